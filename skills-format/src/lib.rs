@@ -1,0 +1,19 @@
+//! Turns a tree of skills into checked skills and diagnostics.
+//!
+//! This crate is an implementation detail of [`skills-runtime`](https://docs.rs/skills-runtime), which pins its
+//! exact version. Only the items that `skills-runtime` re-exports are stable.
+//!
+//! The public modules hold what the runtime shares with the loader. The loader itself, and with it the YAML
+//! and Markdown parsers, is behind the `loader` feature.
+
+pub mod limits;
+pub mod name;
+pub mod path;
+pub mod record;
+pub mod suggest;
+pub mod yaml_text;
+
+#[cfg(feature = "loader")]
+mod loader;
+#[cfg(feature = "loader")]
+pub use loader::*;

@@ -1,0 +1,55 @@
+//! Reads a field that is a YAML list or a line of separated words.
+
+use super::node::{Node, Shape};
+
+/// What separates entries that are written on one line.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Separator {
+    Comma,
+    /// Either, outside parentheses: `Bash(git add:*) Read` is two entries.
+    CommaOrSpace,
+}
+
+/// The entries of `node`, or the part of it that is not text.
+pub(super) fn read(node: &Node, separator: Separator) -> Result<Vec<String>, &Node> {
+    match &node.shape {
+        Shape::Null => Ok(Vec::new()),
+        Shape::Scalar(text, _) => Ok(split(text, separator)),
+        Shape::List(items) => {
+            let items = items.iter().filter(|item| !item.is_empty());
+            let entries =
+                items.map(|item| item.text().map(str::to_owned).ok_or(item)).collect::<Result<_, _>>()?;
+            Ok(match separator {
+                Separator::Comma => entries,
+                Separator::CommaOrSpace => rejoin(entries),
+            })
+        }
+        Shape::Map(_) => Err(node),
+    }
+}
+
+fn split(text: &str, separator: Separator) -> Vec<String> {
+    let mut depth = 0_usize;
+    let is_separator = |c: char| match (separator, c) {
+        (Separator::Comma, _) => c == ',',
+        (Separator::CommaOrSpace, '(' | ')') => {
+            depth = if c == '(' { depth + 1 } else { depth.saturating_sub(1) };
+            false
+        }
+        (Separator::CommaOrSpace, _) => depth == 0 && (c == ',' || c.is_whitespace()),
+    };
+    text.split(is_separator).map(str::trim).filter(|entry| !entry.is_empty()).map(str::to_owned).collect()
+}
+
+/// Undoes YAML's cut of `[Bash(a, b)]` at the comma, of which the author knows nothing.
+fn rejoin(pieces: Vec<String>) -> Vec<String> {
+    let is_open = |entry: &str| entry.matches('(').count() > entry.matches(')').count();
+    let mut entries: Vec<String> = Vec::new();
+    for piece in pieces {
+        match entries.last_mut() {
+            Some(last) if is_open(last) => last.extend([", ", &piece]),
+            _ => entries.push(piece),
+        }
+    }
+    entries
+}

@@ -1,0 +1,90 @@
+//! Reads the text of a `SKILL.md`: its fences, its YAML and the fields in that.
+
+mod checklist;
+mod fence;
+mod fields;
+mod governance;
+mod keys;
+mod lints;
+mod lists;
+mod node;
+mod passes;
+mod syntax;
+mod yaml;
+
+use std::ops::Range;
+
+pub use self::governance::{Governance, parse_duration};
+use self::node::Node;
+use super::diagnostic::Diagnostic;
+use super::discover::SkillFolder;
+use super::reporter::Reporter;
+use super::rule::Rule;
+use crate::name;
+use crate::record::Fields;
+
+/// As much of a `SKILL.md` as could be read.
+#[derive(Debug, Default)]
+pub(crate) struct Document {
+    pub(crate) body: Range<usize>,
+    pub(crate) fields: Fields,
+    pub(crate) governance: Governance,
+    /// Where the name is written, if there is one.
+    pub(crate) name_span: Option<Range<usize>>,
+}
+
+/// The text being read, and what has been found wrong with it.
+struct Findings<'a> {
+    source: &'a str,
+    found: Vec<Diagnostic>,
+}
+
+impl Findings<'_> {
+    fn add(&mut self, rule: Rule, at: &Range<usize>, message: impl AsRef<str>, help: impl AsRef<str>) {
+        self.found.push(Diagnostic::new(rule, message, help).at(self.source, at.clone()));
+    }
+}
+
+/// Reads and checks the `SKILL.md` of `skill`. Gives `None` if its body cannot be told from its frontmatter.
+pub(crate) fn check(source: &str, skill: &SkillFolder, reporter: &mut Reporter<'_>) -> Option<Document> {
+    let file = &skill.skill_file.path;
+    let parts = fence::split(source).map_err(|diagnostic| reporter.report(file, diagnostic)).ok()?;
+    let mut findings = Findings { source, found: Vec::new() };
+    let mut document = Document::default();
+
+    match yaml::parse(source, parts.frontmatter.clone()) {
+        Ok(root) => {
+            document = fields::read(&root, &mut findings);
+            if document.name_span.is_some() {
+                reporter.set_name(&document.fields.name);
+            }
+            lints::check(&document, &root, &skill.name, &mut findings);
+            lints::check_description_is_whole(&root, parts.frontmatter.end, &mut findings);
+            keys::check_spelling(&root, &mut findings);
+            if reporter.wants(Rule::NonPortableField) {
+                keys::check_portability(&root, &mut findings);
+            }
+        }
+        Err(diagnostic) => findings.found.push(diagnostic),
+    }
+    if reporter.wants(Rule::LongInstructions) {
+        lints::check_length(&parts.body, &mut findings);
+    }
+
+    findings.found.sort_by_key(|diagnostic| (diagnostic.line(), diagnostic.column()));
+    for diagnostic in findings.found {
+        reporter.report(file, diagnostic);
+    }
+    let body = &source[parts.body.clone()];
+    document.fields.instructions = body.contains('\r').then(|| body.replace("\r\n", "\n"));
+    document.body = parts.body;
+    Some(document)
+}
+
+/// Whether `source` has a valid name and a description, as a template would not.
+pub(crate) fn is_complete(source: &str) -> bool {
+    fence::split(source).and_then(|parts| yaml::parse(source, parts.frontmatter)).is_ok_and(|root| {
+        let text = |key| root.get(key).and_then(Node::text);
+        text("name").is_some_and(|name| name::flaw(name).is_none()) && text("description").is_some()
+    })
+}

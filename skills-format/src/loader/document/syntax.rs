@@ -1,0 +1,82 @@
+//! Turns a YAML syntax error into advice that an author can act on.
+
+use std::ops::Range;
+
+use serde_core::de::IgnoredAny;
+
+use crate::loader::diagnostic::{Diagnostic, line_around};
+use crate::loader::rule::Rule;
+use crate::yaml_text;
+
+/// Explains `error`, which arose in the bytes `frontmatter` of `source`.
+pub(super) fn explain(source: &str, frontmatter: Range<usize>, error: &serde_yaml::Error) -> Diagnostic {
+    let text = &source[frontmatter.clone()];
+    let invalid = |span: Range<usize>, problem: &str, help: &str| {
+        Diagnostic::new(Rule::InvalidYaml, format!("the frontmatter is not valid YAML: {problem}"), help)
+            .at(source, frontmatter.start + span.start..frontmatter.start + span.end)
+    };
+
+    // The parser gives no usable place for these.
+    if let Some((offset, c)) = text.char_indices().find(|&(_, c)| is_refused(c)) {
+        return invalid(offset..offset + c.len_utf8(), &format!("it holds {c:?}"), "delete that character");
+    }
+    // Its message counts lines from the fence, not from the top of the file.
+    let message = error.to_string();
+    let problem = message.split(" at line ").next().unwrap_or_default();
+    let offset = offset_of(error).min(text.len().saturating_sub(1));
+
+    // A missing colon or quote is often noticed only on the next line.
+    let line = line_around(text, offset);
+    let before = line_around(text, line.start.saturating_sub(1));
+    let repair = [line, before].into_iter().find_map(|line| Some((repair(text, &line, offset)?, line)));
+    match repair {
+        Some((repaired, line)) => {
+            let span = if line.contains(&offset) { offset..offset + 1 } else { line };
+            invalid(span, problem, &format!("write `{repaired}`"))
+        }
+        None if text[line_around(text, offset)].starts_with('\t') => {
+            invalid(offset..offset, problem, "indent with spaces, not tabs")
+        }
+        None => invalid(
+            offset..offset,
+            problem,
+            "check the indentation, and put text that holds `: ` in double quotes or under `key: >-`",
+        ),
+    }
+}
+
+fn is_refused(c: char) -> bool {
+    (c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}')) || matches!(c, '\u{fffe}' | '\u{ffff}')
+}
+
+fn offset_of(error: &serde_yaml::Error) -> usize {
+    error.location().map_or(0, |location| location.index())
+}
+
+/// A rewriting of `line` that takes the parser past both it and the error at `offset`.
+fn repair(text: &str, line: &Range<usize>, offset: usize) -> Option<String> {
+    let written = &text[line.clone()];
+    let (key, value) = written.split_once([':', '：'])?;
+    let word = key.trim_start_matches([' ', '-']);
+    if word.is_empty() || !word.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.')) {
+        return None;
+    }
+    let value = value.trim();
+    // Quotes that were meant to enclose the value, but hold more of their kind, are not part of it.
+    let inner = ['"', '\''].iter().find_map(|&quote| value.strip_prefix(quote)?.strip_suffix(quote));
+    let candidates =
+        [format!("{key}: {value}"), format!("{key}: {}", yaml_text::quoted(inner.unwrap_or(value)))];
+    candidates.into_iter().find(|candidate| {
+        let rest = &text[line.end..];
+        let repaired = [&text[..line.start], candidate, rest].concat();
+        let failed_line_end = line_around(text, offset).end.max(line.end);
+        let must_pass = repaired.len() - (text.len() - failed_line_end);
+        match serde_yaml::from_str::<IgnoredAny>(&repaired) {
+            Ok(_) => true,
+            // Quoting the first line of a longer value only moves the error to its second.
+            Err(error) => {
+                offset_of(&error) > must_pass && !rest.trim_start_matches(['\r', '\n']).starts_with(' ')
+            }
+        }
+    })
+}

@@ -1,0 +1,99 @@
+//! Parses frontmatter into [`Node`]s, within the limits.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::node::{Node, Shape};
+use super::passes::{self, Failure};
+use super::syntax;
+use crate::limits::{FRONTMATTER_BYTES, FRONTMATTER_DEPTH};
+use crate::loader::diagnostic::{Diagnostic, code};
+use crate::loader::rule::Rule;
+
+/// Parses the bytes `span` of `source` as a map without repeated keys.
+pub(super) fn parse(source: &str, span: Range<usize>) -> Result<Node, Diagnostic> {
+    let text = &source[span.clone()];
+    let start = span.start..span.start;
+    let too_large = |excess: Excess| excess.diagnostic().at(source, start.clone());
+    if let Some(excess) = Excess::before_parsing(text) {
+        return Err(too_large(excess));
+    }
+
+    let mut root = passes::run(source, span.clone()).map_err(|failure| match failure {
+        Failure::Limit(excess) => too_large(excess),
+        Failure::Syntax(error) => syntax::explain(source, span, &error),
+    })?;
+    finish(&mut root, &start, source)?;
+    match root.shape {
+        Shape::Null | Shape::Map(_) => Ok(root),
+        Shape::Scalar(..) | Shape::List(_) => {
+            let message = format!("the frontmatter is {}, not `key: value` lines", root.describe());
+            let help = "write each field as `name: value`, with a plain colon and a space";
+            Err(Diagnostic::new(Rule::InvalidYaml, message, help).at(source, root.span))
+        }
+    }
+}
+
+/// Gives each node without a place that of its key or parent, and refuses repeated keys.
+fn finish(node: &mut Node, fallback: &Range<usize>, source: &str) -> Result<(), Diagnostic> {
+    if node.span.is_empty() {
+        node.span = fallback.clone();
+    }
+    match &mut node.shape {
+        Shape::List(items) => items.iter_mut().try_for_each(|item| finish(item, &node.span, source)),
+        Shape::Map(entries) => {
+            let mut seen = HashSet::new();
+            entries.iter_mut().try_for_each(|(key, value)| {
+                finish(key, &node.span, source)?;
+                if let Some(repeated) = seen.replace(key.to_key()) {
+                    let message = format!("the key {} is written twice", code(&repeated));
+                    let diagnostic = Diagnostic::new(Rule::InvalidYaml, message, "keep one of the two");
+                    return Err(diagnostic.at(source, key.span.clone()));
+                }
+                finish(value, &key.span, source)
+            })
+        }
+        Shape::Null | Shape::Scalar(..) => Ok(()),
+    }
+}
+
+/// A limit that the frontmatter passed.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Excess {
+    Size,
+    Aliases,
+    Depth,
+}
+
+impl Excess {
+    /// The parser takes quadratic time over open brackets, and scans everything before it builds anything.
+    fn before_parsing(text: &str) -> Option<Self> {
+        /// Far more than any text holds, since this count does not know about quotes.
+        const OPEN_BRACKETS: usize = 2048;
+
+        if text.len() - text.matches('\r').count() > FRONTMATTER_BYTES || text.len() > 2 * FRONTMATTER_BYTES {
+            return Some(Self::Size);
+        }
+        let mut open = 0_usize;
+        let is_too_deep = |byte| {
+            match byte {
+                b'[' | b'{' => open += 1,
+                b']' | b'}' => open = open.saturating_sub(1),
+                _ => {}
+            }
+            open > OPEN_BRACKETS
+        };
+        (text.len() > OPEN_BRACKETS && text.bytes().any(is_too_deep)).then_some(Self::Depth)
+    }
+
+    fn diagnostic(self) -> Diagnostic {
+        let size = FRONTMATTER_BYTES >> 10;
+        let flaw = match self {
+            Self::Size => format!("is over the limit of {size} KiB"),
+            Self::Aliases => format!("is over the limit of {size} KiB once its aliases are expanded"),
+            Self::Depth => format!("is nested past the limit of {FRONTMATTER_DEPTH} levels"),
+        };
+        let help = "keep only short fields there, and move data into a file of the skill";
+        Diagnostic::new(Rule::TooLarge, format!("the frontmatter {flaw}"), help)
+    }
+}

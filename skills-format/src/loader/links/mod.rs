@@ -1,0 +1,138 @@
+//! Checks that the files which a skill's instructions link to are embedded with it.
+
+mod markdown;
+mod target;
+
+use std::ops::Range;
+
+use super::diagnostic::{Diagnostic, code};
+use super::discover::SkillFolder;
+use super::reporter::Reporter;
+use super::resources::File;
+use super::rule::Rule;
+use super::walk::Walker;
+use crate::path::{self, SKILL_FILE};
+use crate::suggest;
+
+/// Findings of each rule that one skill reports. Each costs a pass over the file and over the skill's paths.
+const MOST_FINDINGS: usize = 50;
+
+/// What the links of `skill` can point at.
+pub(crate) struct Links<'a> {
+    pub(crate) walker: &'a Walker<'a>,
+    pub(crate) skill: &'a SkillFolder,
+    pub(crate) all: &'a [SkillFolder],
+    pub(crate) files: &'a [File],
+}
+
+enum Reach<'a> {
+    Fine,
+    OtherSkill(&'a SkillFolder),
+    Nothing,
+}
+
+impl Links<'_> {
+    /// Checks the links in the bytes `body` of `source`.
+    pub(crate) fn check(&self, source: &str, body: Range<usize>, reporter: &mut Reporter<'_>) {
+        let text = &source[body.clone()];
+        // Parsing Markdown is most of an unoptimised run, and is needed only to tell links from lookalikes.
+        if markdown::all_lookalikes(text, |target| matches!(self.reach(target), Reach::Fine)) {
+            return;
+        }
+        let (mut broken, mut outside) = (0, 0);
+        for (target, span) in markdown::links(text) {
+            let diagnostic = match self.reach(&target) {
+                Reach::OtherSkill(other) if outside < MOST_FINDINGS => {
+                    outside += 1;
+                    let message = format!("{} belongs to the skill {}", code(&target), code(&other.name));
+                    Diagnostic::new(
+                        Rule::LinkOutsideSkill,
+                        message,
+                        "tell the model to load that skill by name",
+                    )
+                }
+                Reach::Nothing if broken < MOST_FINDINGS && reporter.wants(Rule::BrokenLink) => {
+                    broken += 1;
+                    self.broken(&target)
+                }
+                _ => continue,
+            };
+            let span = body.start + span.start..body.start + span.end;
+            reporter.report(&self.skill.skill_file.path, diagnostic.at(source, span));
+        }
+    }
+
+    fn reach(&self, target: &str) -> Reach<'_> {
+        let Some(file) = target::relative_file(target) else { return Reach::Fine };
+        // A file may really be called `100%25.md` or `c#.md`.
+        let paths = [file.as_ref(), target].map(|written| self.resolve(written));
+        if paths.iter().flatten().any(|path| self.is_own(path)) {
+            return Reach::Fine;
+        }
+        paths.iter().flatten().find_map(|path| self.owner(path)).map_or(Reach::Nothing, Reach::OtherSkill)
+    }
+
+    /// The path from the root that `written` leads to.
+    fn resolve(&self, written: &str) -> Option<String> {
+        if self.skill.folder.path.is_empty() {
+            // The root is the skill, and `../its-name/` leads back into it.
+            let path = path::resolve(&self.skill.name, written)?;
+            return path::below(&self.skill.name, &path).map(str::to_owned);
+        }
+        path::resolve(&self.skill.folder.path, written)
+    }
+
+    fn is_own(&self, path: &str) -> bool {
+        self.files.binary_search_by(|file| file.path.as_str().cmp(path)).is_ok()
+            || path == self.skill.skill_file.path
+            || path::below(&self.skill.folder.path, path) == Some(SKILL_FILE)
+            || self
+                .files
+                .iter()
+                .any(|f| path::look_the_same(&f.path, path) || path::below(path, &f.path).is_some())
+    }
+
+    /// The other skill that embeds `path`.
+    fn owner(&self, path: &str) -> Option<&SkillFolder> {
+        let owner = self.all.iter().find(|skill| path::below(&skill.folder.path, path).is_some())?;
+        // Asking for each name in its folder, not for the whole path, minds letter case and `exclude`.
+        let mut step = path;
+        while step != owner.folder.path {
+            let siblings = self.walker.children(path::parent(step)).ok()?;
+            siblings.iter().find(|child| child.path == step)?;
+            step = path::parent(step);
+        }
+        (owner.folder.path != self.skill.folder.path).then_some(owner)
+    }
+
+    fn broken(&self, target: &str) -> Diagnostic {
+        let folder = &self.skill.folder.path;
+        let path = target::relative_file(target).and_then(|file| self.resolve(&file));
+        let own = path.as_deref().and_then(|path| path::below(folder, path));
+        let help = match own {
+            None => "copy the file into this skill's folder and link to it there".to_owned(),
+            Some(own) => match self.lookalike(own) {
+                Some(real) => format!("link to {}", code(real)),
+                None if self.walker.tree.follow(&path::join(folder, own)).is_ok() => {
+                    "the file exists but is left out; embed it or remove the link".to_owned()
+                }
+                None => "add the file or remove the link".to_owned(),
+            },
+        };
+        Diagnostic::new(
+            Rule::BrokenLink,
+            format!("the linked file {} is not in this skill", code(target)),
+            help,
+        )
+    }
+
+    /// The skill's file that `own` was probably meant to be: a typo away, or in another folder.
+    fn lookalike(&self, own: &str) -> Option<&str> {
+        let paths = || self.files.iter().filter_map(|file| path::below(&self.skill.folder.path, &file.path));
+        let has_its_name = |path: &&str| path::file_name(path).eq_ignore_ascii_case(path::file_name(own));
+        paths()
+            .find(|path| path.eq_ignore_ascii_case(own))
+            .or_else(|| paths().find(has_its_name))
+            .or_else(|| suggest::likely(own, paths().take(200)))
+    }
+}

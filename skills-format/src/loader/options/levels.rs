@@ -1,0 +1,93 @@
+//! The `allow`, `warn` and `deny` options.
+
+use super::Options;
+use crate::loader::diagnostic::{Diagnostic, code};
+use crate::loader::rule::Rule;
+use crate::name;
+
+/// What becomes of a rule's findings.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    /// They are not reported.
+    Allow,
+    /// They are warnings.
+    Warn,
+    /// They are errors.
+    Deny,
+    /// They are errors, whatever the options say.
+    Forbid,
+}
+
+impl Level {
+    /// The level as the manual words it.
+    pub const fn describe(self) -> &'static str {
+        match self {
+            Self::Allow => "off",
+            Self::Warn => "warning",
+            Self::Deny => "error",
+            Self::Forbid => "always an error",
+        }
+    }
+}
+
+/// The level of each rule for each skill.
+#[derive(Debug)]
+pub(crate) struct Levels(Vec<Setting>);
+
+#[derive(Debug)]
+struct Setting {
+    rule: Rule,
+    skill: Option<String>,
+    level: Level,
+}
+
+impl Levels {
+    /// Keeps the settings that are valid, and gives a diagnostic for each of the others.
+    pub(crate) fn new(options: &Options) -> (Self, Vec<Diagnostic>) {
+        let (mut settings, mut problems) = (Vec::new(), Vec::new());
+        for (level, text) in &options.levels {
+            match Setting::parse(*level, text) {
+                Ok(setting) => settings.push(setting),
+                Err(problem) => problems.push(problem),
+            }
+        }
+        (Self(settings), problems)
+    }
+
+    /// The level of `rule` for the skill that goes by `names`.
+    ///
+    /// A setting for that skill beats one for all, and otherwise the stricter wins, so order never matters.
+    pub(crate) fn of(&self, rule: Rule, names: &[&str]) -> Level {
+        let is_named = |skill: &String| names.iter().any(|name| name::normalized(name) == *skill);
+        self.0
+            .iter()
+            .filter(|setting| setting.rule == rule && setting.skill.as_ref().is_none_or(is_named))
+            .max_by_key(|setting| (setting.skill.is_some(), setting.level))
+            .map_or(rule.default_level(), |setting| setting.level)
+    }
+}
+
+impl Setting {
+    fn parse(level: Level, text: &str) -> Result<Self, Diagnostic> {
+        let invalid = |message: String, help: &str| Diagnostic::new(Rule::InvalidOption, message, help);
+        let (name, skill) = match text.split_once('@') {
+            Some((name, skill)) => (name.trim(), Some(skill.trim())),
+            None => (text.trim(), None),
+        };
+        let rule = name.parse::<Rule>().map_err(|unknown| {
+            let help = unknown.likely.map_or_else(
+                || "write a rule's name as a message shows it in brackets".to_owned(),
+                |likely| format!("write `{likely}`"),
+            );
+            invalid(format!("there is no rule {}", code(name)), &help)
+        })?;
+        if skill == Some("") {
+            return Err(invalid(format!("{} names no skill", code(text)), "write `rule` or `rule@skill`"));
+        }
+        if rule.default_level() == Level::Forbid && level < Level::Deny {
+            let message = format!("`{rule}` is always an error, so its level cannot be lowered");
+            return Err(invalid(message, "mend the skill, or leave its folder out with `exclude`"));
+        }
+        Ok(Self { rule, skill: skill.map(|skill| name::normalized(skill).into_owned()), level })
+    }
+}

@@ -1,0 +1,23 @@
+//! What a user can ask of the loader, as given and as checked.
+
+mod filter;
+mod levels;
+
+pub(crate) use self::filter::Filter;
+pub use self::levels::Level;
+pub(crate) use self::levels::Levels;
+
+/// The options of the macro, the run-time loader and the command line, as the user wrote them.
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    /// Globs on a skill folder's path. If there are any, other skills are left out.
+    pub include: Vec<String>,
+    /// Globs on the path of any folder or file to leave out.
+    pub exclude: Vec<String>,
+    /// Levels for `rule` or `rule@skill`.
+    pub levels: Vec<(Level, String)>,
+    /// Gives a skill's enum variant, where those must be distinct as well as names.
+    pub variant: Option<fn(&str) -> String>,
+    /// Whether the tree is embedded by a crate whose build would miss an added file.
+    pub untracked: bool,
+}

@@ -1,0 +1,104 @@
+//! Checks one skill folder from end to end.
+
+use std::ops::Range;
+
+use super::diagnostic::{Diagnostic, code};
+use super::discover::SkillFolder;
+use super::document::{self, Document, Governance};
+use super::links::Links;
+use super::reporter::Reporter;
+use super::resources::{self, CheckedResource};
+use super::rule::Rule;
+use super::walk::{Item, Walker, unreadable};
+use crate::limits::SKILL_FILE_BYTES;
+use crate::path::SKILL_FILE;
+use crate::record::Fields;
+
+/// A skill as the loader read it. Resources are paths and sizes; each front end fetches the bytes its own way.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct CheckedSkill {
+    /// The skill's folder, as a path from the root.
+    pub folder: String,
+    /// Its `SKILL.md`, as a path from the root.
+    pub file: String,
+    /// That file's text, exactly as saved.
+    pub source: String,
+    /// The bytes of `source` that are the instructions.
+    pub body: Range<usize>,
+    /// The text fields.
+    pub fields: Fields,
+    /// The typed limits.
+    pub governance: Governance,
+    /// The other files, sorted by path.
+    pub resources: Vec<CheckedResource>,
+    pub(crate) name_span: Range<usize>,
+}
+
+impl CheckedSkill {
+    /// The bytes in all its files.
+    pub(crate) fn size(&self) -> u64 {
+        self.source.len() as u64 + self.resources.iter().map(|resource| resource.size).sum::<u64>()
+    }
+}
+
+/// Reads and checks `skill`, one of `all`.
+///
+/// Every check whose input could be read is run, so that one build shows all problems. The result is a best
+/// effort, to be used only if no error was reported; it is `None` if not even a name could be read.
+pub(crate) fn check(
+    walker: &Walker<'_>,
+    skill: &SkillFolder,
+    all: &[SkillFolder],
+    reporter: &mut Reporter<'_>,
+) -> Option<CheckedSkill> {
+    let file = &skill.skill_file.path;
+    reporter.set_folder_name(Some(&skill.name));
+    let source = read_source(walker, skill, reporter);
+    let document = source.as_deref().and_then(|source| document::check(source, skill, reporter));
+    if skill.skill_file.name() != SKILL_FILE {
+        let message = format!("other loaders will not find {}", code(skill.skill_file.name()));
+        reporter.report(
+            file,
+            Diagnostic::new(Rule::SkillFileCase, message, format!("rename it to `{SKILL_FILE}`")),
+        );
+    }
+
+    let files = resources::list(walker, skill, reporter)?;
+    let resources =
+        files.iter().filter_map(|f| resources::check(walker, &skill.folder.path, f, reporter)).collect();
+
+    let (source, Document { body, fields, governance, name_span }) = source.zip(document)?;
+    Links { walker, skill, all, files: &files }.check(&source, body.clone(), reporter);
+    let (folder, file) = (skill.folder.path.clone(), file.clone());
+    Some(CheckedSkill { folder, file, source, body, fields, governance, resources, name_span: name_span? })
+}
+
+fn read_source(walker: &Walker<'_>, skill: &SkillFolder, reporter: &mut Reporter<'_>) -> Option<String> {
+    let source = match walker.enter(&skill.folder, &skill.skill_file, reporter)? {
+        Item::File(_) => read_text(walker, &skill.skill_file.path),
+        Item::Folder(_) => Err(Diagnostic::new(
+            Rule::Unreadable,
+            "this is a folder, not a file",
+            "put the skill's text in its place",
+        )),
+    };
+    source.map_err(|diagnostic| reporter.report(&skill.skill_file.path, diagnostic)).ok()
+}
+
+fn read_text(walker: &Walker<'_>, file: &str) -> Result<String, Diagnostic> {
+    let start = walker.tree.read(file, SKILL_FILE_BYTES).map_err(|error| unreadable(&error))?;
+    if start.size > SKILL_FILE_BYTES {
+        let message =
+            format!("this file has {} bytes, over the limit of {} MiB", start.size, SKILL_FILE_BYTES >> 20);
+        return Err(Diagnostic::new(
+            Rule::TooLarge,
+            message,
+            "move the detail into files under `references/`",
+        ));
+    }
+    String::from_utf8(start.bytes).map_err(|error| {
+        let offset = error.utf8_error().valid_up_to();
+        Diagnostic::new(Rule::InvalidEncoding, "this file is not UTF-8", "in your editor, save as UTF-8")
+            .at(&String::from_utf8_lossy(error.as_bytes()), offset..offset)
+    })
+}

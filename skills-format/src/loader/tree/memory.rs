@@ -1,0 +1,69 @@
+//! A tree held in memory.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::io;
+use std::path::Path;
+
+use super::{Entry, FileStart, Kind, Target, Tree};
+use crate::path;
+
+/// Files that are already in memory, such as a download.
+#[derive(Debug, Clone)]
+pub struct MemoryTree<'a> {
+    label: String,
+    folders: BTreeMap<String, BTreeMap<String, Kind>>,
+    files: BTreeMap<String, (Cow<'a, [u8]>, bool)>,
+}
+
+impl<'a> MemoryTree<'a> {
+    /// An empty tree. The last name in `label` is the name of the root folder.
+    pub fn new(label: impl Into<String>) -> Self {
+        let folders = BTreeMap::from([(String::new(), BTreeMap::new())]);
+        Self { label: label.into(), folders, files: BTreeMap::new() }
+    }
+
+    /// Adds a file, and the folders that lead to it.
+    pub fn insert(&mut self, file: &str, bytes: impl Into<Cow<'a, [u8]>>, has_mode_bit: bool) {
+        self.files.insert(file.to_owned(), (bytes.into(), has_mode_bit));
+        let (mut child, mut kind) = (file, Kind::File);
+        while !child.is_empty() {
+            let parent = path::parent(child);
+            self.folders
+                .entry(parent.to_owned())
+                .or_default()
+                .insert(path::file_name(child).to_owned(), kind);
+            (child, kind) = (parent, Kind::Folder);
+        }
+    }
+}
+
+impl Tree for MemoryTree<'_> {
+    fn label(&self) -> &str {
+        &self.label
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
+        let entries = self.folders.get(folder).ok_or(io::ErrorKind::NotFound)?;
+        Ok(entries.iter().map(|(name, &kind)| Entry { name: name.into(), kind }).collect())
+    }
+
+    fn read(&self, file: &str, limit: u64) -> io::Result<FileStart> {
+        let (bytes, has_mode_bit) = self.files.get(file).ok_or(io::ErrorKind::NotFound)?;
+        let wanted = bytes.len().min(usize::try_from(limit).unwrap_or(usize::MAX));
+        Ok(FileStart {
+            bytes: bytes[..wanted].to_vec(),
+            size: bytes.len() as u64,
+            has_mode_bit: *has_mode_bit,
+        })
+    }
+
+    fn follow(&self, path: &str) -> io::Result<Target> {
+        let kind = if self.folders.contains_key(path) {
+            Kind::Folder
+        } else {
+            self.files.get(path).map(|_| Kind::File).ok_or(io::ErrorKind::NotFound)?
+        };
+        Ok(Target { real: Path::new(&self.label).join(path), kind })
+    }
+}

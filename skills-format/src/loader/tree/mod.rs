@@ -1,0 +1,77 @@
+//! What the loader needs from the place where skills are kept.
+
+mod disk;
+mod memory;
+
+use std::ffi::OsString;
+use std::io;
+use std::path::PathBuf;
+
+pub use disk::DiskTree;
+pub use memory::MemoryTree;
+
+/// Folders and files below a root. Paths are `/`-separated, and the root is the empty path.
+pub trait Tree: Sync {
+    /// The root as diagnostics show it.
+    fn label(&self) -> &str;
+
+    /// The entries of a folder, in any order.
+    ///
+    /// # Errors
+    /// If the folder cannot be read.
+    fn list(&self, folder: &str) -> io::Result<Vec<Entry>>;
+
+    /// Up to `limit` bytes of a regular file.
+    ///
+    /// # Errors
+    /// If the file cannot be read.
+    fn read(&self, file: &str, limit: u64) -> io::Result<FileStart>;
+
+    /// Where `path` leads once every symbolic link in it is followed.
+    ///
+    /// # Errors
+    /// If it leads nowhere.
+    fn follow(&self, path: &str) -> io::Result<Target>;
+}
+
+/// A name in a folder.
+#[derive(Debug, Clone)]
+pub struct Entry {
+    /// The name, which need not be UTF-8.
+    pub name: OsString,
+    /// What it names. A link is not followed.
+    pub kind: Kind,
+}
+
+/// What an [`Entry`] names.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// A regular file.
+    File,
+    /// A folder.
+    Folder,
+    /// A symbolic link.
+    Link,
+    /// A FIFO, socket or device.
+    Special,
+}
+
+/// The first bytes of a file, and what is known of the whole.
+#[derive(Debug, Clone)]
+pub struct FileStart {
+    /// The bytes that were asked for.
+    pub bytes: Vec<u8>,
+    /// The size of the whole file.
+    pub size: u64,
+    /// Whether the file's mode lets it be run.
+    pub has_mode_bit: bool,
+}
+
+/// The end of a chain of symbolic links.
+#[derive(Debug, Clone)]
+pub struct Target {
+    /// A path without links, so that equal paths mean the same file.
+    pub real: PathBuf,
+    /// What is there.
+    pub kind: Kind,
+}

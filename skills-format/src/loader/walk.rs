@@ -1,0 +1,175 @@
+//! One step through a tree: what a folder holds, and where an entry leads.
+//!
+//! Discovery and the listing of a skill's files both go through here, so they agree on junk, `exclude`,
+//! symbolic links and depth.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::diagnostic::{Diagnostic, code};
+use super::options::{Filter, Level};
+use super::reporter::Reporter;
+use super::rule::Rule;
+use super::tree::{Kind, Target, Tree};
+use crate::limits::TREE_DEPTH;
+use crate::path;
+
+const JUNK: [&str; 6] = [".git", "node_modules", "__pycache__", ".venv", ".DS_Store", "Thumbs.db"];
+
+/// A folder, and how the walk got there.
+#[derive(Debug, Clone)]
+pub(crate) struct Folder {
+    pub(crate) path: String,
+    pub(crate) real: PathBuf,
+    depth: usize,
+    /// The real folders in which the walk took a link. Coming back above one of them is a loop.
+    departures: Vec<PathBuf>,
+}
+
+impl Folder {
+    pub(crate) fn is_behind_link(&self) -> bool {
+        !self.departures.is_empty()
+    }
+}
+
+/// An entry that is neither junk nor excluded.
+#[derive(Debug, Clone)]
+pub(crate) struct Child {
+    pub(crate) path: String,
+    pub(crate) kind: Kind,
+    is_utf8: bool,
+}
+
+impl Child {
+    pub(crate) fn name(&self) -> &str {
+        path::file_name(&self.path)
+    }
+}
+
+/// What a [`Child`] turned out to be.
+#[derive(Debug)]
+pub(crate) enum Item {
+    /// A regular file, with its real path if it is behind a link.
+    File(Option<PathBuf>),
+    Folder(Folder),
+}
+
+pub(crate) struct Walker<'a> {
+    pub(crate) tree: &'a dyn Tree,
+    pub(crate) filter: &'a Filter,
+    pub(crate) root: Folder,
+}
+
+impl<'a> Walker<'a> {
+    pub(crate) fn new(tree: &'a dyn Tree, filter: &'a Filter, real_root: PathBuf) -> Self {
+        let root = Folder { path: String::new(), real: real_root, depth: 0, departures: Vec::new() };
+        Self { tree, filter, root }
+    }
+
+    /// The entries of a folder, less junk but with the excluded ones, sorted by name.
+    pub(crate) fn entries(&self, folder: &str) -> io::Result<Vec<Child>> {
+        let mut children = Vec::new();
+        for entry in self.tree.list(folder)? {
+            let path = path::join(folder, &entry.name.to_string_lossy());
+            let child = Child { path, kind: entry.kind, is_utf8: entry.name.to_str().is_some() };
+            if !self.is_junk(&child) {
+                children.push(child);
+            }
+        }
+        children.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        Ok(children)
+    }
+
+    /// The entries of a folder that count, sorted by name.
+    pub(crate) fn children(&self, folder: &str) -> io::Result<Vec<Child>> {
+        let mut children = self.entries(folder)?;
+        children.retain(|child| !self.filter.excludes(&child.path));
+        Ok(children)
+    }
+
+    /// Follows `child` of `parent`, or reports why not.
+    pub(crate) fn enter(&self, parent: &Folder, child: &Child, reporter: &mut Reporter<'_>) -> Option<Item> {
+        let problem = match self.locate(parent, child, reporter)? {
+            (Kind::File, real) => return Some(Item::File(real)),
+            (Kind::Folder, _) if parent.depth == TREE_DEPTH => Diagnostic::new(
+                Rule::TooLarge,
+                format!("this folder is past the limit of {TREE_DEPTH} folders deep"),
+                "flatten the tree, or leave the folder out with `exclude`",
+            ),
+            (Kind::Folder, real) => {
+                let mut departures = parent.departures.clone();
+                departures.extend(real.is_some().then(|| parent.real.clone()));
+                let real = real.unwrap_or_else(|| parent.real.join(child.name()));
+                let path = child.path.clone();
+                return Some(Item::Folder(Folder { path, real, depth: parent.depth + 1, departures }));
+            }
+            (Kind::Link | Kind::Special, _) => Diagnostic::new(
+                Rule::Unreadable,
+                format!("{} is not a regular file", code(child.name())),
+                "remove it, or leave it out with `exclude`",
+            ),
+        };
+        reporter.report(&child.path, problem);
+        None
+    }
+
+    /// What `child` is, and its real path if it is a link.
+    fn locate(
+        &self,
+        parent: &Folder,
+        child: &Child,
+        reporter: &mut Reporter<'_>,
+    ) -> Option<(Kind, Option<PathBuf>)> {
+        if !child.is_utf8 {
+            let message = format!("the name {} is not UTF-8", code(child.name()));
+            let help = "rename it, and save as UTF-8 whatever refers to it";
+            reporter.report(&child.path, Diagnostic::new(Rule::InvalidEncoding, message, help));
+            return None;
+        }
+        if child.kind != Kind::Link {
+            return Some((child.kind, None));
+        }
+        let Target { real, kind } = self.follow(parent, child, reporter)?;
+        Some((kind, Some(real)))
+    }
+
+    fn follow(&self, parent: &Folder, link: &Child, reporter: &mut Reporter<'_>) -> Option<Target> {
+        let name = code(link.name());
+        let is_above =
+            |real: &Path| parent.departures.iter().chain([&parent.real]).any(|f| f.starts_with(real));
+        let flaw = match self.tree.follow(&link.path) {
+            Ok(target) => {
+                if !target.real.starts_with(&self.root.real) {
+                    let message =
+                        format!("the symbolic link {name} leads out of {}", code(self.tree.label()));
+                    let help = "copy what it points at into the tree";
+                    reporter.report(&link.path, Diagnostic::new(Rule::SymlinkEscape, message, help));
+                    if reporter.level(Rule::SymlinkEscape) >= Level::Deny {
+                        return None;
+                    }
+                }
+                if !is_above(&target.real) {
+                    return Some(target);
+                }
+                "loops back to a folder that holds it".to_owned()
+            }
+            Err(error) if error.kind() == io::ErrorKind::NotFound => "points at nothing".to_owned(),
+            Err(error) => format!("cannot be followed: {error}"),
+        };
+        let message = format!("the symbolic link {name} {flaw}");
+        reporter.report(&link.path, Diagnostic::new(Rule::BrokenSymlink, message, "mend or remove the link"));
+        None
+    }
+
+    fn is_junk(&self, child: &Child) -> bool {
+        let name = child.name();
+        let is_cargo_cache = || self.tree.follow(&path::join(&child.path, "CACHEDIR.TAG")).is_ok();
+        JUNK.contains(&name) || name.as_bytes().ends_with(b".pyc") || (name == "target" && is_cargo_cache())
+    }
+}
+
+/// The diagnostic for a file or folder that the system would not open.
+pub(crate) fn unreadable(error: &io::Error) -> Diagnostic {
+    let help = "check its permissions, or leave it out with `exclude`";
+    Diagnostic::new(Rule::Unreadable, format!("this cannot be read: {error}"), help)
+}

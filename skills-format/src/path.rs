@@ -1,0 +1,56 @@
+//! `/`-separated paths inside a skill or a tree.
+
+use unicode_normalization::UnicodeNormalization;
+
+/// The name of the file that makes a folder a skill.
+pub const SKILL_FILE: &str = "SKILL.md";
+
+/// The placeholder with which instructions refer to their own folder.
+pub const BASE_DIR: &str = "{baseDir}";
+
+/// Follows `path`, as a person or a model would write it, from the folder `from`.
+///
+/// Understands `.`, `..`, backslashes and a leading `{baseDir}`. Gives `None` if it climbs above the top.
+pub fn resolve(from: &str, path: &str) -> Option<String> {
+    let mut names: Vec<&str> = from.split('/').filter(|name| !name.is_empty()).collect();
+    for (index, name) in path.split(['/', '\\']).enumerate() {
+        match name {
+            "" | "." => {}
+            BASE_DIR if index == 0 => {}
+            ".." => drop(names.pop()?),
+            _ => names.push(name),
+        }
+    }
+    Some(names.join("/"))
+}
+
+/// Appends `name` to `folder`, either of which may be empty.
+pub fn join(folder: &str, name: &str) -> String {
+    let separator = if folder.is_empty() || name.is_empty() || folder.ends_with('/') { "" } else { "/" };
+    [folder, separator, name].concat()
+}
+
+/// What is left of `path` below `folder`, if it lies there. The empty folder is the top.
+pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
+}
+
+/// The last name in `path`.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// All but the last name in `path`.
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+}
+
+/// Whether two paths differ at most in how accents are composed, which no reader can see.
+pub fn look_the_same(a: &str, b: &str) -> bool {
+    a == b || (!a.is_ascii() && !b.is_ascii() && a.nfc().eq(b.nfc()))
+}
+
+/// Whether a file that starts with `bytes` names its own interpreter.
+pub fn has_shebang(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"#!")
+}

@@ -1,0 +1,125 @@
+//! A skill's text fields, packed into one string.
+//!
+//! The compiler's time follows the number of expressions, not their size, so an embedded skill carries one
+//! literal in place of a dozen strings and slices. Skills built in code or loaded at run time use the same
+//! form, which leaves a single implementation of every accessor.
+//!
+//! A record is a run of `<tag><length>:<text>` entries, as in `n7:weathert3:web`. It is never stored, so the
+//! format may change with any release.
+
+use std::fmt::Write;
+use std::iter;
+
+/// What an entry of a record holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
+#[expect(missing_docs, reason = "each stands for the member of `Fields` with that name")]
+pub enum Field {
+    Name = b'n',
+    Description = b'd',
+    License = b'l',
+    Compatibility = b'c',
+    Version = b'v',
+    Author = b'a',
+    Tags = b't',
+    AllowedTools = b'o',
+    Guardrails = b'g',
+    Checklist = b'k',
+    Metadata = b'm',
+    Hidden = b'h',
+    Frontmatter = b'f',
+    Instructions = b'i',
+}
+
+/// A skill's text fields, unpacked.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Fields {
+    /// `name`.
+    pub name: String,
+    /// `description`, trimmed.
+    pub description: String,
+    /// `license`.
+    pub license: Option<String>,
+    /// `compatibility`.
+    pub compatibility: Option<String>,
+    /// `version`, from the top or from `metadata`.
+    pub version: Option<String>,
+    /// `author`, from the top or from `metadata`.
+    pub author: Option<String>,
+    /// `tags`, from the top or from `metadata`.
+    pub tags: Vec<String>,
+    /// The entries of `allowed-tools`.
+    pub allowed_tools: Vec<String>,
+    /// The guardrails named in `governance`.
+    pub guardrails: Vec<String>,
+    /// The id and text of each `checklist` item.
+    pub checklist: Vec<(String, String)>,
+    /// The scalar entries of `metadata`.
+    pub metadata: Vec<(String, String)>,
+    /// `disable-model-invocation`.
+    pub hidden: bool,
+    /// The frontmatter as a JSON object, less a `name` and `description` that equal the fields above.
+    pub frontmatter: Option<String>,
+    /// The instructions, where they are not a slice of the source because that has CRLF line ends.
+    pub instructions: Option<String>,
+}
+
+impl Fields {
+    /// Packs the fields into a record, the name first because it is read most.
+    pub fn pack(&self) -> String {
+        fn both(pairs: &[(String, String)]) -> impl Iterator<Item = &String> {
+            pairs.iter().flat_map(|(first, second)| [first, second])
+        }
+
+        let mut record = String::new();
+        append(&mut record, Field::Name, [&self.name]);
+        append(&mut record, Field::Description, [&self.description]);
+        append(&mut record, Field::Hidden, self.hidden.then_some(""));
+        append(&mut record, Field::License, &self.license);
+        append(&mut record, Field::Compatibility, &self.compatibility);
+        append(&mut record, Field::Version, &self.version);
+        append(&mut record, Field::Author, &self.author);
+        append(&mut record, Field::Tags, &self.tags);
+        append(&mut record, Field::AllowedTools, &self.allowed_tools);
+        append(&mut record, Field::Guardrails, &self.guardrails);
+        append(&mut record, Field::Checklist, both(&self.checklist));
+        append(&mut record, Field::Metadata, both(&self.metadata));
+        append(&mut record, Field::Frontmatter, &self.frontmatter);
+        append(&mut record, Field::Instructions, &self.instructions);
+        record
+    }
+}
+
+/// Adds values of `field` to the end of a record.
+pub fn append(record: &mut String, field: Field, values: impl IntoIterator<Item: AsRef<str>>) {
+    for value in values {
+        let value = value.as_ref();
+        let _ = write!(record, "{}{}:{value}", char::from(field as u8), value.len());
+    }
+}
+
+/// The values of `field` in a record, in order.
+pub fn values(mut record: &str, field: Field) -> impl Iterator<Item = &str> + Clone {
+    iter::from_fn(move || {
+        loop {
+            let (header, rest) = record.split_once(':')?;
+            let (tag, length) = header.split_at_checked(1)?;
+            let (value, rest) = rest.split_at_checked(length.parse().ok()?)?;
+            record = rest;
+            if tag.as_bytes() == [field as u8] {
+                return Some(value);
+            }
+        }
+    })
+}
+
+/// The values of a field that holds pairs.
+pub fn pairs(record: &str, field: Field) -> impl Iterator<Item = (&str, &str)> + Clone {
+    let mut values = values(record, field);
+    iter::from_fn(move || Some((values.next()?, values.next()?)))
+}
+
+/// The tool that an entry of `allowed-tools` names: `Bash` for `Bash(git add:*)`.
+pub fn tool_name(entry: &str) -> &str {
+    entry.split_once('(').map_or(entry, |(name, _)| name).trim()
+}
