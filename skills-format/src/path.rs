@@ -54,3 +54,9 @@ pub fn look_the_same(a: &str, b: &str) -> bool {
 pub fn has_shebang(bytes: &[u8]) -> bool {
     bytes.starts_with(b"#!")
 }
+
+/// Whether `path` names something below a folder, with no step that a system could read as a way out.
+pub fn is_plain(path: &str) -> bool {
+    let is_special = |c| c == '\0' || c == '\\' || (cfg!(windows) && c == ':');
+    path.split('/').all(|name| !matches!(name, "" | "." | "..") && !name.contains(is_special))
+}

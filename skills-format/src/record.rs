@@ -29,6 +29,8 @@ pub enum Field {
     Hidden = b'h',
     Frontmatter = b'f',
     Instructions = b'i',
+    /// The tools of a skill that this one replaced. Only the runtime adds these.
+    GuardedTools = b'r',
 }
 
 /// A skill's text fields, unpacked.

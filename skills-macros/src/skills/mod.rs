@@ -1,0 +1,35 @@
+//! `skills!`: parse the options, load the tree, expand to static data.
+
+mod catalog;
+mod data;
+mod input;
+mod load;
+mod messages;
+mod variant;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use self::input::{Input, Invocation};
+
+pub(crate) fn expand(tokens: TokenStream) -> TokenStream {
+    let Invocation { runtime, catalog, input } = match syn::parse2(tokens) {
+        Ok(invocation) => invocation,
+        Err(error) => return error.into_compile_error(),
+    };
+    // A value of the right type stands beside every error, so that its uses raise no more.
+    let (loaded, messages, bindings) = match input {
+        Ok(input) => {
+            let loaded = load::load(&input, catalog.is_some());
+            let messages = messages::expand(&loaded.report.diagnostics, input.path.span());
+            (loaded, messages, Input::into_bindings(input))
+        }
+        Err(error) => (load::Loaded::default(), error.into_compile_error(), Vec::new()),
+    };
+    let set = data::expand(&runtime, &loaded, &bindings);
+    let set = quote!({ #messages #set });
+    match catalog {
+        Some(catalog) => catalog::expand(&runtime, &catalog, &loaded.report, &set),
+        None => set,
+    }
+}

@@ -1,0 +1,51 @@
+//! Agent skills, checked at compile time and embedded in the binary.
+//!
+//! A skill is a folder with a `SKILL.md` and any files beside it, in the open
+//! [Agent Skills](https://github.com/agentskills/agentskills) format. [`skills!`] checks a tree of them while
+//! your crate compiles and embeds it as a [`SkillSet`]. If it compiles, every skill loads and every file that a
+//! skill links to is in the binary.
+//!
+//! ```
+//! use skills_runtime::{SkillDiscoveryToolset, SkillSet, skills};
+//!
+//! static SKILLS: SkillSet = skills!("skills");
+//!
+//! let weather = SKILLS.find("weather").unwrap();
+//! assert!(weather.resource("references/cities.txt").is_some());
+//!
+//! // The prompt and the tools with which a model finds and reads skills by itself.
+//! let toolset = SkillDiscoveryToolset::new(&SKILLS);
+//! assert!(toolset.prompt("You are helpful.").contains(weather.description()));
+//! ```
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
+mod arguments;
+mod bindings;
+mod discovery;
+mod error;
+mod exchange;
+mod governance;
+mod macros;
+mod resource;
+mod set;
+mod shared;
+mod skill;
+mod tokens;
+mod wording;
+
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+
+pub use serde_json;
+
+pub use self::discovery::{
+    RECOMMENDED_SKILL_INSTRUCTIONS, SkillCatalog, SkillDiscoveryToolset, prompt_with_skill_instructions,
+};
+pub use self::error::{SkillError, UnknownSkill};
+pub use self::exchange::{ToolOutput, ToolSpec};
+pub use self::governance::SkillGovernance;
+pub use self::resource::Resource;
+pub use self::set::SkillSet;
+pub use self::skill::{ChecklistItem, Skill, SkillBuilder};

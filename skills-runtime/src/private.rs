@@ -1,0 +1,86 @@
+//! What generated code calls. None of it is public API, and it changes with the macros.
+
+use std::mem;
+use std::time::Duration;
+
+pub use skills_macros::skills;
+
+pub use crate::bindings::Binding;
+pub use crate::set::Contents;
+use crate::shared::Shared::Static;
+use crate::{Resource, Skill, SkillGovernance, SkillSet, UnknownSkill};
+
+/// Path, content, and whether it is executable.
+pub type FileRow = (&'static str, &'static [u8], bool);
+
+/// Record, source, the start and end of the body, the number of files, and the limits.
+pub type SkillRow = (&'static str, &'static [u8], usize, usize, usize, Option<Limits>);
+
+/// The timeout in seconds and nanoseconds, result tokens, and retries.
+pub type Limits = (Option<(u64, u32)>, Option<u32>, Option<u32>);
+
+pub const fn resources<const N: usize>(rows: &[FileRow; N]) -> [Resource; N] {
+    const fn resource((path, bytes, is_executable): FileRow) -> Resource {
+        Resource { path: Static(path), bytes: Static(bytes), is_executable }
+    }
+
+    let mut resources = [const { resource(("", &[], false)) }; N];
+    let mut index = 0;
+    while index < N {
+        // Assigning would drop the placeholder, which a `const fn` cannot do.
+        mem::forget(mem::replace(&mut resources[index], resource(rows[index])));
+        index += 1;
+    }
+    resources
+}
+
+/// Each skill takes its share from the front of `files`.
+pub const fn skill_array<const N: usize>(
+    rows: &[SkillRow; N],
+    mut files: &'static [Resource],
+    bindings: &'static [Binding],
+) -> [Skill; N] {
+    let mut skills = [const { skill(("", &[], 0, 0, 0, None), &[], &[]) }; N];
+    let mut index = 0;
+    while index < N {
+        let (own, rest) = files.split_at(rows[index].4);
+        mem::forget(mem::replace(&mut skills[index], skill(rows[index], own, bindings)));
+        (files, index) = (rest, index + 1);
+    }
+    skills
+}
+
+const fn skill(row: SkillRow, files: &'static [Resource], bindings: &'static [Binding]) -> Skill {
+    let (record, source, start, end, _, limits) = row;
+    let mut governance = SkillGovernance::new();
+    if let Some((timeout, max_result_tokens, max_retries)) = limits {
+        governance = SkillGovernance { timeout: None, max_result_tokens, max_retries };
+        if let Some((seconds, nanoseconds)) = timeout {
+            governance.timeout = Some(Duration::new(seconds, nanoseconds));
+        }
+    }
+    Skill {
+        record: Static(record),
+        source: Static(source),
+        body: start..end,
+        resources: Static(files),
+        governance,
+        bindings: Static(bindings),
+    }
+}
+
+pub const fn contents(skills: &'static [Skill], bindings: &'static [Binding]) -> Contents {
+    Contents::new(Static(skills), Static(bindings))
+}
+
+pub const fn set(contents: &'static Contents) -> SkillSet {
+    SkillSet { contents: Static(contents), name: None }
+}
+
+pub fn nth(set: &SkillSet, index: usize) -> &Skill {
+    &set.as_slice()[index]
+}
+
+pub fn position(set: &SkillSet, name: &str) -> Result<usize, UnknownSkill> {
+    set.position(name).ok_or_else(|| UnknownSkill::new(name, set.names()))
+}

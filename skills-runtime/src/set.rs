@@ -1,0 +1,168 @@
+//! A collection of skills with distinct names.
+
+use std::collections::{BTreeMap, HashSet};
+use std::{fmt, slice};
+
+use skills_format::name::normalized;
+
+use crate::bindings::{self, Bindings};
+use crate::shared::Shared;
+use crate::{Skill, SkillError};
+
+/// Skills with distinct names, sorted by name. Cheap to clone.
+///
+/// [`skills!`](crate::skills) makes one at compile time. Two sets are equal if their skills are.
+#[derive(Clone)]
+pub struct SkillSet {
+    pub(crate) contents: Shared<Contents>,
+    pub(crate) name: Option<Shared<str>>,
+}
+
+/// What the clones of a set share.
+#[derive(Debug)]
+pub struct Contents {
+    pub(crate) skills: Shared<[Skill]>,
+    /// Those of every skill that is, or once was, in the set.
+    pub(crate) bindings: Bindings,
+}
+
+impl Contents {
+    pub(crate) const fn new(skills: Shared<[Skill]>, bindings: Bindings) -> Self {
+        Self { skills, bindings }
+    }
+}
+
+impl SkillSet {
+    /// Collects skills into a set.
+    ///
+    /// # Errors
+    /// If two have the same name.
+    pub fn new(skills: impl IntoIterator<Item = Skill>) -> Result<Self, SkillError> {
+        let skills: Vec<Skill> = skills.into_iter().collect();
+        let mut names = HashSet::new();
+        if let Some(repeated) = skills.iter().find(|skill| !names.insert(normalized(skill.name()))) {
+            return Err(SkillError::DuplicateName(repeated.name().to_owned()));
+        }
+        let bindings = bindings::union(skills.iter().map(|skill| &skill.bindings));
+        Ok(Self::of(skills, bindings))
+    }
+
+    /// The caller has made sure that the names are distinct.
+    pub(crate) fn of(mut skills: Vec<Skill>, bindings: Bindings) -> Self {
+        skills.sort_by(|a, b| a.name().cmp(b.name()));
+        Self { contents: Shared::new(Contents::new(Shared::new(skills), bindings)), name: None }
+    }
+
+    /// Gives the set a name, for the program's own use. Sets derived from it keep the name.
+    #[must_use]
+    pub fn with_name(self, name: impl Into<String>) -> Self {
+        Self { name: Some(Shared::new(name.into())), ..self }
+    }
+
+    /// The name given by [`with_name`](Self::with_name).
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// How many skills there are.
+    pub fn len(&self) -> usize {
+        self.as_slice().len()
+    }
+
+    /// Whether there are no skills.
+    pub fn is_empty(&self) -> bool {
+        self.as_slice().is_empty()
+    }
+
+    /// The skills, sorted by name.
+    pub fn iter(&self) -> slice::Iter<'_, Skill> {
+        self.as_slice().iter()
+    }
+
+    /// The names of the skills, sorted.
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> + DoubleEndedIterator + Clone {
+        self.iter().map(Skill::name)
+    }
+
+    /// The skill with exactly this name, by binary search.
+    pub fn find(&self, name: &str) -> Option<&Skill> {
+        self.as_slice().get(self.position(name)?)
+    }
+
+    /// The skills that `keep` accepts. The macro's tools and guardrails stay with the set.
+    #[must_use]
+    pub fn filter(&self, mut keep: impl FnMut(&Skill) -> bool) -> Self {
+        let skills = self.iter().filter(|skill| keep(skill)).cloned().collect();
+        Self { name: self.name.clone(), ..Self::of(skills, self.contents.bindings.clone()) }
+    }
+
+    /// The skills that have exactly this tag.
+    #[must_use]
+    pub fn filter_by_tag(&self, tag: &str) -> Self {
+        self.filter(|skill| skill.tags().any(|own| own == tag))
+    }
+
+    /// The skills of both sets, with that of `other` where they share a name.
+    ///
+    /// A skill that replaces another keeps the other's guardrails, and whatever code attached to it.
+    #[must_use]
+    pub fn overlay(&self, other: &Self) -> Self {
+        let mut skills: BTreeMap<_, _> = self.iter().map(|s| (normalized(s.name()), s.clone())).collect();
+        // The first tool of a name wins, and that of a replacement should.
+        let mut groups = Vec::new();
+        for skill in other {
+            let replace = |replaced: &mut Skill| {
+                *replaced = skill.replacing(replaced);
+                groups.push(&skill.bindings);
+            };
+            skills.entry(normalized(skill.name())).and_modify(replace).or_insert_with(|| skill.clone());
+        }
+        groups.extend([&self.contents.bindings, &other.contents.bindings]);
+        Self { name: self.name.clone(), ..Self::of(skills.into_values().collect(), bindings::union(groups)) }
+    }
+
+    pub(crate) fn as_slice(&self) -> &[Skill] {
+        &self.contents.skills
+    }
+
+    pub(crate) fn position(&self, name: &str) -> Option<usize> {
+        self.as_slice().binary_search_by(|skill| skill.name().cmp(name)).ok()
+    }
+}
+
+impl Default for SkillSet {
+    fn default() -> Self {
+        Self::of(Vec::new(), Shared::Static(&[]))
+    }
+}
+
+impl From<Skill> for SkillSet {
+    fn from(skill: Skill) -> Self {
+        let bindings = skill.bindings.clone();
+        Self::of(vec![skill], bindings)
+    }
+}
+
+impl<'a> IntoIterator for &'a SkillSet {
+    type Item = &'a Skill;
+    type IntoIter = slice::Iter<'a, Skill>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl PartialEq for SkillSet {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_slice() == other.as_slice()
+    }
+}
+
+impl Eq for SkillSet {}
+
+impl fmt::Debug for SkillSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let skills: Vec<&str> = self.names().collect();
+        f.debug_struct("SkillSet").field("name", &self.name).field("skills", &skills).finish_non_exhaustive()
+    }
+}

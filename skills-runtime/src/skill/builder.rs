@@ -1,0 +1,184 @@
+//! Skills that are made in code.
+
+use std::collections::{BTreeMap, HashSet};
+
+use skills_format::limits::{COMPATIBILITY_CHARS, DESCRIPTION_CHARS};
+use skills_format::record::Fields;
+use skills_format::{name, path};
+
+use super::writer;
+use crate::bindings::Binding;
+use crate::shared::Shared;
+use crate::{Resource, Skill, SkillError, SkillGovernance};
+
+/// Makes a [`Skill`] in code. As in a `SKILL.md`, text is trimmed and an empty field is absent.
+///
+/// ```
+/// # use skills_runtime::Skill;
+/// let skill = Skill::builder("research", "Find and cite sources on the web.")
+///     .instructions("Cite in the style of [the guide](references/style.md).")
+///     .resource("references/style.md", "Author, year, link.")
+///     .tag("web")
+///     .build()?;
+/// assert_eq!(skill.resources().len(), 1);
+/// # Ok::<(), skills_runtime::SkillError>(())
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct SkillBuilder {
+    pub(crate) fields: Fields,
+    pub(crate) bindings: Vec<Binding>,
+    instructions: String,
+    governance: SkillGovernance,
+    resources: BTreeMap<String, Vec<u8>>,
+}
+
+impl SkillBuilder {
+    pub(super) fn new(name: String, description: String) -> Self {
+        Self {
+            fields: Fields {
+                name,
+                description: trimmed(description).unwrap_or_default(),
+                ..Fields::default()
+            },
+            bindings: Vec::new(),
+            instructions: String::new(),
+            governance: SkillGovernance::new(),
+            resources: BTreeMap::new(),
+        }
+    }
+
+    /// Sets the Markdown that the model is to follow.
+    pub fn instructions(mut self, instructions: impl Into<String>) -> Self {
+        self.instructions = instructions.into().trim().replace("\r\n", "\n");
+        self
+    }
+
+    /// Sets [`Skill::license`].
+    pub fn license(mut self, license: impl Into<String>) -> Self {
+        self.fields.license = trimmed(license);
+        self
+    }
+
+    /// Sets [`Skill::compatibility`].
+    pub fn compatibility(mut self, compatibility: impl Into<String>) -> Self {
+        self.fields.compatibility = trimmed(compatibility);
+        self
+    }
+
+    /// Sets [`Skill::version`].
+    pub fn version(mut self, version: impl Into<String>) -> Self {
+        self.fields.version = trimmed(version);
+        self
+    }
+
+    /// Sets [`Skill::author`].
+    pub fn author(mut self, author: impl Into<String>) -> Self {
+        self.fields.author = trimmed(author);
+        self
+    }
+
+    /// Adds a tag.
+    pub fn tag(mut self, tag: impl Into<String>) -> Self {
+        self.fields.tags.extend(trimmed(tag));
+        self
+    }
+
+    /// Sets an entry of `metadata`.
+    pub fn metadata(mut self, key: impl Into<String>, value: impl Into<String>) -> Self {
+        let key = key.into();
+        self.fields.metadata.retain(|(taken, _)| *taken != key);
+        self.fields.metadata.extend(trimmed(value).map(|value| (key, value)));
+        self
+    }
+
+    /// Adds an entry to `allowed-tools`, for a tool that is supplied elsewhere.
+    pub fn allowed_tool(mut self, tool: impl Into<String>) -> Self {
+        self.fields.allowed_tools.extend(trimmed(tool));
+        self
+    }
+
+    /// Adds an item to the checklist.
+    pub fn checklist_item(mut self, id: impl Into<String>, text: impl Into<String>) -> Self {
+        self.fields.checklist.push((trimmed(id).unwrap_or_default(), trimmed(text).unwrap_or_default()));
+        self
+    }
+
+    /// Sets the limits on the skill's tools.
+    pub fn governance(mut self, governance: SkillGovernance) -> Self {
+        self.governance = governance;
+        self
+    }
+
+    /// Sets [`Skill::is_hidden`].
+    pub fn hidden(mut self, is_hidden: bool) -> Self {
+        self.fields.hidden = is_hidden;
+        self
+    }
+
+    /// Sets the file at a `/`-separated path. It is executable if it starts with `#!`.
+    pub fn resource(mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        self.resources.insert(path.into(), bytes.into());
+        self
+    }
+
+    /// Makes the skill.
+    ///
+    /// # Errors
+    /// If the name, a length, a limit, a checklist item or a resource's path is not valid.
+    pub fn build(mut self) -> Result<Skill, SkillError> {
+        if let Some(reason) = self.flaw() {
+            return Err(SkillError::Invalid { name: self.fields.name, reason });
+        }
+        let (mut source, json) = writer::frontmatter(&self.fields, self.governance);
+        self.fields.frontmatter = Some(json);
+        let body = source.len()..source.len() + self.instructions.len();
+        source.extend([&self.instructions, "\n"]);
+        let resources = self.resources.into_iter().map(|(path, bytes)| Resource {
+            path: Shared::new(path),
+            is_executable: path::has_shebang(&bytes),
+            bytes: Shared::new(bytes),
+        });
+        Ok(Skill {
+            record: Shared::new(self.fields.pack()),
+            source: Shared::new(source.into_bytes()),
+            body,
+            resources: Shared::Counted(resources.collect()),
+            governance: self.governance,
+            bindings: Shared::new(self.bindings),
+        })
+    }
+
+    fn flaw(&self) -> Option<String> {
+        let Fields { name, description, compatibility, checklist, .. } = &self.fields;
+        let mut ids = HashSet::new();
+        let flaw = if let Some(flaw) = name::flaw(name) {
+            format!("its name {flaw}")
+        } else if !(1..=DESCRIPTION_CHARS).contains(&description.chars().count()) {
+            format!("its description must have 1 to {DESCRIPTION_CHARS} characters")
+        } else if compatibility.as_ref().is_some_and(|text| text.chars().count() > COMPATIBILITY_CHARS) {
+            format!("its compatibility has over {COMPATIBILITY_CHARS} characters")
+        } else if self.governance.timeout.is_some_and(|timeout| timeout.is_zero()) {
+            "its timeout is zero".to_owned()
+        } else if self.governance.max_result_tokens == Some(0) {
+            "its limit on result tokens is zero".to_owned()
+        } else if !checklist.iter().all(|(id, text)| !id.is_empty() && !text.is_empty() && ids.insert(id)) {
+            "each checklist item needs a text and an id of its own".to_owned()
+        } else {
+            let path = self.resources.keys().find(|path| !self.can_hold(path))?;
+            format!("{path:?} is not a plain path below its folder, or clashes with another file")
+        };
+        Some(flaw)
+    }
+
+    fn can_hold(&self, resource: &str) -> bool {
+        let is_file = |path: &str| path == path::SKILL_FILE || self.resources.contains_key(path);
+        path::is_plain(resource)
+            && resource != path::SKILL_FILE
+            && !resource.match_indices('/').any(|(end, _)| is_file(&resource[..end]))
+    }
+}
+
+fn trimmed(text: impl Into<String>) -> Option<String> {
+    Some(text.into().trim().to_owned()).filter(|text| !text.is_empty())
+}

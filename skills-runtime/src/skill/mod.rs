@@ -1,0 +1,103 @@
+//! One skill, whether embedded, built in code or loaded.
+
+mod builder;
+mod fields;
+mod writer;
+
+use std::fmt;
+use std::ops::Range;
+
+use skills_format::record::{self, Field};
+
+pub use self::builder::SkillBuilder;
+pub use self::fields::ChecklistItem;
+use crate::bindings::{self, Bindings};
+use crate::shared::Shared;
+use crate::{Resource, SkillGovernance};
+
+/// A `SKILL.md` and the files beside it. Cheap to clone.
+///
+/// Two skills are equal if their files are, and they name the same guardrails.
+#[derive(Clone)]
+pub struct Skill {
+    /// The text fields, packed as [`record`] describes.
+    pub(crate) record: Shared<str>,
+    /// Bytes, since the compiler takes much longer to include a string.
+    pub(crate) source: Shared<[u8]>,
+    pub(crate) body: Range<usize>,
+    pub(crate) resources: Shared<[Resource]>,
+    pub(crate) governance: SkillGovernance,
+    pub(crate) bindings: Bindings,
+}
+
+impl Skill {
+    /// Starts a skill that is made in code.
+    pub fn builder(name: impl Into<String>, description: impl Into<String>) -> SkillBuilder {
+        SkillBuilder::new(name.into(), description.into())
+    }
+
+    /// The Markdown after the frontmatter, trimmed and with LF line ends.
+    pub fn instructions(&self) -> &str {
+        self.values(Field::Instructions)
+            .next()
+            .unwrap_or_else(|| self.source().get(self.body.clone()).unwrap_or_default())
+    }
+
+    /// The `SKILL.md`, exactly as saved. A skill made in code has one written for it.
+    pub fn source(&self) -> &str {
+        str::from_utf8(&self.source).unwrap_or_default()
+    }
+
+    /// The files other than `SKILL.md`, sorted by path.
+    pub fn resources(&self) -> impl ExactSizeIterator<Item = &Resource> + DoubleEndedIterator + Clone {
+        self.resources.iter()
+    }
+
+    /// The file with exactly this path from the skill's folder, as in `references/cities.txt`.
+    pub fn resource(&self, path: &str) -> Option<&Resource> {
+        let index = self.resources.binary_search_by(|resource| resource.path().cmp(path)).ok()?;
+        self.resources.get(index)
+    }
+
+    /// This skill in the place of `replaced`. Text cannot lift a guardrail, nor undo what code attached.
+    pub(crate) fn replacing(&self, replaced: &Self) -> Self {
+        let mut record = self.record.to_string();
+        let is_new = |guardrail: &&str| !self.guardrails().any(|own| own == *guardrail);
+        record::append(&mut record, Field::Guardrails, replaced.guardrails().filter(is_new));
+        // Or the replacement could drop a tool from its list, and another skill offer it unguarded.
+        let is_new = |tool: &&str| !self.guarded_tools().any(|own| own == *tool);
+        record::append(&mut record, Field::GuardedTools, replaced.guarded_tools().filter(is_new));
+        let bindings = bindings::union([&self.bindings, &replaced.bindings]);
+        Self { record: Shared::new(record), bindings, ..self.clone() }
+    }
+
+    /// The tools that this skill's guardrails run on.
+    pub(crate) fn guarded_tools(&self) -> impl Iterator<Item = &str> {
+        self.allowed_tools().map(record::tool_name).chain(self.values(Field::GuardedTools))
+    }
+
+    fn values(&self, field: Field) -> impl Iterator<Item = &str> + Clone {
+        record::values(&self.record, field)
+    }
+}
+
+impl PartialEq for Skill {
+    fn eq(&self, other: &Self) -> bool {
+        self.source == other.source
+            && self.resources == other.resources
+            && self.guardrails().eq(other.guardrails())
+    }
+}
+
+impl Eq for Skill {}
+
+impl fmt::Debug for Skill {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Skill")
+            .field("name", &self.name())
+            .field("description", &self.description())
+            .field("governance", &self.governance)
+            .field("resources", &self.resources)
+            .finish_non_exhaustive()
+    }
+}
