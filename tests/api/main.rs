@@ -1,0 +1,7 @@
+//! The product as a program that depends on it sees it.
+
+mod catalog;
+mod embedding;
+mod sets;
+mod support;
+mod toolset;

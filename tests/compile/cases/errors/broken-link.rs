@@ -1,0 +1,3 @@
+fn main() {
+    skills_runtime::skills!("trees/broken-link", allow = ["untracked-directory"]).len();
+}

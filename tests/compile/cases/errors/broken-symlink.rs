@@ -1,0 +1,3 @@
+fn main() {
+    skills_runtime::skills!("trees/broken-symlink", allow = ["untracked-directory"]).len();
+}

@@ -1,0 +1,3 @@
+fn main() {
+    skills_runtime::skills!("trees/compatibility-length", allow = ["untracked-directory"]).len();
+}

@@ -1,0 +1,3 @@
+fn main() {
+    skills_runtime::skills!("trees/description-length", allow = ["untracked-directory"]).len();
+}

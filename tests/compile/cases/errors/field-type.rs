@@ -1,0 +1,3 @@
+fn main() {
+    skills_runtime::skills!("trees/field-type", allow = ["untracked-directory"]).len();
+}

@@ -1,0 +1,3 @@
+fn main() {
+    skills_runtime::skills!("trees/invalid-checklist", allow = ["untracked-directory"]).len();
+}

@@ -1,0 +1,3 @@
+fn main() {
+    skills_runtime::skills!("trees/invalid-governance", allow = ["untracked-directory"]).len();
+}

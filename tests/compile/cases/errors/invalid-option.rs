@@ -1,0 +1,3 @@
+fn main() {
+    skills_runtime::skills!("trees/fine", allow = ["untracked-directory", "broken-lnk", "invalid-yaml"]).len();
+}

@@ -1,0 +1,3 @@
+fn main() {
+    skills_runtime::skills!("trees/missing-field", allow = ["untracked-directory"]).len();
+}

@@ -1,0 +1,3 @@
+fn main() {
+    skills_runtime::skills!("trees/missing-frontmatter", allow = ["untracked-directory"]).len();
+}

@@ -1,0 +1,3 @@
+fn main() {
+    skills_runtime::skills!("trees/name-format", allow = ["untracked-directory"]).len();
+}

@@ -1,0 +1,3 @@
+fn main() {
+    skills_runtime::skills!("trees/name-mismatch", allow = ["untracked-directory"]).len();
+}

@@ -1,0 +1,3 @@
+fn main() {
+    skills_runtime::skills!("trees/no-skills", allow = ["untracked-directory"]).len();
+}

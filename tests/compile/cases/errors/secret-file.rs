@@ -1,0 +1,3 @@
+fn main() {
+    skills_runtime::skills!("trees/secret-file", allow = ["untracked-directory"]).len();
+}

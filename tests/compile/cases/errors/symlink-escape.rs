@@ -1,0 +1,3 @@
+fn main() {
+    skills_runtime::skills!("trees/symlink-escape", allow = ["untracked-directory"]).len();
+}

@@ -1,0 +1,3 @@
+fn main() {
+    skills_runtime::skills!("trees/too-large", allow = ["untracked-directory"]).len();
+}

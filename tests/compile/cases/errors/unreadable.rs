@@ -1,0 +1,3 @@
+fn main() {
+    skills_runtime::skills!("trees/unreadable", allow = ["untracked-directory"]).len();
+}

@@ -1,0 +1,10 @@
+use skills_runtime::{SkillSet, skills};
+
+static NO_PATH: SkillSet = skills!(trees);
+static UNKNOWN_OPTION: SkillSet = skills!("trees/fine", exlude = ["drafts"]);
+static NOT_A_LIST: SkillSet = skills!("trees/fine", exclude = "drafts");
+skills!(enum Missing = "trees/missing");
+
+fn main() {
+    let _ = NO_PATH.len() + UNKNOWN_OPTION.len() + NOT_A_LIST.len() + Missing::set().len();
+}

@@ -1,0 +1,5 @@
+#![deny(deprecated)]
+
+fn main() {
+    skills_runtime::skills!("trees/crlf-script", allow = ["untracked-directory"]).len();
+}

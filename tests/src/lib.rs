@@ -1,0 +1,15 @@
+//! Compiles and runs the code in the README and the manual, against the skills in `skills/`.
+
+#![cfg(doctest)]
+
+macro_rules! pages {
+    ($($module:ident = $path:literal,)*) => {
+        $(#[doc = include_str!(concat!("../../", $path))] mod $module {})*
+    };
+}
+
+pages! {
+    readme = "README.md",
+    embedding = "docs/embedding.md",
+    discovery = "docs/discovery.md",
+}
