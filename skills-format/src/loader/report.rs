@@ -36,8 +36,10 @@ impl Report {
 
     fn add(&mut self, folder: &SkillFolder, skill: Option<CheckedSkill>, diagnostics: Vec<Diagnostic>) {
         let is_about_name = |d: &Diagnostic| matches!(d.rule(), Rule::NameFormat | Rule::NameMismatch);
+        let has_errors = diagnostics.iter().any(is_error);
         match skill {
-            Some(skill) if !diagnostics.iter().any(is_error) => self.skills.push(skill),
+            // There is no skill and no error where `SKILL.md` is a broken link that was allowed.
+            skill if !has_errors => self.skills.extend(skill),
             Some(skill) if !diagnostics.iter().any(|d| is_error(d) && is_about_name(d)) => {
                 self.rejected.push(skill.fields.name);
             }
@@ -104,7 +106,7 @@ fn real_root(tree: &dyn Tree) -> Result<PathBuf, Diagnostic> {
     let (flaw, help) = match tree.follow("") {
         Ok(root) if root.kind == Kind::Folder => return Ok(root.real),
         Ok(_) => ("is not a folder", "give the folder that holds it"),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
             ("does not exist", "check the path; the macro's is relative to the crate's `Cargo.toml`")
         }
         Err(error) => return Err(unreadable(&error)),
@@ -123,7 +125,7 @@ fn check_each<'a>(
     let fits = || bytes.load(Ordering::Relaxed) <= TREE_BYTES;
     let outcomes = parallel::map(folders, |folder| {
         let mut reporter = Reporter::new(walker.tree.label(), levels);
-        let skill = fits().then(|| skill::check(walker, folder, folders, &mut reporter)).flatten();
+        let skill = fits().then(|| skill::check(walker, folder, folders, options, &mut reporter)).flatten();
         bytes.fetch_add(skill.as_ref().map_or(0, CheckedSkill::size), Ordering::Relaxed);
         (skill, reporter)
     });

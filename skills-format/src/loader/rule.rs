@@ -63,6 +63,8 @@ rules! {
         SymlinkEscape = "symlink-escape",
         BrokenSymlink = "broken-symlink",
         SecretFile = "secret-file",
+        UnknownTool = "unknown-tool",
+        UnknownGuardrail = "unknown-guardrail",
     }
     Warn {
         MisspelledField = "misspelled-field",

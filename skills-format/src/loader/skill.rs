@@ -6,6 +6,7 @@ use super::diagnostic::{Diagnostic, code};
 use super::discover::SkillFolder;
 use super::document::{self, Document, Governance};
 use super::links::Links;
+use super::options::Options;
 use super::reporter::Reporter;
 use super::resources::{self, CheckedResource};
 use super::rule::Rule;
@@ -49,12 +50,13 @@ pub(crate) fn check(
     walker: &Walker<'_>,
     skill: &SkillFolder,
     all: &[SkillFolder],
+    options: &Options,
     reporter: &mut Reporter<'_>,
 ) -> Option<CheckedSkill> {
     let file = &skill.skill_file.path;
     reporter.set_folder_name(Some(&skill.name));
     let source = read_source(walker, skill, reporter);
-    let document = source.as_deref().and_then(|source| document::check(source, skill, reporter));
+    let document = source.as_deref().and_then(|source| document::check(source, skill, options, reporter));
     if skill.skill_file.name() != SKILL_FILE {
         let message = format!("other loaders will not find {}", code(skill.skill_file.name()));
         reporter.report(

@@ -10,15 +10,30 @@ pub(super) enum Separator {
     CommaOrSpace,
 }
 
-/// The entries of `node`, or the part of it that is not text.
+/// An entry, and the scalar in which it starts.
+#[derive(Debug)]
+pub(super) struct Entry<'a> {
+    pub(super) text: String,
+    pub(super) node: &'a Node,
+}
+
+/// The text of each entry of `node`, or the part of it that is not text.
 pub(super) fn read(node: &Node, separator: Separator) -> Result<Vec<String>, &Node> {
+    Ok(entries(node, separator)?.into_iter().map(|entry| entry.text).collect())
+}
+
+/// The entries of `node`, or the part of it that is not text.
+pub(super) fn entries(node: &Node, separator: Separator) -> Result<Vec<Entry<'_>>, &Node> {
     match &node.shape {
         Shape::Null => Ok(Vec::new()),
-        Shape::Scalar(text, _) => Ok(split(text, separator)),
+        Shape::Scalar(text, _) => {
+            Ok(split(text, separator).into_iter().map(|text| Entry { text, node }).collect())
+        }
         Shape::List(items) => {
             let items = items.iter().filter(|item| !item.is_empty());
-            let entries =
-                items.map(|item| item.text().map(str::to_owned).ok_or(item)).collect::<Result<_, _>>()?;
+            let entries = items
+                .map(|node| node.text().map(|text| Entry { text: text.to_owned(), node }).ok_or(node))
+                .collect::<Result<_, _>>()?;
             Ok(match separator {
                 Separator::Comma => entries,
                 Separator::CommaOrSpace => rejoin(entries),
@@ -42,12 +57,12 @@ fn split(text: &str, separator: Separator) -> Vec<String> {
 }
 
 /// Undoes YAML's cut of `[Bash(a, b)]` at the comma, of which the author knows nothing.
-fn rejoin(pieces: Vec<String>) -> Vec<String> {
+fn rejoin(pieces: Vec<Entry<'_>>) -> Vec<Entry<'_>> {
     let is_open = |entry: &str| entry.matches('(').count() > entry.matches(')').count();
-    let mut entries: Vec<String> = Vec::new();
+    let mut entries: Vec<Entry<'_>> = Vec::new();
     for piece in pieces {
         match entries.last_mut() {
-            Some(last) if is_open(last) => last.extend([", ", &piece]),
+            Some(last) if is_open(&last.text) => last.text.extend([", ", &piece.text]),
             _ => entries.push(piece),
         }
     }

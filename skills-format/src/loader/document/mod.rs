@@ -1,5 +1,6 @@
 //! Reads the text of a `SKILL.md`: its fences, its YAML and the fields in that.
 
+mod bindings;
 mod checklist;
 mod fence;
 mod fields;
@@ -18,6 +19,7 @@ pub use self::governance::{Governance, parse_duration};
 use self::node::Node;
 use super::diagnostic::Diagnostic;
 use super::discover::SkillFolder;
+use super::options::Options;
 use super::reporter::Reporter;
 use super::rule::Rule;
 use crate::name;
@@ -46,7 +48,12 @@ impl Findings<'_> {
 }
 
 /// Reads and checks the `SKILL.md` of `skill`. Gives `None` if its body cannot be told from its frontmatter.
-pub(crate) fn check(source: &str, skill: &SkillFolder, reporter: &mut Reporter<'_>) -> Option<Document> {
+pub(crate) fn check(
+    source: &str,
+    skill: &SkillFolder,
+    options: &Options,
+    reporter: &mut Reporter<'_>,
+) -> Option<Document> {
     let file = &skill.skill_file.path;
     let parts = fence::split(source).map_err(|diagnostic| reporter.report(file, diagnostic)).ok()?;
     let mut findings = Findings { source, found: Vec::new() };
@@ -60,6 +67,7 @@ pub(crate) fn check(source: &str, skill: &SkillFolder, reporter: &mut Reporter<'
             }
             lints::check(&document, &root, &skill.name, &mut findings);
             lints::check_description_is_whole(&root, parts.frontmatter.end, &mut findings);
+            bindings::check(&root, parts.frontmatter.end, options, &mut findings);
             keys::check_spelling(&root, &mut findings);
             if reporter.wants(Rule::NonPortableField) {
                 keys::check_portability(&root, &mut findings);

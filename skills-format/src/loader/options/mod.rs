@@ -16,6 +16,10 @@ pub struct Options {
     pub exclude: Vec<String>,
     /// Levels for `rule` or `rule@skill`.
     pub levels: Vec<(Level, String)>,
+    /// The tools that exist. If given, `allowed-tools` may name no other.
+    pub tools: Option<Vec<String>>,
+    /// The guardrails that exist. If given, governance may name no other.
+    pub guardrails: Option<Vec<String>>,
     /// Gives a skill's enum variant, where those must be distinct as well as names.
     pub variant: Option<fn(&str) -> String>,
     /// Whether the tree is embedded by a crate whose build would miss an added file.
