@@ -10,13 +10,13 @@ impl Diagnostic {
     /// The text without `error:` or `warning:` in front, for a compiler that adds its own.
     #[doc(hidden)]
     pub fn render_bare(&self) -> String {
-        Renderer::plain().render(&[self.group(Level::ERROR.no_name())])
+        self.render(&Renderer::plain(), Level::ERROR.no_name())
     }
 
     /// The text with ANSI colours.
     #[doc(hidden)]
     pub fn render_styled(&self) -> String {
-        Renderer::styled().render(&[self.group(self.level())])
+        self.render(&Renderer::styled(), self.level())
     }
 
     fn level(&self) -> Level<'static> {
@@ -26,29 +26,47 @@ impl Diagnostic {
         }
     }
 
+    fn render(&self, renderer: &Renderer, level: Level<'_>) -> String {
+        let text = renderer.render(&[self.group(level)]);
+        self.0.related.iter().chain([&self.0.place]).fold(text, with_true_column)
+    }
+
     fn group<'a>(&'a self, level: Level<'a>) -> Group<'a> {
         let title = level.primary_title(format!("[{}] {}", self.rule(), self.message()));
         Group::with_title(title)
-            .elements(elements(&self.0.place, AnnotationKind::Primary))
-            .elements(self.0.related.iter().flat_map(|place| elements(place, AnnotationKind::Context)))
+            .elements(element(&self.0.place, AnnotationKind::Primary))
+            .elements(self.0.related.iter().filter_map(|place| element(place, AnnotationKind::Context)))
             .element(Level::HELP.message(self.help()))
     }
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&Renderer::plain().render(&[self.group(self.level())]))
+        f.write_str(&self.render(&Renderer::plain(), self.level()))
     }
 }
 
-/// The origin is given apart from the snippet, which would count its column from the excerpt's start.
-fn elements(place: &Place, kind: AnnotationKind) -> Vec<Element<'_>> {
-    let Some(path) = &place.path else { return Vec::new() };
-    let origin = Origin::path(printable(path));
-    let Some(position) = &place.position else { return vec![origin.into()] };
-    // The renderer shows ASCII controls as symbols, but lets the two-byte ones through. `¿` is as long.
-    let excerpt = position.excerpt.replace(|c: char| c.is_control() && !c.is_ascii(), "¿");
-    let snippet =
-        Snippet::source(excerpt).line_start(position.line).annotation(kind.span(position.mark.clone()));
-    vec![origin.line(position.line).char_column(position.column).into(), snippet.into()]
+fn element(place: &Place, kind: AnnotationKind) -> Option<Element<'_>> {
+    let path = printable(place.path.as_ref()?);
+    let Some(position) = &place.position else { return Some(Origin::path(path).into()) };
+    let excerpt: String = position.excerpt.chars().map(visible).collect();
+    let snippet = Snippet::source(excerpt).path(path).line_start(position.line);
+    Some(snippet.annotation(kind.span(position.mark.clone())).into())
+}
+
+/// The renderer counts a column from the start of the excerpt, and is too slow to be given a whole long line.
+fn with_true_column(text: String, place: &Place) -> String {
+    let (Some(path), Some(position)) = (&place.path, &place.position) else { return text };
+    let origin = |column| format!("{}:{}:{column}\n", printable(path), position.line);
+    let counted = position.excerpt[..position.mark.start].chars().count() + 1;
+    text.replacen(&origin(counted), &origin(position.column), 1)
+}
+
+/// Replaces the controls that the renderer lets through, each with a character of as many bytes.
+fn visible(c: char) -> char {
+    match c {
+        '\u{80}'..='\u{9f}' => '¿',
+        '\u{2028}' | '\u{2029}' => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    }
 }
