@@ -4,20 +4,35 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 
-/// Each link's or image's target, with the bytes of `text` to point at.
-pub(super) fn links(text: &str) -> impl Iterator<Item = (String, Range<usize>)> {
-    let parser = Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES);
-    parser.into_offset_iter().filter_map(|(event, span)| match event {
-        Event::Start(Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. })
-            if link_type != LinkType::Email =>
+/// Each link's or image's target, with the bytes of `text` to point at. A definition counts once, if used.
+pub(super) fn links(text: &str) -> Vec<(String, Range<usize>)> {
+    let mut events =
+        Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES).into_offset_iter();
+    let mut links = Vec::new();
+    while let Some((event, span)) = events.next() {
+        if let Event::Start(
+            Tag::Link { link_type, dest_url, id, .. } | Tag::Image { link_type, dest_url, id, .. },
+        ) = event
+            && link_type != LinkType::Email
         {
-            let span = match text[span.clone()].rfind(&*dest_url) {
-                Some(offset) => span.start + offset..span.start + offset + dest_url.len(),
-                None => span,
-            };
-            Some((dest_url.into_string(), span))
+            let written =
+                events.reference_definitions().get(&id).map_or(span, |definition| definition.span.clone());
+            let span = find_target(text, &written, &dest_url).unwrap_or(written);
+            links.push((dest_url.into_string(), span));
         }
-        _ => None,
+    }
+    links.sort_by_key(|(_, span)| span.start);
+    links.dedup();
+    links
+}
+
+/// Where `target` is in the bytes `link` of `text`, unless it is escaped. The label or title may repeat it.
+fn find_target(text: &str, link: &Range<usize>, target: &str) -> Option<Range<usize>> {
+    text[link.clone()].rmatch_indices(']').find_map(|(offset, _)| {
+        let rest = text[link.start + offset + 1..link.end].strip_prefix(['(', ':'])?.trim_start();
+        let rest = rest.strip_prefix('<').unwrap_or(rest);
+        let start = link.end - rest.len();
+        rest.starts_with(target).then_some(start..start + target.len())
     })
 }
 

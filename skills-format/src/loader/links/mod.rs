@@ -110,14 +110,8 @@ impl Links<'_> {
         let path = target::relative_file(target).and_then(|file| self.resolve(&file));
         let own = path.as_deref().and_then(|path| path::below(folder, path));
         let help = match own {
+            Some(own) => self.help_for_missing(own),
             None => "copy the file into this skill's folder and link to it there".to_owned(),
-            Some(own) => match self.lookalike(own) {
-                Some(real) => format!("link to {}", code(real)),
-                None if self.walker.tree.follow(&path::join(folder, own)).is_ok() => {
-                    "the file exists but is left out; embed it or remove the link".to_owned()
-                }
-                None => "add the file or remove the link".to_owned(),
-            },
         };
         Diagnostic::new(
             Rule::BrokenLink,
@@ -126,13 +120,24 @@ impl Links<'_> {
         )
     }
 
-    /// The skill's file that `own` was probably meant to be: a typo away, or in another folder.
-    fn lookalike(&self, own: &str) -> Option<&str> {
-        let paths = || self.files.iter().filter_map(|file| path::below(&self.skill.folder.path, &file.path));
+    /// Why the skill has no file `own`, trying the surest explanation first.
+    fn help_for_missing(&self, own: &str) -> String {
+        /// Comparing paths for typos is slow, and in a skill with more files a match means little.
+        const COMPARED_PATHS: usize = 200;
+
+        let folder = &self.skill.folder.path;
+        let paths = || self.files.iter().filter_map(|file| path::below(folder, &file.path));
         let has_its_name = |path: &&str| path::file_name(path).eq_ignore_ascii_case(path::file_name(own));
-        paths()
-            .find(|path| path.eq_ignore_ascii_case(own))
-            .or_else(|| paths().find(has_its_name))
-            .or_else(|| suggest::likely(own, paths().take(200)))
+        if let Some(real) = paths().find(|path| path.eq_ignore_ascii_case(own)) {
+            format!("link to {}", code(real))
+        } else if self.walker.tree.follow(&path::join(folder, own)).is_ok() {
+            "the file exists but is left out; embed it or remove the link".to_owned()
+        } else if let Some(moved) = paths().find(has_its_name) {
+            format!("link to {}", code(moved))
+        } else if let Some(similar) = suggest::likely(own, paths().take(COMPARED_PATHS)) {
+            format!("add the file or link to {}", code(similar))
+        } else {
+            "add the file or remove the link".to_owned()
+        }
     }
 }
