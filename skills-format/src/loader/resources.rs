@@ -66,7 +66,7 @@ impl Listing<'_, '_> {
                 // `SKILL.md` is one of the skill's files.
                 Some(Item::File(_)) if self.files.len() + 1 == SKILL_FILES => return Err("files"),
                 Some(Item::File(link_target)) => {
-                    self.files.push(File { path: child.path.clone(), link_target })
+                    self.files.push(File { path: child.path.clone(), link_target });
                 }
                 Some(Item::Folder(inner)) => {
                     self.linked_folders += usize::from(inner.is_behind_link());

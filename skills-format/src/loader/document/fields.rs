@@ -55,7 +55,7 @@ impl<'a> Reader<'a, '_, '_> {
                 Some((written, _)) => (&written.span, "empty"),
                 None => (&self.root.span, "missing"),
             };
-            let help = format!("write `{key}: ` and {content}");
+            let help = format!("set `{key}` to {content}");
             self.findings.add(Rule::MissingField, span, format!("the field `{key}` is {flaw}"), help);
         }
         self.text(key)

@@ -90,7 +90,7 @@ pub(super) fn read(root: &Node, findings: &mut Findings<'_>) -> (Governance, Vec
                 findings.add(
                     Rule::InvalidGovernance,
                     &key.span,
-                    format!("there is no governance key {}", code(&name)),
+                    format!("there is no governance key {}", code(key.to_key().trim_start_matches(PREFIX))),
                     help,
                 );
                 continue;

@@ -29,19 +29,26 @@ pub(super) fn check(document: &Document, root: &Node, folder_name: &str, finding
 
 fn check_name(name: &str, span: &Range<usize>, folder_name: &str, findings: &mut Findings<'_>) {
     if let Some(flaw) = name::flaw(name) {
-        let help = match name::repaired(name) {
-            Some(valid) => format!("call the skill and its folder {}", code(&valid)),
-            None => "use up to 64 lowercase letters, digits and single inner hyphens".to_owned(),
-        };
-        findings.add(Rule::NameFormat, span, format!("the name {} {flaw}", code(name)), help);
+        let message = format!("the name {} {flaw}", code(name));
+        findings.add(Rule::NameFormat, span, message, naming_help(name, folder_name));
     }
     if name::normalized(name) != name::normalized(folder_name) {
-        let help = match name::flaw(folder_name) {
-            None => format!("write `name: {folder_name}`"),
-            Some(_) => format!("rename the folder to {}", code(name)),
-        };
         let message = format!("the name {} differs from its folder {}", code(name), code(folder_name));
-        findings.add(Rule::NameMismatch, span, message, help);
+        findings.add(Rule::NameMismatch, span, message, naming_help(name, folder_name));
+    }
+}
+
+/// One change that satisfies both rules on names, so that mending one does not break the other.
+fn naming_help(name: &str, folder_name: &str) -> String {
+    if name::flaw(folder_name).is_none() {
+        format!("write `name: {folder_name}`")
+    } else if name::flaw(name).is_none() {
+        format!("rename the folder to {}", code(name))
+    } else if let Some(valid) = name::repaired(name) {
+        format!("call the skill and its folder {}", code(&valid))
+    } else {
+        "name the skill and its folder with up to 64 lowercase letters, digits and single inner hyphens"
+            .to_owned()
     }
 }
 

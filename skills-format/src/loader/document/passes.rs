@@ -26,7 +26,12 @@ pub(super) enum Failure {
 pub(super) fn run(source: &str, span: Range<usize>) -> Result<Node, Failure> {
     let state = State { source, spent: Cell::new(0), excess: Cell::new(None), typed: Cell::new(0) };
     let parser = || serde_yaml::Deserializer::from_str(&source[span.clone()]);
-    let failure = |error| state.excess.get().map_or(Failure::Syntax(error), Failure::Limit);
+    let failure = |error: serde_yaml::Error| match state.excess.get() {
+        Some(excess) => Failure::Limit(excess),
+        // The parser's own guard against alias bombs can trip before ours, and is known only by its text.
+        None if error.to_string().starts_with("repetition limit exceeded") => Failure::Limit(Excess::Aliases),
+        None => Failure::Syntax(error),
+    };
 
     let mut root = Reader { state: &state, depth: 0 }.deserialize(parser()).map_err(failure)?;
     if state.typed.get() > 0 {
