@@ -1,0 +1,71 @@
+//! Runs an example from `rules/<name>.md`.
+//!
+//! An example is the fenced blocks under `## Bad` or `## Good`, taken in order in an empty folder:
+//!
+//! - a block after a line that is a path in backticks and a colon is that file;
+//! - any other `sh` block is run;
+//! - any other `rust` block is the call of the macro, which is `skills!("skills")` if there is none.
+//!
+//! A `Cargo.toml` at the top with no `build.rs` beside it makes the tree untracked.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use skills_format::{DiskTree, Level, Options, Report, Rule, check};
+use tempfile::TempDir;
+
+/// Checks the example under `heading`, or gives `None` if it needs a shell that this system lacks.
+pub(crate) fn run(rule: Rule, heading: &str) -> Option<Report> {
+    let mut sections = rule.explanation().split("\n## ");
+    let section = sections.find_map(|section| section.strip_prefix(heading));
+    let pieces: Vec<&str> =
+        section.unwrap_or_else(|| panic!("{rule} lacks `## {heading}`")).split("```").collect();
+
+    let folder = TempDir::new().unwrap();
+    let (mut root, mut options) = ("skills", Options::default());
+    for [prose, block] in pieces.as_chunks().0 {
+        let (language, text) = block.split_once('\n').unwrap();
+        match (file_named_by(prose), language) {
+            (Some(file), _) => write(&folder.path().join(file), text),
+            (None, "sh") if cfg!(unix) => shell(folder.path(), text),
+            (None, "sh") => return None,
+            (None, "rust") => (root, options) = parse_call(text),
+            _ => panic!("a `{language}` block of {rule} has no path"),
+        }
+    }
+    options.untracked = folder.path().join("Cargo.toml").exists() && !folder.path().join("build.rs").exists();
+    Some(check(&DiskTree::shown_as(&folder.path().join(root), Path::new(root)), &options))
+}
+
+fn file_named_by(prose: &str) -> Option<&str> {
+    prose.trim_end().lines().last()?.strip_prefix('`')?.strip_suffix("`:")
+}
+
+fn write(file: &Path, text: &str) {
+    fs::create_dir_all(file.parent().unwrap()).unwrap();
+    fs::write(file, text).unwrap();
+}
+
+fn shell(folder: &Path, script: &str) {
+    let status = Command::new("sh").args(["-ec", script]).current_dir(folder).status().unwrap();
+    assert!(status.success(), "this failed:\n{script}");
+}
+
+/// Reads `skills!("root", option = [a, "b"], ..)`.
+fn parse_call(call: &str) -> (&str, Options) {
+    let (root, rest) = call.strip_prefix("skills!(\"").and_then(|call| call.split_once('"')).unwrap();
+    let mut options = Options::default();
+    for (name, list) in rest.split(']').filter_map(|option| option.split_once(" = [")) {
+        let values = list.split(", ").map(|value| value.trim_matches('"').to_owned());
+        match name.trim_start_matches(", ") {
+            "exclude" => options.exclude.extend(values),
+            "tools" => options.tools = Some(values.collect()),
+            "guardrails" => options.guardrails = Some(values.collect()),
+            "allow" => options.levels.extend(values.map(|value| (Level::Allow, value))),
+            "warn" => options.levels.extend(values.map(|value| (Level::Warn, value))),
+            other => panic!("examples cannot use the option `{other}`"),
+        }
+    }
+    (root, options)
+}

@@ -1,0 +1,18 @@
+//! The loader, through its public items and on real files.
+
+mod bindings;
+mod discovery;
+mod example;
+mod fields;
+mod fixture;
+mod governance;
+mod limits;
+mod links;
+mod manual;
+mod options;
+mod properties;
+mod resources;
+mod rules;
+mod text;
+#[cfg(unix)]
+mod unix;

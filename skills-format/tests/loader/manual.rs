@@ -1,0 +1,41 @@
+//! Generates `docs/rules.md` from the registry. `UPDATE_EXPECT=1` rewrites it.
+
+use std::fmt::Write;
+
+use expect_test::expect_file;
+use skills_format::Rule;
+
+const INTRODUCTION: &str = r#"<!-- Generated from skills-format/rules/ by `UPDATE_EXPECT=1 cargo test -p skills-format --all-features`. -->
+
+# Rules
+
+The macro, the run-time loader and `cargo skills check` apply the same rules. An error keeps its skill from
+loading, and a warning does not. `cargo skills explain RULE` prints a rule's section of this page.
+
+The options `allow`, `warn` and `deny` set the level of any rule that is not always an error, for all skills or
+for one. `@skill` is the skill's name or its folder's. A setting for one skill beats a setting for all, and
+otherwise the stricter wins.
+
+```rust
+skills!("skills", allow = ["description-length@billing"], deny = ["nested-skill"])
+```
+
+Paths in the examples start at the crate's folder, and the call is `skills!("skills")` unless another is shown.
+
+| Level | Rule | Fires when |
+|---|---|---|
+"#;
+
+#[test]
+fn the_rule_reference_is_current() {
+    let (mut table, mut sections) = (String::new(), String::new());
+    for rule in Rule::ALL {
+        let level = rule.default_level().describe();
+        let (_title, text) = rule.explanation().split_once("\n\n").unwrap();
+        let summary = text.split("\n\n").next().unwrap().replace('\n', " ");
+        writeln!(table, "| {level} | [`{rule}`](#{rule}) | {summary} |").unwrap();
+        write!(sections, "\n## {rule}\n\nLevel: {level}.\n\n{}", text.replace("\n## ", "\n### ")).unwrap();
+    }
+    expect_file![concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/rules.md")]
+        .assert_eq(&[INTRODUCTION, &table, &sections].concat());
+}

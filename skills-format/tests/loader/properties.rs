@@ -1,0 +1,140 @@
+//! What holds for any `SKILL.md`, tried on seeded random ones.
+
+use std::panic;
+
+use fastrand::Rng;
+use skills_format::{Level, MemoryTree, Options, Report, check, yaml_text};
+
+use crate::fixture::{NOTHING, found, instructions, strings};
+
+const CASES: u64 = 2000;
+
+const SAMPLE: &str = r#"---
+name: a
+description: Does a thing,
+  and 天气 too.
+license: 'MIT'
+compatibility: >-
+  Any
+  system
+allowed-tools: Read Bash(git add:*)
+tags: &tags [x, "y\n", 1.10]
+metadata:
+  again: *tags
+  governance.max-retries: 1
+governance:
+  timeout: 2.5
+  guardrails:
+    - audit # always
+checklist:
+  - {id: one, item: First}
+  - Second
+---
+See [this](SKILL.md#top), ![that][ref] and `[code](no.md)`.
+
+[ref]: https://example.com/x.png
+"#;
+
+/// What means something to YAML, Markdown or a terminal.
+const PIECES: [&str; 44] = [
+    "\n", "\n  ", "\n---\n", "\n...\n", " ", "\t", ":", ": ", "- ", "? ", ",", "#", " #", "\"", "'", "\\",
+    "[", "]", "{", "}", "(", ")", "&tags ", "*tags", "!x ", "!!int ", "|", ">", "%", "~", "0", "true", "é",
+    "天", "🦀", "\u{301}", "\0", "\u{1b}", "\u{85}", "\u{9b}", "\u{2028}", "\u{202e}", "\u{feff}",
+    "](no.md)",
+];
+
+fn piece(rng: &mut Rng) -> &'static str {
+    PIECES[rng.usize(..PIECES.len())]
+}
+
+/// The sample after a few edits. It has no CR.
+fn mutated(rng: &mut Rng) -> String {
+    let mut text = SAMPLE.to_owned();
+    for _ in 0..rng.usize(1..5) {
+        let start = text.floor_char_boundary(rng.usize(..=text.len()));
+        let end = if rng.bool() { start } else { text.floor_char_boundary(start + rng.usize(..20)) };
+        text.replace_range(start..end, &piece(rng).repeat(rng.usize(..3)));
+    }
+    text
+}
+
+/// Checks the skill `a` with every rule on.
+fn read(bytes: &[u8]) -> Report {
+    let outcome = panic::catch_unwind(|| {
+        let mut tree = MemoryTree::new("skills");
+        tree.insert("a/SKILL.md", bytes, false);
+        let options = Options {
+            levels: vec![(Level::Warn, "non-portable-field".to_owned())],
+            tools: Some(strings(&["Read", "Bash"])),
+            guardrails: Some(strings(&["audit"])),
+            ..Options::default()
+        };
+        check(&tree, &options)
+    });
+    outcome.unwrap_or_else(|_| panic!("the loader panicked on \"{}\"", bytes.escape_ascii()))
+}
+
+#[test]
+fn any_bytes_give_a_skill_or_an_error() {
+    assert!(!read(SAMPLE.as_bytes()).has_errors());
+    for mut rng in (0..CASES).map(Rng::with_seed) {
+        let mut bytes = mutated(&mut rng).into_bytes();
+        let index = rng.usize(..bytes.len());
+        bytes[index] = if rng.bool() { b'\r' } else { rng.u8(..) };
+        let report = read(&bytes);
+        assert_eq!(report.skills.is_empty(), report.has_errors(), "{}", bytes.escape_ascii());
+    }
+}
+
+#[test]
+fn every_diagnostic_lies_in_the_file_and_is_safe_to_print() {
+    for mut rng in (0..CASES).map(Rng::with_seed) {
+        let text = mutated(&mut rng);
+        for diagnostic in read(text.as_bytes()).diagnostics {
+            let line = text.lines().nth(diagnostic.line().unwrap() - 1);
+            let line = line.unwrap_or_else(|| panic!("past the end of {text:?}:\n{diagnostic}"));
+            assert!((1..=line.chars().count() + 1).contains(&diagnostic.column().unwrap()), "{text:?}");
+            assert!(line.contains(diagnostic.excerpt().unwrap()), "{text:?}");
+
+            let place = format!("SKILL.md:{}:{}\n", diagnostic.line().unwrap(), diagnostic.column().unwrap());
+            assert!(diagnostic.to_string().contains(&place), "{text:?}:\n{diagnostic}");
+            let is_unsafe = |c: char| (c.is_control() && c != '\n') || matches!(c, '\u{2028}' | '\u{202e}');
+            assert!(!diagnostic.to_string().contains(is_unsafe), "{:?}", diagnostic.to_string());
+        }
+    }
+}
+
+#[test]
+fn crlf_and_a_byte_order_mark_change_nothing() {
+    let outcome = |text: &str| {
+        let report = read(text.as_bytes());
+        let skill = report.skills.first().map(|skill| {
+            let mut fields = skill.fields.clone();
+            fields.instructions = Some(instructions(skill).to_owned());
+            (fields, skill.governance)
+        });
+        (skill, report.diagnostics)
+    };
+    for mut rng in (0..CASES).map(Rng::with_seed) {
+        let text = mutated(&mut rng);
+        let saved_on_windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        assert_eq!(outcome(&saved_on_windows), outcome(&text), "{text:?}");
+    }
+}
+
+#[test]
+fn quoted_text_reads_back_unchanged() {
+    for mut rng in (0..CASES).map(Rng::with_seed) {
+        // The brackets keep the ends from being trimmed.
+        let mut text = String::from('<');
+        for _ in 0..rng.usize(..12) {
+            text.push_str(piece(&mut rng));
+            text.push(if rng.bool() { rng.char(..) } else { rng.char(..'\u{100}') });
+        }
+        text.push('>');
+        let report =
+            read(format!("---\nname: a\ndescription: {}\n---\n", yaml_text::quoted(&text)).as_bytes());
+        assert_eq!(found(&report), NOTHING, "{text:?}");
+        assert_eq!(report.skills[0].fields.description, text);
+    }
+}
