@@ -42,6 +42,16 @@ pub fn repaired(text: &str) -> Option<String> {
     flaw(&name).is_none().then_some(name)
 }
 
+/// What [`is_tool_name`] asks.
+pub const TOOL_NAME_RULE: &str =
+    "model providers want a tool's name to be 1 to 64 ASCII letters, digits, `_` or `-`";
+
+/// Whether every model provider accepts `name` for a tool.
+pub fn is_tool_name(name: &str) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+    (1..=NAME_CHARS).contains(&name.len()) && name.bytes().all(is_allowed)
+}
+
 /// Marks count as letters, since scripts such as Devanagari and Thai cannot be written without them.
 fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || is_combining_mark(c)

@@ -1,5 +1,7 @@
 //! The procedural macros of [`skills-runtime`](https://docs.rs/skills-runtime), which documents them.
 
+#[cfg(feature = "attributes")]
+mod attributes;
 mod skills;
 
 use proc_macro::TokenStream;
@@ -9,4 +11,18 @@ use proc_macro::TokenStream;
 #[proc_macro]
 pub fn skills(input: TokenStream) -> TokenStream {
     skills::expand(input.into()).into()
+}
+
+#[cfg(feature = "attributes")]
+#[expect(missing_docs, reason = "documented where the runtime re-exports it")]
+#[proc_macro_attribute]
+pub fn tool(options: TokenStream, item: TokenStream) -> TokenStream {
+    attributes::expand::<attributes::Tool>(options.into(), &item.into()).into()
+}
+
+#[cfg(feature = "attributes")]
+#[expect(missing_docs, reason = "documented where the runtime re-exports it")]
+#[proc_macro_attribute]
+pub fn guardrail(options: TokenStream, item: TokenStream) -> TokenStream {
+    attributes::expand::<attributes::Guardrail>(options.into(), &item.into()).into()
 }

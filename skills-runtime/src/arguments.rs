@@ -3,18 +3,21 @@
 use serde_json::{Map, Value};
 
 /// What other kits call an argument, and what it is called here. Skills written for them teach those names.
-const ALIASES: [(&str, &str); 6] = [
+const ALIASES: &[(&str, &str)] = &[
     ("skill_name", "name"),
     ("skill", "name"),
     ("file_path", "path"),
     ("resource_path", "path"),
     ("resource_id", "path"),
     ("script_id", "path"),
+    ("check_item", "id"),
+    ("item", "id"),
+    ("state", "done"),
 ];
 
 /// Renames other kits' arguments. Ours wins, and the other is removed, so each has a single value.
 pub(crate) fn translate(arguments: &mut Map<String, Value>) {
-    for (alias, name) in ALIASES {
+    for &(alias, name) in ALIASES {
         if let Some(value) = arguments.remove(alias)
             && arguments.get(name).is_none_or(Value::is_null)
         {
@@ -34,12 +37,29 @@ impl<'a> Arguments<'a> {
         self.optional_text(key)?.ok_or_else(|| format!("the argument `{key}` is missing"))
     }
 
+    /// A name such as `404` may well come as a number.
+    pub(crate) fn identifier(self, key: &str) -> Result<String, String> {
+        self.0[key]
+            .as_u64()
+            .map_or_else(|| self.text(key).map(str::to_owned), |number| Ok(number.to_string()))
+    }
+
     pub(crate) fn optional_text(self, key: &str) -> Result<Option<&'a str>, String> {
         match &self.0[key] {
             Value::Null => Ok(None),
             Value::String(text) => Ok(Some(text)),
             _ => Err(format!("the argument `{key}` must be a string")),
         }
+    }
+
+    #[cfg(feature = "session")]
+    pub(crate) fn optional_flag(self, key: &str) -> Result<Option<bool>, String> {
+        let flag = match &self.0[key] {
+            Value::Null => return Ok(None),
+            Value::String(text) => text.parse().ok(),
+            other => other.as_bool(),
+        };
+        flag.map(Some).ok_or_else(|| format!("the argument `{key}` must be true or false"))
     }
 
     /// Also takes `"2"` and `2.0`, which some providers make of `2`.

@@ -2,14 +2,21 @@
 
 use std::collections::HashSet;
 
+#[cfg(feature = "session")]
+use crate::governed::attach::Bound;
 use crate::shared::Shared;
 
-/// One thing that code attached. Only sessions have a use for any.
+/// One thing that code attached.
 #[derive(Debug, Clone)]
-pub enum Binding {}
+pub struct Binding(pub(crate) Bound);
 
-impl Binding {
-    /// Equal for a binding and its clones.
+/// Without sessions there is nothing to attach.
+#[cfg(not(feature = "session"))]
+#[derive(Debug, Clone)]
+pub(crate) enum Bound {}
+
+#[cfg(not(feature = "session"))]
+impl Bound {
     fn identity(&self) -> usize {
         match *self {}
     }
@@ -22,5 +29,5 @@ pub(crate) type Bindings = Shared<[Binding]>;
 pub(crate) fn union<'a>(groups: impl IntoIterator<Item = &'a Bindings>) -> Bindings {
     let mut seen = HashSet::new();
     let all = groups.into_iter().flat_map(|group| group.iter());
-    Shared::Counted(all.filter(|binding| seen.insert(binding.identity())).cloned().collect())
+    Shared::Counted(all.filter(|binding| seen.insert(binding.0.identity())).cloned().collect())
 }

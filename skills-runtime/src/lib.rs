@@ -26,6 +26,8 @@ mod discovery;
 mod error;
 mod exchange;
 mod governance;
+#[cfg(feature = "session")]
+mod governed;
 mod macros;
 mod resource;
 mod set;
@@ -46,6 +48,8 @@ pub use self::discovery::{
 pub use self::error::{SkillError, UnknownSkill};
 pub use self::exchange::{ToolOutput, ToolSpec};
 pub use self::governance::SkillGovernance;
+#[cfg(feature = "session")]
+pub use self::governed::*;
 pub use self::resource::Resource;
 pub use self::set::SkillSet;
 pub use self::skill::{ChecklistItem, Skill, SkillBuilder};

@@ -6,6 +6,8 @@ use std::time::Duration;
 pub use skills_macros::skills;
 
 pub use crate::bindings::Binding;
+#[cfg(feature = "session")]
+pub use crate::governed::generated::*;
 pub use crate::set::Contents;
 use crate::shared::Shared::Static;
 use crate::{Resource, Skill, SkillGovernance, SkillSet, UnknownSkill};

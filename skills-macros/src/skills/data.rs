@@ -5,8 +5,8 @@
 
 use std::fmt::Write;
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::{quote, quote_spanned};
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{format_ident, quote, quote_spanned};
 use skills_format::{CheckedSkill, Governance, path};
 use syn::spanned::Spanned;
 
@@ -78,11 +78,7 @@ fn parse(text: &str) -> TokenStream {
 
 fn expand_binding(runtime: &TokenTree, Binding { path, name, kind }: &Binding) -> TokenStream {
     let span = path.span();
-    let constructor = Ident::new(kind, span);
+    let constructor = format_ident!("bind_{kind}", span = span);
     let renamed = format!("`{name}` is another name for the {kind}; give the function's own, as skills do");
-    quote_spanned! {span=> {
-        let (name, binding) = #runtime::__private::#constructor::<#path>();
-        ::core::assert!(#runtime::__private::same(name, #name), #renamed);
-        binding
-    }}
+    quote_spanned!(span=> #runtime::__private::#constructor::<#path>(#name, #renamed))
 }

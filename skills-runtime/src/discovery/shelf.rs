@@ -42,11 +42,7 @@ impl<'a> Shelf<'a> {
 
     /// The skill that the argument `name` means, and its position in the set.
     pub(crate) fn named_in(self, arguments: Arguments<'_>) -> Result<(usize, &'a Skill), String> {
-        // The skill `404` may well be asked for as a number.
-        let name = match arguments.0["name"].as_u64() {
-            Some(number) => number.to_string(),
-            None => arguments.text("name")?.to_owned(),
-        };
+        let name = arguments.identifier("name")?;
         self.find(&name).ok_or_else(|| wording::unknown("skill", &name, self.skills().map(Skill::name)))
     }
 

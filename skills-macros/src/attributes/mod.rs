@@ -1,0 +1,93 @@
+//! `#[tool]` and `#[guardrail]`.
+//!
+//! Both keep the function and add a type of the same name, which lives in another namespace. So one path names
+//! the function to call it, and the type to get its value or to bind it in `skills!`.
+
+mod guardrail;
+mod parameter;
+mod tool;
+
+use proc_macro_crate::{FoundCrate, crate_name};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::ext::IdentExt;
+use syn::{Error, FnArg, ItemFn, Result, Signature};
+
+pub(crate) use self::guardrail::Guardrail;
+pub(crate) use self::tool::Tool;
+
+/// What differs between the attributes.
+pub(crate) trait Attribute {
+    /// The attribute, and the function that gives the value.
+    const NAME: &str;
+    /// The type of the value.
+    const TYPE: &str;
+
+    /// The expression that makes the value for `function`.
+    fn value(runtime: &TokenStream, options: TokenStream, function: &ItemFn) -> Result<TokenStream>;
+}
+
+pub(crate) fn expand<A: Attribute>(options: TokenStream, item: &TokenStream) -> TokenStream {
+    let mut function = match syn::parse2::<ItemFn>(item.clone()) {
+        Ok(function) if function.sig.receiver().is_none() => function,
+        _ => {
+            let message =
+                format!("`#[{}]` goes on a free function; pass state through the `Context`", A::NAME);
+            let error = Error::new(proc_macro2::Span::call_site(), message).into_compile_error();
+            return quote!(#error #item);
+        }
+    };
+    let runtime = runtime();
+    // On an error the type is still made, so that its uses raise no more.
+    let value = check(&function.sig, A::NAME)
+        .and_then(|()| A::value(&runtime, options, &function))
+        .unwrap_or_else(Error::into_compile_error);
+    for input in &mut function.sig.inputs {
+        if let FnArg::Typed(input) = input {
+            input.attrs.retain(|attribute| !parameter::describes_argument(attribute));
+        }
+    }
+
+    let (visibility, ident, name) =
+        (&function.vis, &function.sig.ident, function.sig.ident.unraw().to_string());
+    let (getter, value_type) = (format_ident!("{}", A::NAME), format_ident!("{}", A::TYPE));
+    let marker = format_ident!("{}Function", A::TYPE);
+    let docs = format!("The function `{name}` as a {}.", A::NAME);
+    quote! {
+        #function
+
+        #[doc = #docs]
+        #[allow(non_camel_case_types)]
+        #[derive(Debug)]
+        #visibility struct #ident {}
+
+        impl #ident {
+            #[doc = #docs]
+            #visibility fn #getter() -> #runtime::#value_type {
+                #value
+            }
+        }
+
+        impl #runtime::__private::#marker for #ident {
+            const NAME: &'static str = #name;
+            const VALUE: fn() -> #runtime::#value_type = Self::#getter;
+        }
+    }
+}
+
+fn check(signature: &Signature, attribute: &str) -> Result<()> {
+    if signature.generics.type_params().next().is_some() || signature.generics.const_params().next().is_some()
+    {
+        return Err(Error::new_spanned(&signature.generics, format!("a {attribute} cannot be generic")));
+    }
+    Ok(())
+}
+
+/// The runtime by the name that the user's manifest gives it.
+fn runtime() -> TokenStream {
+    let name = match crate_name("skills-runtime") {
+        Ok(FoundCrate::Name(name)) => format_ident!("{name}"),
+        Ok(FoundCrate::Itself) | Err(_) => format_ident!("skills_runtime"),
+    };
+    quote!(::#name)
+}

@@ -1,0 +1,113 @@
+//! `#[tool]`.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::meta::ParseNestedMeta;
+use syn::parse::Parser;
+use syn::spanned::Spanned;
+use syn::{Error, FnArg, ItemFn, Lit, LitInt, Meta, Path, Result, ReturnType, Token, bracketed};
+
+use super::Attribute;
+use super::parameter::Parameter;
+
+pub(crate) struct Tool;
+
+impl Attribute for Tool {
+    const NAME: &str = "tool";
+    const TYPE: &str = "Tool";
+
+    fn value(runtime: &TokenStream, options: TokenStream, function: &ItemFn) -> Result<TokenStream> {
+        let mut settings = Vec::new();
+        let parse_option =
+            |option: ParseNestedMeta<'_>| setting(runtime, &option).map(|call| settings.push(call));
+        syn::meta::parser(parse_option).parse2(options)?;
+
+        let signature = &function.sig;
+        let (ident, name) = (&signature.ident, signature.ident.unraw().to_string());
+        if !skills_format::name::is_tool_name(&name) {
+            return Err(Error::new(ident.span(), skills_format::name::TOOL_NAME_RULE));
+        }
+        let description = description(function)?;
+        let ReturnType::Type(_, returned) = &signature.output else {
+            return Err(Error::new(ident.span(), "a tool returns `Result<impl Serialize, impl Display>`"));
+        };
+        let parameters = signature.inputs.iter().filter_map(|input| match input {
+            FnArg::Typed(input) => Some(Parameter::new(input)),
+            FnArg::Receiver(_) => None,
+        });
+        let parameters = parameters.collect::<Result<Vec<_>>>()?;
+        let fields = parameters.iter().filter_map(|parameter| parameter.field.as_ref());
+        let values = parameters.iter().map(|parameter| &parameter.value);
+
+        let private = quote!(#runtime::__private);
+        let wait = signature.asyncness.map(|_| quote!(.await));
+        let outcome =
+            quote_spanned!(returned.span()=> <_ as #private::ToolResult>::encode(#ident(#(#values),*) #wait));
+        let future = if wait.is_some() {
+            quote!(async move { #outcome })
+        } else {
+            quote!(#private::off_thread(move || #outcome))
+        };
+        let (serde, schemars) = (format!("{private}::serde"), format!("{private}::schemars"));
+        Ok(quote! {
+            #[derive(#private::serde::Deserialize, #private::schemars::JsonSchema)]
+            #[serde(crate = #serde)]
+            #[schemars(crate = #schemars)]
+            struct __Arguments { #(#fields,)* }
+
+            #private::new_tool(#name, #description, |__context, __arguments: __Arguments| #future) #(#settings)*
+        })
+    }
+}
+
+/// An array of the doc comment's lines, which the runtime joins: one may be a macro call such as `include_str!`.
+fn description(function: &ItemFn) -> Result<TokenStream> {
+    let mut lines = function.attrs.iter().filter_map(|attribute| match &attribute.meta {
+        Meta::NameValue(line) if line.path.is_ident("doc") => Some(&line.value),
+        _ => None,
+    });
+    let missing =
+        || Error::new(function.sig.ident.span(), "add a doc comment: the model reads it to choose the tool");
+    let first = lines.next().ok_or_else(missing)?;
+    Ok(quote!(&[#first #(, #lines)*]))
+}
+
+/// The method call that applies an option.
+fn setting(runtime: &TokenStream, option: &ParseNestedMeta<'_>) -> Result<TokenStream> {
+    let key = option.path.get_ident().map(ToString::to_string).unwrap_or_default();
+    match key.as_str() {
+        "timeout" => {
+            let literal: Lit = option.value()?.parse()?;
+            let text =
+                if let Lit::Str(text) = &literal { text.value() } else { quote!(#literal).to_string() };
+            let invalid =
+                || Error::new(literal.span(), "write a time above zero, such as \"5s\" or \"500ms\"");
+            let timeout = skills_format::parse_duration(&text).ok_or_else(invalid)?;
+            let (seconds, nanoseconds) = (timeout.as_secs(), timeout.subsec_nanos());
+            Ok(quote!(.timeout(::core::time::Duration::new(#seconds, #nanoseconds))))
+        }
+        "max_result_tokens" => {
+            let literal: LitInt = option.value()?.parse()?;
+            match literal.base10_parse::<u32>()? {
+                0 => Err(Error::new(literal.span(), "write a number above zero")),
+                tokens => Ok(quote!(.max_result_tokens(#tokens))),
+            }
+        }
+        "max_retries" => {
+            let retries: u32 = option.value()?.parse::<LitInt>()?.base10_parse()?;
+            Ok(quote!(.max_retries(#retries)))
+        }
+        "guardrails" => {
+            let input = option.value()?;
+            let list;
+            bracketed!(list in input);
+            let paths = list.parse_terminated(Path::parse_mod_style, Token![,])?.into_iter();
+            Ok(quote!(#(.guardrail(<#paths as #runtime::__private::GuardrailFunction>::VALUE()))*))
+        }
+        _ => {
+            Err(option
+                .error("the options are `timeout`, `max_result_tokens`, `max_retries` and `guardrails`"))
+        }
+    }
+}

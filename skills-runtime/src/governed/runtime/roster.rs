@@ -1,0 +1,154 @@
+//! A set of skills, bound to tools: who offers what, and under which policy.
+
+use std::collections::HashMap;
+
+use skills_format::record::tool_name;
+
+use super::supply::Supply;
+use super::{Activation, BuildError, Policy, Settings};
+use crate::discovery::DiscoveryTool;
+use crate::governed::predicate::Predicate;
+use crate::governed::session::{SessionError, checklist};
+use crate::{Skill, SkillSet, Tool, ToolSpec};
+
+/// Everything that can be worked out before a call. A skill goes by its position in `set`.
+#[derive(Debug)]
+pub(crate) struct Roster {
+    pub(crate) set: SkillSet,
+    pub(crate) offers: Vec<Offer>,
+    pub(crate) predicates: Vec<(usize, Predicate)>,
+    offer_by_name: HashMap<String, usize>,
+}
+
+/// A tool that a model may be offered.
+#[derive(Debug)]
+pub(crate) struct Offer {
+    pub(crate) spec: ToolSpec,
+    pub(crate) action: Action,
+    pub(crate) policy: Policy,
+    /// The skills that list it.
+    pub(crate) skills: Vec<usize>,
+    /// Whether it is offered even if no skill lists it.
+    pub(crate) is_own: bool,
+}
+
+/// What a call does.
+#[derive(Debug)]
+pub(crate) enum Action {
+    Function(Tool),
+    Discovery(DiscoveryTool),
+    Checklist,
+}
+
+impl Action {
+    /// A skill that lists `load_skill` does not thereby govern the loading of every other.
+    fn is_governed_by_lists(&self) -> bool {
+        matches!(self, Self::Function(_))
+    }
+}
+
+impl Roster {
+    pub(super) fn bind(set: &SkillSet, settings: &Settings) -> Result<Self, BuildError> {
+        let supply = Supply::new(set, settings);
+        let mut roster = Self {
+            set: set.clone(),
+            offers: Vec::new(),
+            predicates: Vec::new(),
+            offer_by_name: HashMap::new(),
+        };
+        for (spec, action) in built_in(settings) {
+            roster.add(spec, action, true, settings);
+        }
+        for entry in supply.tools() {
+            let (tool, is_own) = entry?;
+            match roster.offer(tool.name()).map(|offer| &offer.action) {
+                None => roster.add(tool.spec().clone(), Action::Function(tool.clone()), is_own, settings),
+                Some(Action::Function(_)) => {}
+                Some(_) => {
+                    let (tool, reason) = (tool.name().to_owned(), "a built-in tool has its name");
+                    return Err(BuildError::InvalidTool { tool, reason });
+                }
+            }
+        }
+        for (position, skill) in set.iter().enumerate() {
+            roster.enrol(position, skill, &supply, settings)?;
+        }
+        for offer in &mut roster.offers {
+            if let Action::Function(tool) = &offer.action {
+                offer.policy.conclude(tool);
+            }
+        }
+        Ok(roster)
+    }
+
+    fn add(&mut self, spec: ToolSpec, action: Action, is_own: bool, settings: &Settings) {
+        let mut policy = Policy::default();
+        policy.guard(&settings.guardrails_for_all);
+        self.offer_by_name.insert(spec.name().to_owned(), self.offers.len());
+        self.offers.push(Offer { spec, action, policy, skills: Vec::new(), is_own });
+    }
+
+    fn enrol(
+        &mut self,
+        position: usize,
+        skill: &Skill,
+        supply: &Supply<'_>,
+        settings: &Settings,
+    ) -> Result<(), BuildError> {
+        self.predicates
+            .extend(supply.predicates_of(skill).into_iter().map(|predicate| (position, predicate)));
+        let guardrails = supply.guardrails_of(skill)?;
+        for tool in skill.guarded_tools() {
+            if let Some(offer) = self.listable(tool) {
+                offer.policy.guard(&guardrails);
+            }
+        }
+        let mut has_tools = false;
+        for tool in skill.allowed_tools().map(tool_name) {
+            if let Some(offer) = self.listable(tool) {
+                offer.policy.tighten(skill.governance());
+                offer.skills.push(position);
+                has_tools = true;
+            }
+        }
+        if !has_tools
+            && !skill.is_hidden()
+            && settings.activation == Activation::Lazy
+            && settings.discovery.is_none()
+        {
+            return Err(BuildError::UnreachableSkill(skill.name().to_owned()));
+        }
+        Ok(())
+    }
+
+    /// The offer that an entry of `allowed-tools` binds to. Any other entry is the host's business.
+    fn listable(&mut self, tool: &str) -> Option<&mut Offer> {
+        Some(&mut self.offers[*self.offer_by_name.get(tool)?])
+            .filter(|offer| offer.action.is_governed_by_lists())
+    }
+
+    pub(crate) fn offer(&self, tool: &str) -> Option<&Offer> {
+        self.offers.get(*self.offer_by_name.get(tool)?)
+    }
+
+    /// The skill at `position`, as far as it has been read.
+    pub(crate) fn skill(&self, position: usize) -> &Skill {
+        &self.set.as_slice()[position]
+    }
+
+    /// The skill at `position`, with its instructions and resources.
+    pub(crate) async fn read(&self, position: usize) -> Result<&Skill, SessionError> {
+        Ok(self.skill(position))
+    }
+}
+
+fn built_in(settings: &Settings) -> Vec<(ToolSpec, Action)> {
+    let mut tools = Vec::new();
+    if settings.has_discovery() {
+        tools.extend(DiscoveryTool::ALL.iter().map(|&tool| (tool.spec(), Action::Discovery(tool))));
+    }
+    if settings.checklist {
+        tools.push((checklist::spec(), Action::Checklist));
+    }
+    tools
+}

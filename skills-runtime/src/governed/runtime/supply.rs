@@ -1,0 +1,83 @@
+//! The tools and guardrails that code has supplied, wherever it did so.
+
+use skills_format::name::{TOOL_NAME_RULE, is_tool_name, normalized};
+
+use super::{BuildError, Settings};
+use crate::governed::attach::Bound;
+use crate::governed::predicate::Predicate;
+use crate::{Guardrail, Skill, SkillSet, Tool, bindings};
+
+/// In the order of declaration, which decides between two of one name.
+pub(super) struct Supply<'a> {
+    settings: &'a Settings,
+    tools: Vec<Tool>,
+    guardrails: Vec<Guardrail>,
+}
+
+impl<'a> Supply<'a> {
+    pub(super) fn new(set: &SkillSet, settings: &'a Settings) -> Self {
+        let (mut tools, mut guardrails, mut attached) = (Vec::new(), Vec::new(), Vec::new());
+        for binding in bindings::union([&set.contents.bindings, &settings.base.contents.bindings]).iter() {
+            match &binding.0 {
+                Bound::MacroTool(make) => tools.push(make()),
+                Bound::Tool(tool) => tools.push(tool.clone()),
+                Bound::MacroGuardrail(make) => guardrails.push(make()),
+                Bound::Guardrail(guardrail) => attached.push(guardrail.clone()),
+                Bound::Enabled(_) => {}
+            }
+        }
+        tools.extend(settings.tools.iter().map(|(tool, _)| tool.clone()));
+        // What was supplied to be named comes before what merely has the name.
+        guardrails.extend(settings.named_guardrails.iter().chain(&settings.guardrails_for_all).cloned());
+        guardrails.extend(attached);
+        Self { settings, tools, guardrails }
+    }
+
+    /// Each tool, and whether one of its name is the agent's own.
+    pub(super) fn tools(&self) -> impl Iterator<Item = Result<(&Tool, bool), BuildError>> {
+        self.tools.iter().map(|tool| {
+            let reason = if !is_tool_name(tool.name()) {
+                TOOL_NAME_RULE
+            } else if tool.spec().parameters()["type"] != "object" {
+                "its arguments must be a struct with named fields, or `()`"
+            } else {
+                let is_own =
+                    self.settings.tools.iter().any(|(own, is_own)| *is_own && own.name() == tool.name());
+                return Ok((tool, is_own));
+            };
+            Err(BuildError::InvalidTool { tool: tool.name().to_owned(), reason })
+        })
+    }
+
+    /// Those that `skill` names, then those that code attached to it.
+    pub(super) fn guardrails_of(&self, skill: &Skill) -> Result<Vec<Guardrail>, BuildError> {
+        let mut found = Vec::new();
+        for name in skill.guardrails() {
+            let first =
+                |is_input| self.guardrails.iter().find(|g| g.name() == name && g.is_input() == is_input);
+            let phases = [first(true), first(false)];
+            if phases.iter().all(Option::is_none) {
+                return Err(BuildError::MissingGuardrail {
+                    skill: skill.name().to_owned(),
+                    guardrail: name.to_owned(),
+                });
+            }
+            found.extend(phases.into_iter().flatten().cloned());
+        }
+        found.extend(skill.bindings.iter().filter_map(|binding| match &binding.0 {
+            Bound::Guardrail(guardrail) => Some(guardrail.clone()),
+            _ => None,
+        }));
+        Ok(found)
+    }
+
+    pub(super) fn predicates_of(&self, skill: &Skill) -> Vec<Predicate> {
+        let attached = skill.bindings.iter().filter_map(|binding| match &binding.0 {
+            Bound::Enabled(predicate) => Some(predicate),
+            _ => None,
+        });
+        let named =
+            self.settings.predicates.iter().filter(|(name, _)| normalized(name) == normalized(skill.name()));
+        attached.chain(named.map(|(_, predicate)| predicate)).cloned().collect()
+    }
+}

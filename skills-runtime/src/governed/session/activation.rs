@@ -1,0 +1,119 @@
+//! Brings a skill's instructions to the model, and builds the system prompt.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+
+use super::run::Run;
+use super::snapshot::Active;
+use super::{Session, SessionError, checklist};
+use crate::discovery::{paragraphs, read};
+use crate::{Activation, Skill, SkillCatalog, UnknownSkill, wording};
+
+impl Session {
+    /// The system prompt for the next request: discovery's part if that is on, `base`, then the active skills.
+    ///
+    /// Within a run it only ever grows at its end, so a provider's prompt cache keeps what came before.
+    pub fn system_prompt(&self, base: &str) -> String {
+        let (run, active) = self.active(|active| active.in_prompt);
+        let opening = if self.settings().has_discovery() {
+            self.catalog_of(&run).prompt(base)
+        } else {
+            base.to_owned()
+        };
+        let sections: Vec<String> = active
+            .into_iter()
+            .map(|position| run.roster.skill(position))
+            .map(|skill| (wording::escaped(skill.name()), self.briefing(skill, skill.instructions())))
+            .filter(|(_, briefing)| !briefing.is_empty())
+            .map(|(name, briefing)| format!("### {name}\n\n{briefing}"))
+            .collect();
+        let heading = if sections.is_empty() { "" } else { "## Available Skills" };
+        paragraphs([opening.as_str(), heading].into_iter().chain(sections.iter().map(String::as_str)))
+    }
+
+    /// The catalogue that discovery puts in the system prompt, and what its budget cut from it.
+    pub fn catalog(&self) -> SkillCatalog {
+        self.catalog_of(&self.run())
+    }
+
+    /// Activates an enabled skill, hidden or not, as for a slash command.
+    ///
+    /// Gives the instructions for the program to pass on. They are not added to the system prompt.
+    ///
+    /// # Errors
+    /// If no enabled skill has the name, or it cannot be read from the runtime's source.
+    pub async fn activate(&self, name: &str) -> Result<String, SessionError> {
+        let run = self.run();
+        let enabled = run.shelf(&run.enabled).skills().map(Skill::name);
+        let position = run.position(name).ok_or_else(|| UnknownSkill::new(name, enabled))?;
+        let skill = self.activate_at(&run, position, false).await?;
+        let text = if self.settings().has_discovery() { &read::skill(skill) } else { skill.instructions() };
+        Ok(self.briefing(skill, text))
+    }
+
+    /// The enabled skills that are active, in the order of their activation.
+    pub fn active_skills(&self) -> Vec<String> {
+        let (run, active) = self.active(|_| true);
+        active.into_iter().map(|position| run.roster.skill(position).name().to_owned()).collect()
+    }
+
+    /// Activates a skill unless it is active. `in_prompt` is false if the caller hands the instructions over.
+    pub(super) async fn activate_at<'a>(
+        &self,
+        run: &'a Run,
+        position: usize,
+        in_prompt: bool,
+    ) -> Result<&'a Skill, SessionError> {
+        let skill = run.roster.read(position).await?;
+        {
+            let progress = &mut self.state().progress;
+            if progress.is_active(skill.name()) {
+                return Ok(skill);
+            }
+            progress.active.push(Active { skill: skill.name().to_owned(), in_prompt, ticked: Vec::new() });
+        }
+        for hook in &self.settings().hooks {
+            if panic::catch_unwind(AssertUnwindSafe(|| (hook.0)(self.context(), skill))).is_err() {
+                tracing::warn!(skill = skill.name(), "the `on_skill_activated` hook panicked");
+            }
+        }
+        Ok(skill)
+    }
+
+    /// Readies the skills that a run starts with, since the system prompt cannot wait for them.
+    pub(super) async fn prepare(&self) -> Result<(), SessionError> {
+        let (run, mut wanted) = self.active(|_| true);
+        if self.settings().activation == Activation::Eager {
+            wanted.extend((0..run.listed.len()).filter(|&position| run.listed[position]));
+        }
+        let mut outcome = Ok(());
+        for position in wanted {
+            outcome = outcome.and(self.activate_at(&run, position, true).await.map(drop));
+        }
+        outcome
+    }
+
+    /// The next call of one of the skill's tools tries again, and is refused if that fails too.
+    pub(super) async fn prepare_or_warn(&self) {
+        if let Err(error) = self.prepare().await {
+            tracing::warn!(%error, "a skill is missing from the system prompt");
+        }
+    }
+
+    /// `instructions`, and what else the model must know of an active skill.
+    pub(super) fn briefing(&self, skill: &Skill, instructions: &str) -> String {
+        let checklist = if self.settings().checklist { checklist::briefing(skill) } else { String::new() };
+        paragraphs([instructions, &checklist])
+    }
+
+    fn catalog_of(&self, run: &Run) -> SkillCatalog {
+        SkillCatalog::new(run.shelf(&run.listed), &self.settings().budget)
+    }
+
+    /// The current run, and the positions of its enabled skills that are active and pass `test`.
+    fn active(&self, test: fn(&Active) -> bool) -> (Arc<Run>, Vec<usize>) {
+        let state = self.state();
+        let active = state.progress.active.iter().filter(|active| test(active));
+        (state.run.clone(), active.filter_map(|active| state.run.position(&active.skill)).collect())
+    }
+}

@@ -1,0 +1,93 @@
+//! Runs the tool itself, once the guardrails have let it.
+
+use super::Session;
+use super::route::Route;
+use super::run::Run;
+use crate::arguments::Arguments;
+use crate::discovery::{DiscoveryTool, read};
+use crate::governed::isolate::{Fault, isolated};
+use crate::governed::runtime::Action;
+use crate::{ToolCall, ToolOutput};
+
+/// A tool's answer, and how it came about.
+pub(super) struct Executed {
+    pub(super) output: ToolOutput,
+    pub(super) outcome: Outcome,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Outcome {
+    Done,
+    /// The model asked for something that cannot be done. That is no failure of the tool.
+    Malformed,
+    Failed,
+    Fault(Fault),
+}
+
+impl Executed {
+    pub(super) fn is_failure(&self) -> bool {
+        matches!(self.outcome, Outcome::Failed | Outcome::Fault(_))
+    }
+}
+
+/// The outer error is the model's mistake, and the inner one the tool's failure.
+pub(super) type Attempt = Result<Result<String, String>, String>;
+
+impl Session {
+    pub(super) async fn execute(&self, run: &Run, route: &Route<'_>, call: &ToolCall) -> Executed {
+        let (outcome, text) = match isolated(route.policy.limits.timeout, || self.attempt(run, route, call))
+            .await
+        {
+            Ok(Ok(Ok(text))) => return Executed { output: ToolOutput::ok(text), outcome: Outcome::Done },
+            Ok(Ok(Err(text))) => (Outcome::Failed, text),
+            Ok(Err(text)) => (Outcome::Malformed, text),
+            // A panic's message is for the program's log, and may hold anything.
+            Err(fault) => {
+                let what = match fault {
+                    Fault::Panicked => "panicked".to_owned(),
+                    Fault::TimedOut(limit) => format!("timed out after {limit:?}"),
+                };
+                let advice = "its outcome is unknown, so check before you repeat anything that changes data";
+                (Outcome::Fault(fault), format!("`{}` {what}; {advice}", call.tool()))
+            }
+        };
+        Executed { output: ToolOutput::error(text), outcome }
+    }
+
+    async fn attempt(&self, run: &Run, route: &Route<'_>, call: &ToolCall) -> Attempt {
+        let arguments = Arguments(call.arguments());
+        // The built-in tools are boxed, or every call's future would be as large as the largest of them.
+        match &route.offer.action {
+            Action::Function(tool) => Ok(tool.start(self.context().clone(), call.arguments())?.await),
+            Action::Discovery(tool) => Box::pin(self.discover(run, *tool, arguments)).await.map(Ok),
+            Action::Checklist => self.tick(run, arguments).map(Ok),
+        }
+    }
+
+    async fn discover(
+        &self,
+        run: &Run,
+        tool: DiscoveryTool,
+        arguments: Arguments<'_>,
+    ) -> Result<String, String> {
+        match tool {
+            DiscoveryTool::List => run.shelf(&run.listed).list(arguments),
+            DiscoveryTool::Load => {
+                let position = self.named_in(run, arguments)?;
+                let skill =
+                    self.activate_at(run, position, false).await.map_err(|error| error.to_string())?;
+                Ok(self.briefing(skill, &read::skill(skill)))
+            }
+            DiscoveryTool::LoadResource => {
+                let skill = run.roster.read(self.named_in(run, arguments)?).await;
+                read::resource(skill.map_err(|error| error.to_string())?, arguments)
+            }
+        }
+    }
+
+    /// The position of the skill that the argument `name` means.
+    pub(super) fn named_in(&self, run: &Run, arguments: Arguments<'_>) -> Result<usize, String> {
+        let reachable = self.state().progress.reachable(run);
+        Ok(run.shelf(&reachable).named_in(arguments)?.0)
+    }
+}

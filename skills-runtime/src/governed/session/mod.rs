@@ -1,0 +1,128 @@
+//! One conversation: what the model is shown, and what becomes of its calls.
+
+mod activation;
+mod approval;
+pub(super) mod checklist;
+mod error;
+mod execute;
+mod pipeline;
+mod route;
+mod run;
+mod snapshot;
+mod trace;
+mod truncate;
+
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+pub use self::approval::PendingApproval;
+pub use self::checklist::OpenItem;
+pub use self::error::{Interrupt, SessionError};
+use self::run::Run;
+use self::snapshot::Progress;
+pub use self::snapshot::SessionState;
+use super::runtime::{Roster, Settings};
+use crate::{Context, SkillRuntime, ToolSpec};
+
+/// One conversation with a model. Clones are handles to the same session, and calls run concurrently.
+///
+/// Before each request to the model, ask for [`system_prompt`](Self::system_prompt) and [`tools`](Self::tools).
+/// Pass each call that it makes to [`call`](Self::call). When the user speaks again, call
+/// [`start_run`](Self::start_run).
+#[derive(Clone)]
+pub struct Session(Arc<Inner>);
+
+struct Inner {
+    runtime: SkillRuntime,
+    context: Context,
+    /// Set if the session does not follow the runtime's skills.
+    own_roster: Option<Arc<Roster>>,
+    /// Never held across an `await` or a callback.
+    state: Mutex<State>,
+}
+
+struct State {
+    run: Arc<Run>,
+    progress: Progress,
+}
+
+impl Session {
+    pub(super) async fn start(
+        runtime: SkillRuntime,
+        context: Context,
+        own_roster: Option<Arc<Roster>>,
+    ) -> Self {
+        let session = Self::new(runtime, context, own_roster, Progress::default()).await;
+        session.prepare_or_warn().await;
+        session
+    }
+
+    pub(super) async fn resume(
+        runtime: SkillRuntime,
+        context: Context,
+        own_roster: Option<Arc<Roster>>,
+        state: SessionState,
+    ) -> Result<Self, SessionError> {
+        let session = Self::new(runtime, context, own_roster, state.progress).await;
+        session.prepare().await?;
+        Ok(session)
+    }
+
+    async fn new(
+        runtime: SkillRuntime,
+        context: Context,
+        own_roster: Option<Arc<Roster>>,
+        progress: Progress,
+    ) -> Self {
+        let run = Run::start(own_roster.clone().unwrap_or_else(|| runtime.roster()), &context).await;
+        Self(Arc::new(Inner { runtime, context, own_roster, state: Mutex::new(State { run, progress }) }))
+    }
+
+    /// Starts the next user turn: failure budgets are fresh, an abort is over, and predicates are asked again.
+    ///
+    /// Active skills, checklists and pending approvals carry over.
+    pub async fn start_run(&self) {
+        let roster = self.0.own_roster.clone().unwrap_or_else(|| self.0.runtime.roster());
+        let run = Run::start(roster, self.context()).await;
+        {
+            let mut state = self.state();
+            state.run = run;
+            state.progress.failures.clear();
+            state.progress.aborted = None;
+        }
+        self.prepare_or_warn().await;
+    }
+
+    /// The tools to offer the model now.
+    pub fn tools(&self) -> Vec<ToolSpec> {
+        self.state().offered(self.settings()).map(|offer| offer.spec.clone()).collect()
+    }
+
+    /// What the session was started with.
+    pub fn context(&self) -> &Context {
+        &self.0.context
+    }
+
+    /// All that [`SkillRuntime::resume`] needs to go on with this conversation elsewhere.
+    pub fn snapshot(&self) -> SessionState {
+        SessionState { progress: self.state().progress.clone() }
+    }
+
+    fn settings(&self) -> &Settings {
+        self.0.runtime.settings()
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn run(&self) -> Arc<Run> {
+        Arc::clone(&self.state().run)
+    }
+}
+
+impl fmt::Debug for Session {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Session").field("active_skills", &self.active_skills()).finish_non_exhaustive()
+    }
+}

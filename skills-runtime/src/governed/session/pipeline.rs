@@ -1,0 +1,151 @@
+//! The steps of a call, in their order.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::execute::Executed;
+use super::route::Route;
+use super::run::Run;
+use super::truncate::truncate;
+use super::{Interrupt, Session, trace};
+use crate::governed::guardrail::Ruling;
+use crate::{Guardrail, ToolCall, ToolOutput};
+
+/// How a call ends other than with the tool's own answer.
+pub(super) enum Ending {
+    /// The session would not make the call.
+    Refused(String),
+    /// A guardrail answered instead.
+    Rejected(String),
+    Interrupted(Interrupt),
+}
+
+impl Session {
+    /// Makes a call for the model. In order, it:
+    ///
+    /// 1. refuses a tool that is not offered, arguments that are not an object, and a spent failure budget;
+    /// 2. activates the skills that list the tool;
+    /// 3. runs the input guardrails: those for all tools, then the skills', then the tool's own;
+    /// 4. decodes the arguments and runs the tool, under its timeout;
+    /// 5. counts an error, a timeout or a panic against the budget;
+    /// 6. runs the output guardrails in the same order, on the whole output;
+    /// 7. cuts the output to its limit.
+    ///
+    /// Refusals, rejections and failures are outputs with [`is_error`](ToolOutput::is_error), for the model to
+    /// read. Dropping the future stops an async tool, counts as no failure, and leaves the session usable.
+    ///
+    /// # Errors
+    /// If a guardrail asks for approval, or has aborted the run.
+    pub async fn call(&self, tool: &str, arguments: Value) -> Result<ToolOutput, Interrupt> {
+        trace::traced(self.govern(tool, arguments, &[])).await
+    }
+
+    /// `passed` names the guardrails that a held call has behind it.
+    pub(super) async fn govern(
+        &self,
+        tool: &str,
+        mut arguments: Value,
+        passed: &[String],
+    ) -> Result<Executed, Ending> {
+        let run;
+        let route = {
+            let state = self.state();
+            if let Some(message) = &state.progress.aborted {
+                return Err(Ending::Interrupted(Interrupt::Aborted(message.clone())));
+            }
+            run = Arc::clone(&state.run);
+            state.route(&run, self.settings(), tool, &mut arguments).map_err(Ending::Refused)?
+        };
+        trace::record_route(&run, &route);
+        self.check_open(&route)?;
+        for &skill in &route.skills {
+            self.activate_at(&run, skill, true).await.map_err(|error| Ending::Refused(error.to_string()))?;
+        }
+
+        let call = ToolCall::new(route.offer.spec.clone(), arguments, self.context().clone());
+        self.guard_input(&call, &route.policy.guardrails, passed).await?;
+        // Another call may have aborted the run, or spent the budget, while the guardrails waited.
+        self.check_open(&route)?;
+
+        let mut executed = self.execute(&run, &route, &call).await;
+        if executed.is_failure() {
+            self.count_failure(&run, &route);
+        }
+        self.guard_output(&call, &route.policy.guardrails, &mut executed.output).await?;
+        if let Some(tokens) = route.policy.limits.max_result_tokens {
+            truncate(&mut executed.output.text, tokens, &self.settings().budget.counter);
+        }
+        Ok(executed)
+    }
+
+    fn check_open(&self, route: &Route<'_>) -> Result<(), Ending> {
+        let progress = &self.state().progress;
+        if let Some(message) = &progress.aborted {
+            return Err(Ending::Interrupted(Interrupt::Aborted(message.clone())));
+        }
+        if progress.has_spent(route.budget, route.policy) {
+            let tool = route.offer.spec.name();
+            return Err(Ending::Refused(format!(
+                "`{tool}` has failed too often, and is withdrawn for this turn"
+            )));
+        }
+        Ok(())
+    }
+
+    async fn guard_input(
+        &self,
+        call: &ToolCall,
+        chain: &[Guardrail],
+        passed: &[String],
+    ) -> Result<(), Ending> {
+        let done = chain.iter().zip(passed).take_while(|(guardrail, name)| guardrail.name() == *name).count();
+        for (index, guardrail) in chain.iter().enumerate().skip(done) {
+            match guardrail.before(call).await {
+                Ruling::Ask(reason) => {
+                    return Err(Ending::Interrupted(self.hold(call, reason, &chain[..=index])));
+                }
+                ruling => self.obey(ruling)?,
+            }
+        }
+        Ok(())
+    }
+
+    async fn guard_output(
+        &self,
+        call: &ToolCall,
+        chain: &[Guardrail],
+        output: &mut ToolOutput,
+    ) -> Result<(), Ending> {
+        for guardrail in chain {
+            match guardrail.after(call, output).await {
+                Ruling::Replace(text) => output.text = text,
+                ruling => self.obey(ruling)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Acts on a ruling that means the same in both phases.
+    fn obey(&self, ruling: Ruling) -> Result<(), Ending> {
+        match ruling {
+            Ruling::Allow => Ok(()),
+            Ruling::Abort(message) => {
+                self.state().progress.aborted.get_or_insert_with(|| message.clone());
+                Err(Ending::Interrupted(Interrupt::Aborted(message)))
+            }
+            Ruling::Reject(message) | Ruling::Ask(message) | Ruling::Replace(message) => {
+                Err(Ending::Rejected(message))
+            }
+        }
+    }
+
+    fn count_failure(&self, run: &Arc<Run>, route: &Route<'_>) {
+        let mut state = self.state();
+        // A straggler from the last run does not spend this one's budget.
+        if route.policy.limits.max_retries.is_some() && Arc::ptr_eq(run, &state.run) {
+            let failures = state.progress.failures.entry(route.budget.to_owned()).or_default();
+            *failures = failures.saturating_add(1);
+        }
+    }
+}

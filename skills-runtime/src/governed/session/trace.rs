@@ -1,0 +1,69 @@
+//! The span around each call. Arguments and results never go into it.
+
+use tokio::time::Instant;
+use tracing::field::Empty;
+use tracing::{Instrument, Span};
+
+use super::Interrupt;
+use super::execute::{Executed, Outcome};
+use super::pipeline::Ending;
+use super::route::Route;
+use super::run::Run;
+use crate::ToolOutput;
+use crate::governed::isolate::Fault;
+
+const TARGET: &str = "skills_runtime";
+
+/// Runs a call in its span, and gives its ending the form that the program sees.
+pub(super) async fn traced(
+    call: impl Future<Output = Result<Executed, Ending>>,
+) -> Result<ToolOutput, Interrupt> {
+    let span = tracing::info_span!(target: TARGET, "tool_call", skill = Empty, tool = Empty, outcome = Empty, duration = Empty);
+    let mut record = Record { started: (!span.is_disabled()).then(Instant::now), span, outcome: "dropped" };
+    let ending = call.instrument(record.span.clone()).await;
+    record.outcome = label(&ending);
+    match ending {
+        Ok(executed) => Ok(executed.output),
+        Err(Ending::Refused(text) | Ending::Rejected(text)) => Ok(ToolOutput::error(text)),
+        Err(Ending::Interrupted(interrupt)) => Err(interrupt),
+    }
+}
+
+/// Only a name that a tool really has is recorded, since a model can put anything in its place.
+pub(super) fn record_route(run: &Run, route: &Route<'_>) {
+    if tracing::span_enabled!(target: TARGET, tracing::Level::INFO) {
+        let skill = route.skills.first().map(|&position| run.roster.skill(position).name());
+        Span::current().record("tool", route.offer.spec.name()).record("skill", skill);
+    }
+}
+
+/// Completes the span, even if the call is dropped.
+struct Record {
+    span: Span,
+    started: Option<Instant>,
+    outcome: &'static str,
+}
+
+impl Drop for Record {
+    fn drop(&mut self) {
+        if let Some(started) = self.started {
+            self.span
+                .record("outcome", self.outcome)
+                .record("duration", tracing::field::debug(started.elapsed()));
+        }
+    }
+}
+
+fn label(ending: &Result<Executed, Ending>) -> &'static str {
+    match ending.as_ref().map(|executed| executed.outcome) {
+        Ok(Outcome::Done) => "ok",
+        Ok(Outcome::Malformed) => "malformed",
+        Ok(Outcome::Failed) => "error",
+        Ok(Outcome::Fault(Fault::Panicked)) => "panic",
+        Ok(Outcome::Fault(Fault::TimedOut(_))) => "timeout",
+        Err(Ending::Refused(_)) => "refused",
+        Err(Ending::Rejected(_)) => "rejected",
+        Err(Ending::Interrupted(Interrupt::Approval(_))) => "approval",
+        Err(Ending::Interrupted(Interrupt::Aborted(_))) => "aborted",
+    }
+}

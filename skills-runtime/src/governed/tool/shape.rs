@@ -1,0 +1,62 @@
+//! Refuses a list where the schema wants an object.
+//!
+//! serde would fill the struct from it by position, and a guardrail that looks a field up by name would miss it.
+
+use serde_json::Value;
+
+use super::schema::present;
+
+/// Deeper than `serde_json` parses. It also ends a cycle of references.
+const DEPTH: usize = 512;
+
+pub(super) fn check(schema: &Value, arguments: &Value) -> Result<(), String> {
+    misplaced_list(schema, schema, arguments, DEPTH)
+        .map_or(Ok(()), |path| Err(format!("{}: a list is not allowed here", path.trim_start_matches('.'))))
+}
+
+/// The path to the first list in `value` that `schema` has no place for.
+fn misplaced_list(root: &Value, schema: &Value, value: &Value, depth: usize) -> Option<String> {
+    if !(value.is_array() || value.is_object()) || !schema.is_object() {
+        return None;
+    }
+    let Some(depth) = depth.checked_sub(1) else { return Some(String::new()) };
+    let search = |schema, value| misplaced_list(root, schema, value, depth);
+
+    let referenced = schema["$ref"].as_str().and_then(|reference| root.pointer(reference.strip_prefix('#')?));
+    let in_parts =
+        referenced.into_iter().chain(present(&schema["allOf"])).find_map(|part| search(part, value));
+    let branches = present(&schema["anyOf"]).chain(present(&schema["oneOf"]));
+    let in_every_branch = || {
+        branches
+            .filter(|b| may_be_meant(b, value))
+            .map(|b| search(b, value))
+            .collect::<Option<Vec<_>>>()?
+            .pop()
+    };
+
+    in_parts.or_else(in_every_branch).or_else(|| match value {
+        Value::Array(_) if !allows(schema, "array") => Some(String::new()),
+        Value::Array(items) => items.iter().enumerate().find_map(|(index, item)| {
+            let item_schema = schema["prefixItems"].get(index).unwrap_or(&schema["items"]);
+            Some(format!("[{index}]{}", search(item_schema, item)?))
+        }),
+        _ => value.as_object()?.iter().find_map(|(key, field)| {
+            let field_schema = schema["properties"].get(key).unwrap_or(&schema["additionalProperties"]);
+            Some(format!(".{key}{}", search(field_schema, field)?))
+        }),
+    })
+}
+
+/// Whether an object has the keys and the tag of this variant of an enum.
+fn may_be_meant(branch: &Value, value: &Value) -> bool {
+    let has = |key: &str| {
+        let tag = &branch["properties"][key]["const"];
+        value.get(key).is_some_and(|field| tag.is_null() || field == tag)
+    };
+    value.is_array()
+        || (allows(branch, "object") && present(&branch["required"]).filter_map(Value::as_str).all(has))
+}
+
+fn allows(schema: &Value, kind: &str) -> bool {
+    schema["type"].is_null() || present(&schema["type"]).any(|name| name == kind)
+}
