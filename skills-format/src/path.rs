@@ -5,6 +5,9 @@ use unicode_normalization::UnicodeNormalization;
 /// The name of the file that makes a folder a skill.
 pub const SKILL_FILE: &str = "SKILL.md";
 
+/// The name of an installed skill's record, and of the installer's own folder. The loader leaves both out.
+pub const INSTALL_RECORD: &str = ".skills-install";
+
 /// The placeholder with which instructions refer to their own folder.
 pub const BASE_DIR: &str = "{baseDir}";
 
@@ -59,4 +62,9 @@ pub fn has_shebang(bytes: &[u8]) -> bool {
 pub fn is_plain(path: &str) -> bool {
     let is_special = |c| c == '\0' || c == '\\' || (cfg!(windows) && c == ':');
     path.split('/').all(|name| !matches!(name, "" | "." | "..") && !name.contains(is_special))
+}
+
+/// Whether `name` can be the name of one folder. With `name-format` allowed, a skill's need not.
+pub fn is_plain_name(name: &str) -> bool {
+    is_plain(name) && !name.contains('/')
 }

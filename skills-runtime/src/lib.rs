@@ -28,6 +28,8 @@ mod exchange;
 mod governance;
 #[cfg(feature = "session")]
 mod governed;
+#[cfg(feature = "load")]
+mod load;
 mod macros;
 mod resource;
 mod set;
@@ -40,6 +42,8 @@ mod wording;
 #[path = "private.rs"]
 pub mod __private;
 
+#[cfg(feature = "load")]
+pub use async_trait::async_trait;
 pub use serde_json;
 
 pub use self::discovery::{
@@ -50,6 +54,8 @@ pub use self::exchange::{ToolOutput, ToolSpec};
 pub use self::governance::SkillGovernance;
 #[cfg(feature = "session")]
 pub use self::governed::*;
+#[cfg(feature = "load")]
+pub use self::load::*;
 pub use self::resource::Resource;
 pub use self::set::SkillSet;
 pub use self::skill::{ChecklistItem, Skill, SkillBuilder};

@@ -10,6 +10,7 @@ pub use crate::bindings::Binding;
 pub use crate::governed::generated::*;
 pub use crate::set::Contents;
 use crate::shared::Shared::Static;
+use crate::skill::Remainder;
 use crate::{Resource, Skill, SkillGovernance, SkillSet, UnknownSkill};
 
 /// Path, content, and whether it is executable.
@@ -68,6 +69,7 @@ const fn skill(row: SkillRow, files: &'static [Resource], bindings: &'static [Bi
         resources: Static(files),
         governance,
         bindings: Static(bindings),
+        remainder: Remainder::NONE,
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use skills_format::path;
+
 use crate::shared::Shared;
 
 /// A file of a skill, other than its `SKILL.md`.
@@ -13,6 +15,22 @@ pub struct Resource {
 }
 
 impl Resource {
+    /// A file with a `/`-separated path. It is executable if it starts with `#!`.
+    pub fn new(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        let bytes = bytes.into();
+        Self {
+            path: Shared::new(path.into()),
+            is_executable: path::has_shebang(&bytes),
+            bytes: Shared::new(bytes),
+        }
+    }
+
+    /// Makes the file executable.
+    #[must_use]
+    pub fn executable(self) -> Self {
+        Self { is_executable: true, ..self }
+    }
+
     /// The `/`-separated path from the skill's folder.
     pub fn path(&self) -> &str {
         &self.path

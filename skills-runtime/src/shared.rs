@@ -1,8 +1,8 @@
 //! Data that is either part of the binary or counted on the heap.
 
-use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
+use std::{fmt, ptr};
 
 /// Lets one type be both embedded and loaded, and cheap to clone either way.
 pub(crate) enum Shared<T: ?Sized + 'static> {
@@ -37,9 +37,10 @@ impl<T: ?Sized> Deref for Shared<T> {
     }
 }
 
-impl<T: ?Sized + PartialEq> PartialEq for Shared<T> {
+impl<T: ?Sized + Eq> PartialEq for Shared<T> {
     fn eq(&self, other: &Self) -> bool {
-        **self == **other
+        // Clones of one skill are compared often, and can be large.
+        ptr::eq(&raw const **self, &raw const **other) || **self == **other
     }
 }
 

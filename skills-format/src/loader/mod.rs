@@ -17,7 +17,7 @@ mod walk;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub use document::{Governance, parse_duration};
-pub use options::{Level, Options};
+pub use options::{Level, Options, Scope};
 pub use report::{Report, check};
 pub use resources::CheckedResource;
 pub use rule::{Rule, UnknownRule};

@@ -62,16 +62,22 @@ pub fn check(tree: &dyn Tree, options: &Options) -> Report {
     };
 
     let mut reporter = Reporter::new(tree.label(), &levels);
-    let walker = match real_root(tree) {
-        Ok(root) => Walker::new(tree, &filter, root),
+    let walker = match real_root(tree, options) {
+        Ok(Some(root)) => Walker::new(tree, &filter, root),
+        Ok(None) => return report,
         Err(problem) => {
             reporter.report("", problem);
             report.diagnostics.extend(reporter.finish());
             return report;
         }
     };
-    let folders = discover(&walker, &mut reporter);
-    let outcomes = check_each(&walker, &folders, &levels, options).unwrap_or_else(|| {
+    let all = discover(&walker, &mut reporter);
+    let mut folders: Vec<&SkillFolder> = all.iter().collect();
+    if let Some(only) = &options.only {
+        folders.retain(|skill| skill.folder.path == *only || skill.name == *only);
+        reporter = Reporter::new(tree.label(), &levels);
+    }
+    let outcomes = check_each(&walker, &folders, &all, &levels, options).unwrap_or_else(|| {
         let message = format!("the skills here hold more than the limit of {} GiB", TREE_BYTES >> 30);
         reporter.report(
             "",
@@ -91,10 +97,15 @@ pub fn check(tree: &dyn Tree, options: &Options) -> Report {
         report.add(folder, skill, reporter.finish());
     }
     // A lone `SKILL.md` whose broken link was allowed is found, and still leaves nothing.
-    if report.skills.is_empty() && !report.has_errors() {
+    if report.skills.is_empty() && !report.has_errors() && !options.may_be_empty {
         let mut reporter = Reporter::new(tree.label(), &levels);
         let message = format!("there is no skill in {}", code(tree.label()));
-        let help = format!("a skill is a folder with a `{SKILL_FILE}`; add one, or check `exclude`");
+        let help = match all.first().filter(|_| folders.is_empty()) {
+            Some(other) => {
+                format!("give one skill's own folder, such as {}", code(&reporter.shown(&other.folder.path)))
+            }
+            None => format!("a skill is a folder with a `{SKILL_FILE}`; add one, or check `exclude`"),
+        };
         reporter.report("", Diagnostic::new(Rule::NoSkills, message, help));
         report.diagnostics.extend(reporter.finish());
     }
@@ -102,9 +113,10 @@ pub fn check(tree: &dyn Tree, options: &Options) -> Report {
     report
 }
 
-fn real_root(tree: &dyn Tree) -> Result<PathBuf, Diagnostic> {
+fn real_root(tree: &dyn Tree, options: &Options) -> Result<Option<PathBuf>, Diagnostic> {
     let (flaw, help) = match tree.follow("") {
-        Ok(root) if root.kind == Kind::Folder => return Ok(root.real),
+        Ok(root) if root.kind == Kind::Folder => return Ok(Some(root.real)),
+        Err(error) if options.may_be_missing && error.kind() == io::ErrorKind::NotFound => return Ok(None),
         Ok(_) => ("is not a folder", "give the folder that holds it"),
         Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
             ("does not exist", "check the path; the macro's is relative to the crate's `Cargo.toml`")
@@ -117,7 +129,8 @@ fn real_root(tree: &dyn Tree) -> Result<PathBuf, Diagnostic> {
 /// The outcome for each folder, or `None` as soon as the tree is known to be too large.
 fn check_each<'a>(
     walker: &Walker<'a>,
-    folders: &[SkillFolder],
+    folders: &[&SkillFolder],
+    all: &[SkillFolder],
     levels: &'a Levels,
     options: &Options,
 ) -> Option<Vec<(Option<CheckedSkill>, Reporter<'a>)>> {
@@ -125,7 +138,7 @@ fn check_each<'a>(
     let fits = || bytes.load(Ordering::Relaxed) <= TREE_BYTES;
     let outcomes = parallel::map(folders, |folder| {
         let mut reporter = Reporter::new(walker.tree.label(), levels);
-        let skill = fits().then(|| skill::check(walker, folder, folders, options, &mut reporter)).flatten();
+        let skill = fits().then(|| skill::check(walker, folder, all, options, &mut reporter)).flatten();
         bytes.fetch_add(skill.as_ref().map_or(0, CheckedSkill::size), Ordering::Relaxed);
         (skill, reporter)
     });

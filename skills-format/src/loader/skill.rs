@@ -6,13 +6,14 @@ use super::diagnostic::{Diagnostic, code};
 use super::discover::SkillFolder;
 use super::document::{self, Document, Governance};
 use super::links::Links;
-use super::options::Options;
+use super::options::{Options, Scope};
 use super::reporter::Reporter;
 use super::resources::{self, CheckedResource};
 use super::rule::Rule;
+use super::tree::Tree;
 use super::walk::{Item, Walker, unreadable};
 use crate::limits::SKILL_FILE_BYTES;
-use crate::path::SKILL_FILE;
+use crate::path::{self, SKILL_FILE};
 use crate::record::Fields;
 
 /// A skill as the loader read it. Resources are paths and sizes; each front end fetches the bytes its own way.
@@ -36,6 +37,22 @@ pub struct CheckedSkill {
 }
 
 impl CheckedSkill {
+    /// The content of one of its resources, from the tree that was checked.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or no longer has the size that was checked.
+    pub fn read(&self, tree: &dyn Tree, resource: &CheckedResource) -> Result<Vec<u8>, Diagnostic> {
+        let file = path::join(&self.folder, &resource.path);
+        let mut diagnostic = match tree.read(&file, resource.size) {
+            Ok(start) if start.size == resource.size => return Ok(start.bytes),
+            Ok(_) => Diagnostic::new(Rule::Unreadable, "this file changed while it was read", "try again"),
+            Err(error) => unreadable(&error),
+        };
+        diagnostic.0.place.path = Some(path::join(tree.label(), &file));
+        diagnostic.0.skill = Some(self.fields.name.clone());
+        Err(diagnostic)
+    }
+
     /// The bytes in all its files.
     pub(crate) fn size(&self) -> u64 {
         self.source.len() as u64 + self.resources.iter().map(|resource| resource.size).sum::<u64>()
@@ -65,12 +82,15 @@ pub(crate) fn check(
         );
     }
 
-    let files = resources::list(walker, skill, reporter)?;
+    let is_whole = options.scope == Scope::Whole;
+    let files = if is_whole { resources::list(walker, skill, reporter)? } else { Vec::new() };
     let resources =
         files.iter().filter_map(|f| resources::check(walker, &skill.folder.path, f, reporter)).collect();
 
     let (source, Document { body, fields, governance, name_span }) = source.zip(document)?;
-    Links { walker, skill, all, files: &files }.check(&source, body.clone(), reporter);
+    if is_whole {
+        Links { walker, skill, all, files: &files }.check(&source, body.clone(), reporter);
+    }
     let (folder, file) = (skill.folder.path.clone(), file.clone());
     Some(CheckedSkill { folder, file, source, body, fields, governance, resources, name_span: name_span? })
 }

@@ -14,7 +14,8 @@ use super::tree::{Kind, Target, Tree};
 use crate::limits::TREE_DEPTH;
 use crate::path;
 
-const JUNK: [&str; 6] = [".git", "node_modules", "__pycache__", ".venv", ".DS_Store", "Thumbs.db"];
+const JUNK: [&str; 7] =
+    [path::INSTALL_RECORD, ".git", "node_modules", "__pycache__", ".venv", ".DS_Store", "Thumbs.db"];
 
 /// A folder, and how the walk got there.
 #[derive(Debug, Clone)]
@@ -76,6 +77,7 @@ impl<'a> Walker<'a> {
                 children.push(child);
             }
         }
+        drop_volume_versions(&mut children);
         children.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         Ok(children)
     }
@@ -165,6 +167,17 @@ impl<'a> Walker<'a> {
         let name = child.name();
         let is_cargo_cache = || self.tree.follow(&path::join(&child.path, "CACHEDIR.TAG")).is_ok();
         JUNK.contains(&name) || name.as_bytes().ends_with(b".pyc") || (name == "target" && is_cargo_cache())
+    }
+}
+
+/// A Kubernetes volume keeps each version in a `..` folder, links `..data` to the newest, and links its entries
+/// through that. Only one of those views counts.
+fn drop_volume_versions(children: &mut Vec<Child>) {
+    let is_newest = |child: &Child| child.kind == Kind::Link && child.name() == "..data";
+    let is_entry = |child: &Child| !child.name().starts_with("..");
+    if children.iter().any(is_newest) {
+        let keep = if children.iter().any(is_entry) { is_entry } else { is_newest };
+        children.retain(keep);
     }
 }
 

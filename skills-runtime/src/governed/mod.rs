@@ -63,6 +63,8 @@ pub use skills_macros::tool;
 
 pub use self::context::Context;
 pub use self::guardrail::{Guardrail, ToolCall, Verdict};
+#[cfg(feature = "load")]
+pub(crate) use self::runtime::Deferred;
 pub use self::runtime::{Activation, BuildError, SkillRuntime, SkillRuntimeBuilder};
 pub use self::session::{Interrupt, OpenItem, PendingApproval, Session, SessionError, SessionState};
 pub use self::tool::Tool;

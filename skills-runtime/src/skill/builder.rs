@@ -6,7 +6,7 @@ use skills_format::limits::{COMPATIBILITY_CHARS, DESCRIPTION_CHARS};
 use skills_format::record::Fields;
 use skills_format::{name, path};
 
-use super::writer;
+use super::{Remainder, writer};
 use crate::bindings::Binding;
 use crate::shared::Shared;
 use crate::{Resource, Skill, SkillError, SkillGovernance};
@@ -134,11 +134,7 @@ impl SkillBuilder {
         self.fields.frontmatter = Some(json);
         let body = source.len()..source.len() + self.instructions.len();
         source.extend([&self.instructions, "\n"]);
-        let resources = self.resources.into_iter().map(|(path, bytes)| Resource {
-            path: Shared::new(path),
-            is_executable: path::has_shebang(&bytes),
-            bytes: Shared::new(bytes),
-        });
+        let resources = self.resources.into_iter().map(|(path, bytes)| Resource::new(path, bytes));
         Ok(Skill {
             record: Shared::new(self.fields.pack()),
             source: Shared::new(source.into_bytes()),
@@ -146,6 +142,7 @@ impl SkillBuilder {
             resources: Shared::Counted(resources.collect()),
             governance: self.governance,
             bindings: Shared::new(self.bindings),
+            remainder: Remainder::NONE,
         })
     }
 

@@ -2,6 +2,7 @@
 
 mod builder;
 mod fields;
+mod remainder;
 mod writer;
 
 use std::fmt;
@@ -11,6 +12,7 @@ use skills_format::record::{self, Field};
 
 pub use self::builder::SkillBuilder;
 pub use self::fields::ChecklistItem;
+pub(crate) use self::remainder::Remainder;
 use crate::bindings::{self, Bindings};
 use crate::shared::Shared;
 use crate::{Resource, SkillGovernance};
@@ -28,6 +30,11 @@ pub struct Skill {
     pub(crate) resources: Shared<[Resource]>,
     pub(crate) governance: SkillGovernance,
     pub(crate) bindings: Bindings,
+    #[cfg_attr(
+        not(all(feature = "load", feature = "session")),
+        expect(dead_code, reason = "only a runtime reads on")
+    )]
+    pub(crate) remainder: Remainder,
 }
 
 impl Skill {

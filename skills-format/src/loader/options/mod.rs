@@ -24,4 +24,22 @@ pub struct Options {
     pub variant: Option<fn(&str) -> String>,
     /// Whether the tree is embedded by a crate whose build would miss an added file.
     pub untracked: bool,
+    /// How much of each skill is looked at.
+    pub scope: Scope,
+    /// The path or name of a folder. If given, only its skill is checked, and nothing else is reported.
+    pub only: Option<String>,
+    /// Whether a tree with no skill is fine.
+    pub may_be_empty: bool,
+    /// Whether a root that does not exist is an empty tree.
+    pub may_be_missing: bool,
+}
+
+/// How much of a skill the loader looks at.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Scope {
+    /// Its `SKILL.md`, its other files, and the links between them.
+    #[default]
+    Whole,
+    /// Only its `SKILL.md`. It is given as having no resources.
+    Documents,
 }

@@ -6,6 +6,9 @@ use std::io;
 use std::path::Path;
 
 use super::{Entry, FileStart, Kind, Target, Tree};
+use crate::limits::TREE_DEPTH;
+use crate::loader::diagnostic::{Diagnostic, code};
+use crate::loader::rule::Rule;
 use crate::path;
 
 /// Files that are already in memory, such as a download.
@@ -21,6 +24,33 @@ impl<'a> MemoryTree<'a> {
     pub fn new(label: impl Into<String>) -> Self {
         let folders = BTreeMap::from([(String::new(), BTreeMap::new())]);
         Self { label: label.into(), folders, files: BTreeMap::new() }
+    }
+
+    /// The tree of `files`, each a path, its content and whether it has the mode bit.
+    ///
+    /// # Errors
+    /// If a path is not plain, or clashes with another. No disk could hold such files, but an archive can.
+    pub fn of(
+        label: &str,
+        files: impl IntoIterator<Item = (&'a str, &'a [u8], bool)>,
+    ) -> Result<Self, Diagnostic> {
+        let mut tree = Self::new(label);
+        for (file, bytes, has_mode_bit) in files {
+            let is_below_file =
+                || file.match_indices('/').any(|(end, _)| tree.files.contains_key(&file[..end]));
+            let (rule, flaw) = if file.matches('/').count() > TREE_DEPTH {
+                (Rule::TooLarge, format!("is past the limit of {TREE_DEPTH} folders deep"))
+            } else if !path::is_plain(file) {
+                (Rule::Unreadable, "is not a plain path below the root".to_owned())
+            } else if tree.follow(file).is_ok() || is_below_file() {
+                (Rule::Unreadable, "clashes with another file".to_owned())
+            } else {
+                tree.insert(file, bytes, has_mode_bit);
+                continue;
+            };
+            return Err(Diagnostic::new(rule, format!("{} {flaw}", code(file)), "rename or remove it"));
+        }
+        Ok(tree)
     }
 
     /// Adds a file, and the folders that lead to it.

@@ -31,6 +31,8 @@ pub(crate) struct Settings {
     pub(crate) discovery: Option<bool>,
     pub(crate) checklist: bool,
     pub(crate) budget: Budget,
+    #[cfg(feature = "load")]
+    pub(super) origin: Option<super::sourced::Origin>,
 }
 
 impl Settings {

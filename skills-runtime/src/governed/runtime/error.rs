@@ -24,6 +24,10 @@ pub enum BuildError {
          `.discovery(false)` if only the program activates it"
     )]
     UnreachableSkill(String),
+    /// The runtime's source could not be listed.
+    #[cfg(feature = "load")]
+    #[error(transparent)]
+    Source(#[from] crate::SourceError),
     /// A tool cannot be offered to a model.
     #[error("the tool `{tool}` cannot be offered: {reason}")]
     #[non_exhaustive]

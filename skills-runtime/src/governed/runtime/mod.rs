@@ -4,6 +4,8 @@ mod builder;
 mod error;
 mod policy;
 mod roster;
+#[cfg(feature = "load")]
+mod sourced;
 mod supply;
 
 use std::sync::{Arc, PoisonError, RwLock};
@@ -13,6 +15,8 @@ pub use self::builder::SkillRuntimeBuilder;
 pub use self::error::BuildError;
 pub(super) use self::policy::Policy;
 pub(super) use self::roster::{Action, Offer, Roster};
+#[cfg(feature = "load")]
+pub(crate) use self::sourced::Deferred;
 use super::{Context, Session, SessionError, SessionState};
 use crate::SkillSet;
 
@@ -120,6 +124,9 @@ impl SkillRuntime {
     }
 
     /// The skills that a new session would get, enabled or not.
+    ///
+    /// Those of a source are as it listed them, without their resources. A session that is given a set made from
+    /// them reads them on first use.
     pub fn skills(&self) -> SkillSet {
         self.roster().set.clone()
     }

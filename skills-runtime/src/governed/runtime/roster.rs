@@ -133,12 +133,27 @@ impl Roster {
 
     /// The skill at `position`, as far as it has been read.
     pub(crate) fn skill(&self, position: usize) -> &Skill {
-        &self.set.as_slice()[position]
+        let listed = &self.set.as_slice()[position];
+        #[cfg(feature = "load")]
+        if let Some(whole) = listed.remainder.deferred.as_ref().and_then(|deferred| deferred.get()) {
+            return whole;
+        }
+        listed
     }
 
     /// The skill at `position`, with its instructions and resources.
+    #[cfg_attr(
+        not(feature = "load"),
+        expect(clippy::unused_async, reason = "only a source has to be waited for")
+    )]
     pub(crate) async fn read(&self, position: usize) -> Result<&Skill, SessionError> {
-        Ok(self.skill(position))
+        let listed = &self.set.as_slice()[position];
+        #[cfg(feature = "load")]
+        if let Some(deferred) = &listed.remainder.deferred {
+            let failed = |cause| SessionError::Source { skill: listed.name().to_owned(), cause };
+            return Box::pin(deferred.read(listed)).await.map_err(failed);
+        }
+        Ok(listed)
     }
 }
 

@@ -7,7 +7,7 @@ use super::run::Run;
 use super::snapshot::Active;
 use super::{Session, SessionError, checklist};
 use crate::discovery::{paragraphs, read};
-use crate::{Activation, Skill, SkillCatalog, UnknownSkill, wording};
+use crate::{Activation, Skill, SkillCatalog, SkillSet, UnknownSkill, wording};
 
 impl Session {
     /// The system prompt for the next request: discovery's part if that is on, `base`, then the active skills.
@@ -49,6 +49,24 @@ impl Session {
         let skill = self.activate_at(&run, position, false).await?;
         let text = if self.settings().has_discovery() { &read::skill(skill) } else { skill.instructions() };
         Ok(self.briefing(skill, text))
+    }
+
+    /// The skills that the model may find in this run: those that are enabled and not hidden.
+    pub fn skills(&self) -> SkillSet {
+        let run = self.run();
+        let mut listed = run.listed.iter();
+        run.roster.set.filter(|_| listed.next() == Some(&true))
+    }
+
+    /// One of [`skills`](Self::skills), read whole if it comes from a source. It is not activated.
+    ///
+    /// # Errors
+    /// If none has the name, or it cannot be read.
+    pub async fn skill(&self, name: &str) -> Result<Skill, SessionError> {
+        let run = self.run();
+        let listed = run.shelf(&run.listed).skills().map(Skill::name);
+        let position = run.position(name).filter(|&position| run.listed[position]);
+        run.roster.read(position.ok_or_else(|| UnknownSkill::new(name, listed))?).await.cloned()
     }
 
     /// The enabled skills that are active, in the order of their activation.

@@ -25,4 +25,22 @@ pub enum SessionError {
     /// The session's own skills could not be bound.
     #[error(transparent)]
     Build(#[from] BuildError),
+    /// A skill could not be read from the runtime's source.
+    #[cfg(feature = "load")]
+    #[error("the skill `{skill}` cannot be read: {cause}")]
+    #[non_exhaustive]
+    Source {
+        /// The skill's name.
+        skill: String,
+        /// Why not.
+        cause: crate::SourceError,
+    },
+}
+
+impl SessionError {
+    /// The cause is for the program's log, since it can name the host's paths and servers.
+    pub(super) fn for_model(self) -> String {
+        tracing::warn!(error = %self, "a skill cannot be used");
+        "the skill cannot be used at present".to_owned()
+    }
 }

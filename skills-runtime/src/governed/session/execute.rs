@@ -1,8 +1,8 @@
 //! Runs the tool itself, once the guardrails have let it.
 
-use super::Session;
 use super::route::Route;
 use super::run::Run;
+use super::{Session, SessionError};
 use crate::arguments::Arguments;
 use crate::discovery::{DiscoveryTool, read};
 use crate::governed::isolate::{Fault, isolated};
@@ -74,13 +74,12 @@ impl Session {
             DiscoveryTool::List => run.shelf(&run.listed).list(arguments),
             DiscoveryTool::Load => {
                 let position = self.named_in(run, arguments)?;
-                let skill =
-                    self.activate_at(run, position, false).await.map_err(|error| error.to_string())?;
+                let skill = self.activate_at(run, position, false).await.map_err(SessionError::for_model)?;
                 Ok(self.briefing(skill, &read::skill(skill)))
             }
             DiscoveryTool::LoadResource => {
                 let skill = run.roster.read(self.named_in(run, arguments)?).await;
-                read::resource(skill.map_err(|error| error.to_string())?, arguments)
+                read::resource(skill.map_err(SessionError::for_model)?, arguments)
             }
         }
     }

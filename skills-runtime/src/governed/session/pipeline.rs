@@ -60,7 +60,7 @@ impl Session {
         trace::record_route(&run, &route);
         self.check_open(&route)?;
         for &skill in &route.skills {
-            self.activate_at(&run, skill, true).await.map_err(|error| Ending::Refused(error.to_string()))?;
+            self.activate_at(&run, skill, true).await.map_err(|error| Ending::Refused(error.for_model()))?;
         }
 
         let call = ToolCall::new(route.offer.spec.clone(), arguments, self.context().clone());

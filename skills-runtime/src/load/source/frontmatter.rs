@@ -1,0 +1,90 @@
+//! What a listing knows of a skill.
+
+use std::fmt;
+
+use serde_json::Value;
+use skills_format::record::Fields;
+
+use crate::shared::Shared;
+use crate::skill::Remainder;
+use crate::{ChecklistItem, Skill, SkillError, SkillGovernance, SkillSet};
+
+/// What a listing knows of a skill: its fields, but not its resources. Cheap to clone.
+#[derive(Clone)]
+pub struct Frontmatter(pub(crate) Skill);
+
+macro_rules! accessors {
+    ($($name:ident -> $value:ty;)*) => {$(
+        #[doc = concat!("[`Skill::", stringify!($name), "`].")]
+        pub fn $name(&self) -> $value {
+            self.0.$name()
+        }
+    )*};
+}
+
+impl Frontmatter {
+    /// For a source that lists only these two. One that knows more converts a [`Skill`] from its builder.
+    pub fn new(name: impl Into<String>, description: impl Into<String>) -> Self {
+        let description = description.into().trim().to_owned();
+        Self(Skill {
+            record: Shared::new(Fields { name: name.into(), description, ..Fields::default() }.pack()),
+            source: Shared::Static(&[]),
+            body: 0..0,
+            resources: Shared::Static(&[]),
+            governance: SkillGovernance::new(),
+            bindings: Shared::Static(&[]),
+            remainder: Remainder::NONE,
+        })
+    }
+
+    accessors! {
+        name -> &str;
+        description -> &str;
+        license -> Option<&str>;
+        compatibility -> Option<&str>;
+        version -> Option<&str>;
+        author -> Option<&str>;
+        tags -> impl Iterator<Item = &str> + Clone;
+        allowed_tools -> impl Iterator<Item = &str> + Clone;
+        guardrails -> impl Iterator<Item = &str> + Clone;
+        checklist -> impl Iterator<Item = ChecklistItem<'_>> + Clone;
+        governance -> SkillGovernance;
+        is_hidden -> bool;
+    }
+
+    /// [`Skill::metadata`].
+    pub fn metadata(&self, key: &str) -> Option<&str> {
+        self.0.metadata(key)
+    }
+
+    /// [`Skill::frontmatter`].
+    pub fn to_json(&self) -> Value {
+        self.0.frontmatter()
+    }
+
+    /// A listing as a set, for its order, its lookup and its overlays.
+    pub(crate) fn collect(listing: Vec<Self>) -> Result<SkillSet, SkillError> {
+        SkillSet::new(listing.into_iter().map(|listed| listed.0))
+    }
+}
+
+impl From<&Skill> for Frontmatter {
+    fn from(skill: &Skill) -> Self {
+        // The body stays, since it has been read anyway and search is far better with it.
+        Self(Skill { resources: Shared::Static(&[]), ..skill.clone() })
+    }
+}
+
+impl PartialEq for Frontmatter {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_json() == other.to_json()
+    }
+}
+
+impl Eq for Frontmatter {}
+
+impl fmt::Debug for Frontmatter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Frontmatter").field(&self.to_json()).finish()
+    }
+}

@@ -1,0 +1,62 @@
+//! Finds one skill in a tree, and paths in a skill.
+
+use skills_format::{CheckedSkill, Options, Scope, Tree, path};
+
+use super::SourceError;
+use crate::load::{LoadError, Loader};
+
+/// Checks the skill `name`, and opens no other unless it is in a folder of another name.
+pub(in crate::load) fn check(
+    tree: &dyn Tree,
+    loader: &Loader,
+    name: &str,
+    scope: Scope,
+) -> Result<CheckedSkill, SourceError> {
+    let find = |scope, only: Option<&str>| {
+        let only = only.map(str::to_owned);
+        let options = Options { scope, only, may_be_empty: true, ..loader.options.clone() };
+        let mut report = skills_format::check(tree, &options);
+        if options.only.is_none() {
+            report.diagnostics.retain(|diagnostic| diagnostic.skill() == Some(name));
+        }
+        if report.has_errors() {
+            return Err(LoadError(report.diagnostics));
+        }
+        Ok(report.skills.into_iter().find(|skill| skill.fields.name == name))
+    };
+    let found = match find(scope, Some(name))? {
+        None => find(Scope::Documents, None)?.map_or(Ok(None), |listed| find(scope, Some(&listed.folder)))?,
+        found => found,
+    };
+    found.ok_or_else(|| SourceError::unknown_skill(name))
+}
+
+/// Those of `paths` that are at or below `written`. Only the top may hold nothing.
+pub(super) fn below<'a>(
+    skill: &str,
+    written: &str,
+    paths: impl Iterator<Item = &'a str>,
+) -> Result<Vec<String>, SourceError> {
+    let folder = path::resolve("", written).ok_or_else(|| unknown(skill, written))?;
+    let found: Vec<String> = paths
+        .filter(|&path| path == folder || path::below(&folder, path).is_some())
+        .map(str::to_owned)
+        .collect();
+    if found.is_empty() && !folder.is_empty() { Err(unknown(skill, written)) } else { Ok(found) }
+}
+
+/// Which of `paths` is meant by `written`.
+pub(super) fn position<'a>(
+    skill: &str,
+    written: &str,
+    mut paths: impl Iterator<Item = &'a str>,
+) -> Result<usize, SourceError> {
+    let resolved = path::resolve("", written);
+    paths
+        .position(|path| path == written || resolved.as_deref() == Some(path))
+        .ok_or_else(|| unknown(skill, written))
+}
+
+fn unknown(skill: &str, path: &str) -> SourceError {
+    SourceError::UnknownResource { skill: skill.to_owned(), path: path.to_owned() }
+}

@@ -1,0 +1,188 @@
+//! A skill from a URL.
+
+use std::fmt;
+use std::time::Duration;
+
+use reqwest::header::{HeaderMap, HeaderName, HeaderValue, LOCATION};
+use reqwest::redirect::Policy;
+use reqwest::{Client, Response, Url};
+use skills_format::limits::SKILL_FILE_BYTES;
+use skills_format::path::SKILL_FILE;
+
+use super::{Diagnostic, LoadError, Loader, Rule};
+use crate::wording::quoted;
+use crate::{Resource, Skill};
+
+const REDIRECTS: usize = 5;
+
+/// Fetches one `SKILL.md` over HTTP, and checks it. The skill has no resources.
+///
+/// The download is limited to 1 MiB, 30 seconds and 5 redirects, none of them from HTTPS to HTTP. Any host is
+/// allowed, so vet a URL that comes from someone else.
+#[derive(Clone)]
+#[must_use]
+pub struct UrlLoader {
+    headers: Vec<(String, String)>,
+    timeout: Duration,
+    loader: Loader,
+}
+
+/// Why a skill could not be fetched. No message holds a header or the URL, since either may be a secret.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum UrlError {
+    /// The URL or a header is malformed.
+    #[error("{0}")]
+    InvalidRequest(String),
+    /// The server could not be reached, or broke off.
+    #[error("the request failed: {0}")]
+    Connection(String),
+    /// The server answered with this status.
+    #[error("the server answered {0} {reason}", reason = reason(*.0))]
+    Status(u16),
+    /// The server sent a web page.
+    #[error("the URL gives an HTML page; use that of the raw `SKILL.md`")]
+    Html,
+    /// The download passed its limit.
+    #[error("the download is over the limit of {} MiB", SKILL_FILE_BYTES >> 20)]
+    TooLarge,
+    /// The download did not end in this time.
+    #[error("the download timed out after {0:?}")]
+    TimedOut(Duration),
+    /// A redirect was not followed, for this reason.
+    #[error("a redirect was refused: {0}")]
+    Redirect(String),
+    /// The file did not pass the checks.
+    #[error(transparent)]
+    Load(#[from] LoadError),
+}
+
+impl UrlLoader {
+    /// A loader with no headers.
+    pub fn new() -> Self {
+        // Only the one file is fetched, so a link to another cannot hold.
+        let loader = Loader::new().warn(Rule::BrokenLink.name());
+        Self { headers: Vec::new(), timeout: Duration::from_secs(30), loader }
+    }
+
+    /// Adds a header. It is sent only to the URL's own scheme, host and port, wherever a redirect leads.
+    pub fn header(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.headers.push((name.into(), value.into()));
+        self
+    }
+
+    /// Sets the time for the whole download.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
+    }
+
+    /// Checks with the options of `loader`. `broken-link` is a warning, unless that denies it.
+    pub fn loader(self, loader: Loader) -> Self {
+        Self { loader: loader.skip_installed(false).warn(Rule::BrokenLink.name()), ..self }
+    }
+
+    /// The skill at `url`, and the warnings.
+    ///
+    /// # Errors
+    /// If the download fails or passes a limit, or the file has an error.
+    pub async fn load(&self, url: impl AsRef<str>) -> Result<(Skill, Vec<Diagnostic>), UrlError> {
+        let download = tokio::time::timeout(self.timeout, self.download(url.as_ref()));
+        let bytes = download.await.map_err(|_| UrlError::TimedOut(self.timeout))??;
+        // By its content, since servers give Markdown all kinds of type, and no `SKILL.md` starts with a tag.
+        if String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim_start().starts_with('<') {
+            return Err(UrlError::Html);
+        }
+        let (skills, warnings) = self.loader.load_files("", &[Resource::new(SKILL_FILE, bytes)])?;
+        Ok((skills.as_slice()[0].clone(), warnings))
+    }
+
+    /// Follows redirects itself, since `reqwest` would carry a header such as `X-Api-Key` to any host.
+    async fn download(&self, url: &str) -> Result<Vec<u8>, UrlError> {
+        let invalid = || UrlError::InvalidRequest("this is not a valid HTTP or HTTPS URL".to_owned());
+        let first = Url::parse(url).ok().filter(is_http).ok_or_else(invalid)?;
+        let headers = self.header_map()?;
+        let agent = concat!("skills-runtime/", env!("CARGO_PKG_VERSION"));
+        let client =
+            Client::builder().user_agent(agent).redirect(Policy::none()).build().map_err(connection)?;
+        let mut url = first.clone();
+        for _ in 0..=REDIRECTS {
+            let headers = if url.origin() == first.origin() { headers.clone() } else { HeaderMap::new() };
+            let response = client.get(url.clone()).headers(headers).send().await.map_err(connection)?;
+            match response.headers().get(LOCATION) {
+                Some(location) if response.status().is_redirection() => url = redirected(&url, location)?,
+                _ => return body(response).await,
+            }
+        }
+        Err(UrlError::Redirect(format!("there were more than {REDIRECTS}")))
+    }
+
+    fn header_map(&self) -> Result<HeaderMap, UrlError> {
+        let parse = |(name, value): &(String, String)| {
+            let parsed = HeaderName::try_from(name).ok().zip(HeaderValue::try_from(value.trim()).ok());
+            parsed
+                .ok_or_else(|| UrlError::InvalidRequest(format!("the header {} is malformed", quoted(name))))
+        };
+        self.headers.iter().map(parse).collect()
+    }
+}
+
+impl Default for UrlLoader {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for UrlLoader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("UrlLoader").field("timeout", &self.timeout).finish_non_exhaustive()
+    }
+}
+
+impl Skill {
+    /// [`UrlLoader::load`] with no headers, and without the warnings.
+    ///
+    /// # Errors
+    /// If the download fails or passes a limit, or the file has an error.
+    pub async fn from_url(url: impl AsRef<str>) -> Result<Self, UrlError> {
+        Ok(UrlLoader::new().load(url).await?.0)
+    }
+}
+
+fn is_http(url: &Url) -> bool {
+    matches!(url.scheme(), "http" | "https")
+}
+
+fn redirected(from: &Url, location: &HeaderValue) -> Result<Url, UrlError> {
+    let reason = match from.join(&String::from_utf8_lossy(location.as_bytes())).ok().filter(is_http) {
+        None => "it leads to no HTTP or HTTPS URL",
+        Some(to) if from.scheme() == "https" && to.scheme() == "http" => "it leads from HTTPS to HTTP",
+        Some(to) => return Ok(to),
+    };
+    Err(UrlError::Redirect(reason.to_owned()))
+}
+
+async fn body(mut response: Response) -> Result<Vec<u8>, UrlError> {
+    if !response.status().is_success() {
+        return Err(UrlError::Status(response.status().as_u16()));
+    }
+    let mut bytes = Vec::new();
+    while (bytes.len() as u64).max(response.content_length().unwrap_or(0)) <= SKILL_FILE_BYTES {
+        let Some(chunk) = response.chunk().await.map_err(connection)? else { return Ok(bytes) };
+        bytes.extend(chunk);
+    }
+    Err(UrlError::TooLarge)
+}
+
+/// The innermost cause is the one that says what happened.
+fn connection(error: reqwest::Error) -> UrlError {
+    let error = error.without_url();
+    let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
+    UrlError::Connection(causes.last().unwrap_or(&error).to_string())
+}
+
+fn reason(status: u16) -> &'static str {
+    reqwest::StatusCode::from_u16(status)
+        .ok()
+        .and_then(|status| status.canonical_reason())
+        .unwrap_or_default()
+}
