@@ -59,11 +59,13 @@ where
 }
 
 /// Skills were checked against the name as `written`, which `use .. as` can make differ from the real one.
+#[track_caller]
 pub const fn bind_tool<F: ToolFunction>(written: &str, if_renamed: &str) -> Binding {
     assert!(same(F::NAME, written), "{}", if_renamed);
     Binding(Bound::MacroTool(F::VALUE))
 }
 
+#[track_caller]
 pub const fn bind_guardrail<F: GuardrailFunction>(written: &str, if_renamed: &str) -> Binding {
     assert!(same(F::NAME, written), "{}", if_renamed);
     Binding(Bound::MacroGuardrail(F::VALUE))

@@ -1,9 +1,10 @@
 //! Runs the program's callbacks so that one which panics or hangs does not take the session with it.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::thread;
 use std::time::Duration;
 
-use futures_util::FutureExt;
+use futures_util::{FutureExt, TryFutureExt};
 use tokio::{task, time};
 
 /// How long a guardrail or a predicate may take.
@@ -21,12 +22,17 @@ pub(super) async fn isolated<F: Future>(
     limit: Option<Duration>,
     start: impl FnOnce() -> F,
 ) -> Result<F::Output, Fault> {
-    let caught = AssertUnwindSafe(async { start().await }).catch_unwind();
+    let running = async { start().await };
     let outcome = match limit {
-        Some(limit) => time::timeout(limit, caught).await.map_err(|_| Fault::TimedOut(limit))?,
-        None => caught.await,
+        // `map_err` drops the future as the time runs out, so a panic in a destructor is caught too.
+        Some(limit) => caught(time::timeout(limit, running).map_err(|_| Fault::TimedOut(limit))).await,
+        None => caught(running.map(Ok)).await,
     };
-    outcome.map_err(|_| Fault::Panicked)
+    outcome.unwrap_or(Err(Fault::Panicked))
+}
+
+fn caught<F: Future>(future: F) -> impl Future<Output = thread::Result<F::Output>> {
+    AssertUnwindSafe(future).catch_unwind()
 }
 
 /// Runs a sync function where it cannot block the executor. Dropping the future does not stop it.

@@ -35,7 +35,7 @@ pub struct Tool {
     spec: ToolSpec,
     start: Arc<Start>,
     pub(super) limits: SkillGovernance,
-    pub(super) guardrails: Vec<Guardrail>,
+    pub(super) guardrails: Arc<Vec<Guardrail>>,
 }
 
 impl Tool {
@@ -100,7 +100,7 @@ impl Tool {
         let schema = settings.into_generator().into_root_schema_for::<A>().to_value();
         let spec = ToolSpec::new(name, description, schema::portable(&schema));
         let start = move |context, arguments: &Value| Ok(run(context, decode(&schema, arguments)?).boxed());
-        Self { spec, start: Arc::new(start), limits: SkillGovernance::new(), guardrails: Vec::new() }
+        Self { spec, start: Arc::new(start), limits: SkillGovernance::new(), guardrails: Arc::default() }
     }
 
     /// Ends a call after `timeout`, and tells the model that its outcome is unknown.
@@ -120,7 +120,7 @@ impl Tool {
 
     /// Adds a guardrail that runs on every call, after those of the skills.
     pub fn guardrail(mut self, guardrail: Guardrail) -> Self {
-        self.guardrails.push(guardrail);
+        Arc::make_mut(&mut self.guardrails).push(guardrail);
         self
     }
 
@@ -138,8 +138,9 @@ impl Tool {
         (self.start)(context, arguments)
     }
 
+    /// A clone that gains a guardrail is another tool, or it would be dropped as a repeat.
     pub(super) fn identity(&self) -> usize {
-        Arc::as_ptr(&self.start).addr()
+        Arc::as_ptr(&self.guardrails).addr()
     }
 }
 

@@ -1,6 +1,6 @@
-//! Refuses a list where the schema wants an object.
+//! Refuses the forms that serde accepts and the schema does not show, since a guardrail would miss them.
 //!
-//! serde would fill the struct from it by position, and a guardrail that looks a field up by name would miss it.
+//! They are a list for a struct, which is filled by position, and `{"variant": null}` for `"variant"`.
 
 use serde_json::Value;
 
@@ -10,17 +10,17 @@ use super::schema::present;
 const DEPTH: usize = 512;
 
 pub(super) fn check(schema: &Value, arguments: &Value) -> Result<(), String> {
-    misplaced_list(schema, schema, arguments, DEPTH)
-        .map_or(Ok(()), |path| Err(format!("{}: a list is not allowed here", path.trim_start_matches('.'))))
+    misfit(schema, schema, arguments, DEPTH)
+        .map_or(Ok(()), |problem| Err(problem.trim_start_matches(['.', ':', ' ']).to_owned()))
 }
 
-/// The path to the first list in `value` that `schema` has no place for.
-fn misplaced_list(root: &Value, schema: &Value, value: &Value, depth: usize) -> Option<String> {
+/// The first such form in `value`, as `path: problem`.
+fn misfit(root: &Value, schema: &Value, value: &Value, depth: usize) -> Option<String> {
     if !(value.is_array() || value.is_object()) || !schema.is_object() {
         return None;
     }
-    let Some(depth) = depth.checked_sub(1) else { return Some(String::new()) };
-    let search = |schema, value| misplaced_list(root, schema, value, depth);
+    let Some(depth) = depth.checked_sub(1) else { return Some(": this is nested too deeply".to_owned()) };
+    let search = |schema, value| misfit(root, schema, value, depth);
 
     let referenced = schema["$ref"].as_str().and_then(|reference| root.pointer(reference.strip_prefix('#')?));
     let in_parts =
@@ -35,7 +35,10 @@ fn misplaced_list(root: &Value, schema: &Value, value: &Value, depth: usize) -> 
     };
 
     in_parts.or_else(in_every_branch).or_else(|| match value {
-        Value::Array(_) if !allows(schema, "array") => Some(String::new()),
+        Value::Array(_) if !allows(schema, "array") => Some(": a list is not allowed here".to_owned()),
+        Value::Object(_) if has_choice_as_key(schema, value) => {
+            Some(": give the choice as a string".to_owned())
+        }
         Value::Array(items) => items.iter().enumerate().find_map(|(index, item)| {
             let item_schema = schema["prefixItems"].get(index).unwrap_or(&schema["items"]);
             Some(format!("[{index}]{}", search(item_schema, item)?))
@@ -54,7 +57,13 @@ fn may_be_meant(branch: &Value, value: &Value) -> bool {
         value.get(key).is_some_and(|field| tag.is_null() || field == tag)
     };
     value.is_array()
+        || has_choice_as_key(branch, value)
         || (allows(branch, "object") && present(&branch["required"]).filter_map(Value::as_str).all(has))
+}
+
+fn has_choice_as_key(schema: &Value, value: &Value) -> bool {
+    let choices = present(&schema["enum"]).chain(present(&schema["const"]));
+    choices.filter_map(Value::as_str).any(|choice| value.get(choice).is_some())
 }
 
 fn allows(schema: &Value, kind: &str) -> bool {
