@@ -4,9 +4,10 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Error, ItemFn, Result};
+use syn::{Error, FnArg, ItemFn, Result, Type};
 
 use super::Attribute;
+use super::parameter::ungrouped;
 
 pub(crate) struct Guardrail;
 
@@ -26,14 +27,15 @@ impl Attribute for Guardrail {
             _ => return Err(Error::new(phase.span(), usage)),
         };
         let signature = &function.sig;
-        if signature.inputs.len() != parameters.len() {
+        let is_borrowed = |input: &FnArg| matches!(input, FnArg::Typed(input) if matches!(ungrouped(&input.ty), Type::Reference(_)));
+        if signature.inputs.len() != parameters.len() || !signature.inputs.iter().all(is_borrowed) {
             return Err(Error::new(signature.paren_token.span.join(), expected));
         }
 
         let parameters: Vec<Ident> =
             parameters.iter().map(|name| Ident::new(name, Span::call_site())).collect();
         let (ident, name) = (&signature.ident, signature.ident.unraw().to_string());
-        let wait = signature.asyncness.map(|_| quote!(.await));
+        let wait = signature.asyncness.map(|_| quote_spanned!(signature.output.span()=> .await));
         let verdict = quote_spanned! {signature.output.span()=> {
             let verdict: #runtime::Verdict = #ident(#(&#parameters),*) #wait;
             verdict
@@ -43,6 +45,11 @@ impl Attribute for Guardrail {
         } else {
             quote!(#runtime::__private::off_thread(move || #verdict))
         };
-        Ok(quote!(#runtime::Guardrail::#phase(#name, |#(#parameters),*| #future)))
+        // One value, so that a guardrail which both a skill and its tool name runs, and asks, once.
+        Ok(quote! {
+            static __VALUE: ::std::sync::LazyLock<#runtime::Guardrail> =
+                ::std::sync::LazyLock::new(|| #runtime::Guardrail::#phase(#name, |#(#parameters),*| #future));
+            ::core::clone::Clone::clone(&*__VALUE)
+        })
     }
 }

@@ -17,6 +17,9 @@ impl Parameter {
             Type::Reference(reference) if reference.mutability.is_none() => {
                 (ungrouped(&reference.elem), Some(quote!(&)))
             }
+            Type::Reference(_) => {
+                return Err(Error::new_spanned(&input.ty, "a tool's parameter cannot be `&mut`"));
+            }
             other => (other, None),
         };
         if is_named(target, "Context") {
@@ -56,7 +59,7 @@ pub(super) fn describes_argument(attribute: &Attribute) -> bool {
 }
 
 /// A type that another macro passed on is in an invisible group.
-fn ungrouped(ty: &Type) -> &Type {
+pub(super) fn ungrouped(ty: &Type) -> &Type {
     if let Type::Group(group) = ty { ungrouped(&group.elem) } else { ty }
 }
 
@@ -65,8 +68,10 @@ fn is_named(ty: &Type, name: &str) -> bool {
 }
 
 fn borrows_or_is_opaque(ty: TokenStream) -> bool {
-    ty.into_iter().any(|token| match token {
-        TokenTree::Punct(punct) => punct.as_char() == '&',
+    let tokens: Vec<TokenTree> = ty.into_iter().collect();
+    let is_static = |at: usize| matches!(tokens.get(at), Some(TokenTree::Ident(name)) if name == "static");
+    tokens.iter().enumerate().any(|(at, token)| match token {
+        TokenTree::Punct(punct) => punct.as_char() == '&' || (punct.as_char() == '\'' && !is_static(at + 1)),
         TokenTree::Ident(ident) => ident == "impl",
         TokenTree::Group(group) => borrows_or_is_opaque(group.stream()),
         TokenTree::Literal(_) => false,

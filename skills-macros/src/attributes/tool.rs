@@ -1,5 +1,7 @@
 //! `#[tool]`.
 
+use std::collections::HashSet;
+
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -18,9 +20,13 @@ impl Attribute for Tool {
     const TYPE: &str = "Tool";
 
     fn value(runtime: &TokenStream, options: TokenStream, function: &ItemFn) -> Result<TokenStream> {
-        let mut settings = Vec::new();
-        let parse_option =
-            |option: ParseNestedMeta<'_>| setting(runtime, &option).map(|call| settings.push(call));
+        let (mut settings, mut seen) = (Vec::new(), HashSet::new());
+        let parse_option = |option: ParseNestedMeta<'_>| {
+            if !seen.insert(option.path.get_ident().cloned()) {
+                return Err(option.error("this option is given twice"));
+            }
+            setting(runtime, &option).map(|call| settings.push(call))
+        };
         syn::meta::parser(parse_option).parse2(options)?;
 
         let signature = &function.sig;
@@ -87,22 +93,16 @@ fn setting(runtime: &TokenStream, option: &ParseNestedMeta<'_>) -> Result<TokenS
             let (seconds, nanoseconds) = (timeout.as_secs(), timeout.subsec_nanos());
             Ok(quote!(.timeout(::core::time::Duration::new(#seconds, #nanoseconds))))
         }
-        "max_result_tokens" => {
-            let literal: LitInt = option.value()?.parse()?;
-            match literal.base10_parse::<u32>()? {
-                0 => Err(Error::new(literal.span(), "write a number above zero")),
-                tokens => Ok(quote!(.max_result_tokens(#tokens))),
-            }
-        }
-        "max_retries" => {
-            let retries: u32 = option.value()?.parse::<LitInt>()?.base10_parse()?;
-            Ok(quote!(.max_retries(#retries)))
-        }
+        "max_result_tokens" => number(option, 1).map(|tokens| quote!(.max_result_tokens(#tokens))),
+        "max_retries" => number(option, 0).map(|retries| quote!(.max_retries(#retries))),
         "guardrails" => {
             let input = option.value()?;
             let list;
             bracketed!(list in input);
-            let paths = list.parse_terminated(Path::parse_mod_style, Token![,])?.into_iter();
+            let paths = list.parse_terminated(Path::parse_mod_style, Token![,]);
+            let paths =
+                paths.map_err(|error| Error::new(error.span(), "list functions with `#[guardrail]`"))?;
+            let paths = paths.into_iter();
             Ok(quote!(#(.guardrail(<#paths as #runtime::__private::GuardrailFunction>::VALUE()))*))
         }
         _ => {
@@ -110,4 +110,11 @@ fn setting(runtime: &TokenStream, option: &ParseNestedMeta<'_>) -> Result<TokenS
                 .error("the options are `timeout`, `max_result_tokens`, `max_retries` and `guardrails`"))
         }
     }
+}
+
+fn number(option: &ParseNestedMeta<'_>, least: u32) -> Result<u32> {
+    let input = option.value()?;
+    let invalid = input.error(format!("write a whole number, {least} or more"));
+    let number = input.parse().and_then(|literal: LitInt| literal.base10_parse());
+    number.ok().filter(|&number| number >= least).ok_or(invalid)
 }
