@@ -2,6 +2,7 @@
 
 mod catalog;
 mod embedding;
+mod session;
 mod sets;
 mod support;
 mod toolset;

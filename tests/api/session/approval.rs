@@ -1,0 +1,110 @@
+//! Calls that wait for a decision, and calls that race.
+
+use serde_json::json;
+use skills_runtime::{Guardrail, Interrupt, SkillRuntimeBuilder, Verdict};
+use tokio::task::JoinSet;
+use tokio::time::{Instant, timeout};
+
+use super::fixture::{
+    Expect, after, assert_has, before, billing, context, hooked, moved, obedient, open, open_with, probe,
+    runtime, seconds,
+};
+
+fn guarded(chain: impl IntoIterator<Item = Guardrail>) -> SkillRuntimeBuilder {
+    runtime([chain.into_iter().fold(billing(), skills_runtime::SkillBuilder::guardrail)])
+}
+
+fn ask(name: &'static str) -> Guardrail {
+    before(name, Verdict::ask(name))
+}
+
+#[tokio::test]
+async fn an_approved_call_goes_on_from_the_next_guardrail() {
+    let allow = Verdict::allow;
+    let session =
+        open(guarded([before("audit", allow()), ask("clerk"), ask("boss"), after("out", allow())])).await;
+    let first = session.held("pay", json!({"say": "paid"})).await;
+    assert_eq!((first.tool(), first.arguments(), first.reason()), ("pay", &json!({"say": "paid"}), "clerk"));
+    assert_eq!(session.pending(), std::slice::from_ref(&first));
+
+    let Err(Interrupt::Approval(second)) = session.resolve(&first, true).await else {
+        panic!("not held again")
+    };
+    assert_ne!(first.id(), second.id());
+    assert_eq!(session.resolve(second, true).await.unwrap().text(), "paid");
+    assert_eq!(session.ran(), ["audit", "clerk", "boss", "pay", "out"]);
+    assert!(session.pending().is_empty());
+}
+
+#[tokio::test]
+async fn a_denied_settled_or_foreign_approval_is_refused() {
+    let runtime = guarded([ask("clerk")]).build().unwrap();
+    let (session, other) = (runtime.session(context()).await, runtime.session(context()).await);
+    let (denied, settled) = (session.held("pay", json!({})).await, session.held("pay", json!({})).await);
+    let foreign = other.held("pay", json!({})).await;
+
+    assert_has(session.resolve(&denied, false).await.unwrap().text(), "denied");
+    assert_eq!(session.resolve(&settled, true).await.unwrap().text(), "pay");
+    for pending in [denied, settled, foreign] {
+        assert!(session.resolve(pending, true).await.unwrap().is_error());
+    }
+    assert_eq!(
+        (session.ran(), other.pending().len()),
+        (["clerk", "clerk", "pay"].map(String::from).into(), 1)
+    );
+}
+
+#[tokio::test]
+async fn an_approval_outlasts_an_aborted_run() {
+    let session = open(guarded([obedient()])).await;
+    let pending = session.held("pay", json!({"ask": "sure?"})).await;
+    let aborted = session.call("pay", json!({"abort": "fraud"})).await;
+    assert_eq!(session.resolve(&pending, true).await, aborted);
+    session.start_run().await;
+    assert_eq!(session.resolve(&pending, true).await.unwrap().text(), "pay");
+}
+
+#[tokio::test]
+async fn an_approval_skips_no_guardrail_or_predicate_that_came_since() {
+    let session = open(guarded([ask("clerk")])).await;
+    let pending = session.held("pay", json!({})).await;
+    for (runtime, answer) in [
+        (guarded([ask("clerk")]), "pay"),
+        (guarded([before("new", Verdict::reject("closed")), ask("clerk")]), "closed"),
+        (guarded([ask("clerk")]).enabled("billing", |_| false), "there is no tool `pay`"),
+    ] {
+        assert_eq!(moved(&session, runtime).await.resolve(&pending, true).await.unwrap().text(), answer);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_dropped_resolve_has_settled_the_approval() {
+    let session = open(guarded([obedient()])).await;
+    let pending = session.held("pay", json!({"ask": "sure?", "wait": 5})).await;
+    timeout(seconds(1), session.resolve(&pending, true)).await.unwrap_err();
+    assert_has(session.resolve(&pending, true).await.unwrap().text(), "settled already");
+}
+
+#[tokio::test(start_paused = true)]
+async fn calls_run_side_by_side() {
+    let (session, started) = (open_with(probe("pay")).await, Instant::now());
+    tokio::join!(session.ok("pay", json!({"wait": 5})), session.ok("pay", json!({"wait": 5})));
+    assert_eq!(started.elapsed().as_secs(), 5);
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 4)]
+async fn racing_calls_fire_the_hook_once_and_settle_an_approval_once() {
+    for _ in 0..20 {
+        let session = open(hooked(guarded([obedient()]))).await;
+        let racers = (0..8).map(|_| session.clone()).map(|session| async move {
+            let _ = session.call("pay", json!({"ask": "sure?"})).await;
+            session.pending().remove(0)
+        });
+        let oldest = racers.collect::<JoinSet<_>>().join_all().await;
+        let racers = oldest.into_iter().map(|pending| (session.clone(), pending));
+        let racers = racers.map(|(session, pending)| async move { session.resolve(pending, true).await });
+        racers.collect::<JoinSet<_>>().join_all().await;
+        assert_eq!(session.ran(), ["+billing", "pay"]);
+        assert_eq!(session.pending().len(), 7);
+    }
+}

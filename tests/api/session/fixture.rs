@@ -1,0 +1,154 @@
+//! A tool that does as its arguments say, guardrails with a fixed verdict, and a log of what ran.
+
+use std::mem;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use skills_runtime::{
+    Context, Guardrail, Interrupt, PendingApproval, Session, SessionState, SkillBuilder, SkillRuntime,
+    SkillRuntimeBuilder, Tool, ToolCall, Verdict,
+};
+use tokio::time::sleep;
+
+use crate::support::{set_of, skill};
+
+#[derive(Default)]
+struct Log(Mutex<Vec<String>>);
+
+pub(super) fn context() -> Context {
+    Context::new().with(Log::default())
+}
+
+pub(super) fn note(context: &Context, event: &str) {
+    context.get::<Log>().unwrap().0.lock().unwrap().push(event.to_owned());
+}
+
+pub(super) const fn seconds(count: u64) -> Duration {
+    Duration::from_secs(count)
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+struct Script {
+    wait: u64,
+    panic: bool,
+    fail: Option<String>,
+    say: Option<String>,
+}
+
+/// Waits `wait` seconds and logs its name. Then it panics, fails with `fail`, or gives `say` or its name.
+pub(super) fn probe(name: &'static str) -> Tool {
+    Tool::new(name, "Does as told.", move |context: Context, script: Script| async move {
+        sleep(seconds(script.wait)).await;
+        note(&context, name);
+        assert!(!script.panic, "a private message");
+        script.fail.map_or_else(|| Ok(script.say.unwrap_or_else(|| name.to_owned())), Err)
+    })
+}
+
+/// Logs its name and gives `verdict`, on input.
+pub(super) fn before(name: &'static str, verdict: Verdict) -> Guardrail {
+    Guardrail::input(name, move |call| rule(name, call, verdict.clone()))
+}
+
+/// The same on output.
+pub(super) fn after(name: &'static str, verdict: Verdict) -> Guardrail {
+    Guardrail::output(name, move |call, _| rule(name, call, verdict.clone()))
+}
+
+async fn rule(name: &str, call: ToolCall, verdict: Verdict) -> Verdict {
+    tokio::task::yield_now().await;
+    note(call.context(), name);
+    verdict
+}
+
+/// Waits `delay` seconds, then gives the verdict that the arguments `ask`, `abort` or `reject` call for.
+pub(super) fn obedient() -> Guardrail {
+    Guardrail::input("obedient", |call: ToolCall| async move {
+        let text = |key| call.arguments()[key].as_str();
+        sleep(seconds(call.arguments()["delay"].as_u64().unwrap_or(0))).await;
+        let verdict = text("ask").map(Verdict::ask).or(text("abort").map(Verdict::abort));
+        verdict.or(text("reject").map(Verdict::reject)).unwrap_or_else(Verdict::allow)
+    })
+}
+
+/// The skill `billing`, with the tool `pay`.
+pub(super) fn billing() -> SkillBuilder {
+    skill("billing").tool(probe("pay"))
+}
+
+/// The skill `research`, with the tool `find`.
+pub(super) fn research() -> SkillBuilder {
+    skill("research").tool(probe("find"))
+}
+
+pub(super) fn runtime(skills: impl IntoIterator<Item = SkillBuilder>) -> SkillRuntimeBuilder {
+    SkillRuntime::builder(&set_of(skills))
+}
+
+/// Logs each activation, as `+name`.
+pub(super) fn hooked(runtime: SkillRuntimeBuilder) -> SkillRuntimeBuilder {
+    runtime.on_skill_activated(|context, skill| note(context, &format!("+{}", skill.name())))
+}
+
+pub(super) async fn open(runtime: SkillRuntimeBuilder) -> Session {
+    runtime.build().unwrap().session(context()).await
+}
+
+/// A session with only the agent's own `tool`.
+pub(super) async fn open_with(tool: Tool) -> Session {
+    open(runtime([]).tool(tool)).await
+}
+
+/// Moves a session to a runtime of its own, through JSON text.
+pub(super) async fn moved(session: &Session, runtime: SkillRuntimeBuilder) -> Session {
+    let state: SessionState = serde_json::from_str(&json!(session.snapshot()).to_string()).unwrap();
+    runtime.build().unwrap().resume(context(), state).await.unwrap()
+}
+
+/// Calls that must end in a certain way, and what a session shows.
+pub(super) trait Expect {
+    async fn ok(&self, tool: &str, arguments: Value) -> String;
+    async fn error(&self, tool: &str, arguments: Value) -> String;
+    async fn held(&self, tool: &str, arguments: Value) -> PendingApproval;
+    fn offered(&self) -> Vec<String>;
+    /// What has run since this was last asked.
+    fn ran(&self) -> Vec<String>;
+}
+
+impl Expect for Session {
+    async fn ok(&self, tool: &str, arguments: Value) -> String {
+        let output = self.call(tool, arguments).await.unwrap();
+        assert!(!output.is_error(), "{output}");
+        output.to_string()
+    }
+
+    async fn error(&self, tool: &str, arguments: Value) -> String {
+        let output = self.call(tool, arguments).await.unwrap();
+        assert!(output.is_error(), "{output}");
+        output.to_string()
+    }
+
+    async fn held(&self, tool: &str, arguments: Value) -> PendingApproval {
+        match self.call(tool, arguments).await {
+            Err(Interrupt::Approval(pending)) => pending,
+            other => panic!("not held: {other:?}"),
+        }
+    }
+
+    fn offered(&self) -> Vec<String> {
+        self.tools().iter().map(|tool| tool.name().to_owned()).collect()
+    }
+
+    fn ran(&self) -> Vec<String> {
+        mem::take(&mut self.context().get::<Log>().unwrap().0.lock().unwrap())
+    }
+}
+
+#[track_caller]
+pub(super) fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "{part:?} is not in {text:?}");
+}
