@@ -1,0 +1,47 @@
+//! Carries an interrupt from a tool call to the end of the turn.
+//!
+//! rig discards the results of a whole batch of calls if one of them stops the run, though the others may have
+//! changed data. So an interrupted call gets a stand-in result, and the run stops before the next model call.
+
+use std::sync::{Arc, Mutex};
+
+use skills_runtime::{Interrupt, PendingApproval, ToolOutput};
+
+use crate::lock;
+
+/// The result of a call that was cut short, before or after its tool ran.
+pub(crate) const CUT_SHORT: &str = "the turn ended before this call was answered; its outcome is unknown, so \
+                                    check before you repeat anything that changes data";
+
+/// The interrupt that ends a run. Clones share it.
+#[derive(Clone, Default)]
+pub(crate) struct Interrupts(Arc<Mutex<Option<Interrupt>>>);
+
+impl Interrupts {
+    /// Gives the text of a call's result, as an `Err` if it is an error, and notes any interrupt.
+    pub(crate) fn answer(&self, outcome: Result<ToolOutput, Interrupt>) -> Result<String, String> {
+        match outcome {
+            Ok(output) if output.is_error() => Err(output.text().to_owned()),
+            Ok(output) => Ok(output.text().to_owned()),
+            Err(Interrupt::Approval(pending)) => {
+                let text = stand_in(&pending);
+                lock(&self.0).get_or_insert(Interrupt::Approval(pending));
+                Err(text)
+            }
+            // An abort outranks an approval, and its message is for the program alone.
+            Err(interrupt) => {
+                *lock(&self.0) = Some(interrupt);
+                Err(CUT_SHORT.to_owned())
+            }
+        }
+    }
+
+    pub(crate) fn get(&self) -> Option<Interrupt> {
+        lock(&self.0).clone()
+    }
+}
+
+/// The id ties the call to its approval, so a history and a snapshot are all that a program must store.
+pub(crate) fn stand_in(pending: &PendingApproval) -> String {
+    format!("this call has not run; it waits for the approval {}, so do not repeat it", pending.id())
+}

@@ -1,0 +1,59 @@
+//! Keeps the session's tools in the agent's registry.
+
+use std::sync::{Arc, Mutex};
+
+use rig_agent::tool::server::ToolServerHandle;
+use rig_agent::tool::{DynamicTool, ToolExecutionError, ToolOutput};
+use rig_core::message::ToolName;
+use serde_json::{Value, json};
+use skills_runtime::{Session, ToolSpec};
+
+use crate::interrupts::Interrupts;
+use crate::lock;
+
+/// An agent's registry, and which tools in it are the session's. Clones share both.
+#[derive(Clone)]
+pub(crate) struct Registry {
+    handle: ToolServerHandle,
+    offered: Arc<Mutex<Vec<ToolSpec>>>,
+}
+
+impl Registry {
+    pub(crate) fn new(handle: ToolServerHandle) -> Self {
+        Self { handle, offered: Arc::default() }
+    }
+
+    /// Replaces the session's tools with those that it offers now, in its order, so that prompt caches hold.
+    pub(crate) fn refresh(&self, session: &Session, interrupts: &Interrupts) -> Result<(), String> {
+        let mut offered = lock(&self.offered);
+        for spec in offered.drain(..) {
+            self.handle.remove_tool(spec.name());
+        }
+        let own = self.handle.toolset();
+        for spec in session.tools() {
+            // rig would silently put one in the other's place.
+            if own.contains(spec.name()) {
+                return Err(format!(
+                    "the agent and its session both have a tool `{}`; rename one",
+                    spec.name()
+                ));
+            }
+            self.handle.add_dynamic_tool(governed(&spec, session.clone(), interrupts.clone())?);
+            offered.push(spec);
+        }
+        Ok(())
+    }
+}
+
+fn governed(spec: &ToolSpec, session: Session, interrupts: Interrupts) -> Result<DynamicTool, String> {
+    let name = ToolName::new(spec.name()).map_err(|error| error.to_string())?;
+    let tool = name.clone();
+    Ok(DynamicTool::new(name, spec.description(), spec.parameters().clone(), move |arguments: Value| {
+        let (session, interrupts, tool) = (session.clone(), interrupts.clone(), tool.clone());
+        let arguments = if arguments.is_null() { json!({}) } else { arguments };
+        Box::pin(async move {
+            let outcome = session.call(tool.as_str(), arguments).await;
+            interrupts.answer(outcome).map(ToolOutput::text).map_err(ToolExecutionError::other)
+        })
+    }))
+}
