@@ -28,6 +28,8 @@ mod exchange;
 mod governance;
 mod macros;
 mod resource;
+#[cfg(feature = "search")]
+mod search;
 mod set;
 mod shared;
 mod skill;

@@ -24,11 +24,18 @@ pub struct Contents {
     pub(crate) skills: Shared<[Skill]>,
     /// Those of every skill that is, or once was, in the set.
     pub(crate) bindings: Bindings,
+    #[cfg(feature = "search")]
+    pub(crate) index: std::sync::OnceLock<crate::search::Index>,
 }
 
 impl Contents {
     pub(crate) const fn new(skills: Shared<[Skill]>, bindings: Bindings) -> Self {
-        Self { skills, bindings }
+        Self {
+            skills,
+            bindings,
+            #[cfg(feature = "search")]
+            index: std::sync::OnceLock::new(),
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod embedding;
+mod search;
 mod sets;
 mod support;
 mod toolset;

@@ -91,7 +91,8 @@ fn render(skills: &[&Skill], count: usize, chars: usize) -> String {
     let mut lines = vec!["<available_skills>".to_owned()];
     lines.extend(skills[..count].iter().map(|skill| entry(skill, chars)));
     if count < skills.len() {
-        let tools = "`list_skills`";
+        let tools =
+            if cfg!(feature = "search") { "`search_skills` or `list_skills`" } else { "`list_skills`" };
         lines.push(format!("{} more not shown here; find them with {tools}.", skills.len() - count));
     }
     lines.push("</available_skills>".to_owned());

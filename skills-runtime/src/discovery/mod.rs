@@ -2,6 +2,8 @@
 
 mod catalog;
 pub(crate) mod read;
+#[cfg(feature = "search")]
+mod search;
 mod shelf;
 mod tools;
 
@@ -120,6 +122,8 @@ impl SkillDiscoveryToolset {
             DiscoveryTool::List => visible.list(arguments),
             DiscoveryTool::Load => Ok(read::skill(visible.named_in(arguments)?.1)),
             DiscoveryTool::LoadResource => read::resource(visible.named_in(arguments)?.1, arguments),
+            #[cfg(feature = "search")]
+            DiscoveryTool::Search => visible.search(arguments),
         }
     }
 }

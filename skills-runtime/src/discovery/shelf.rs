@@ -24,7 +24,7 @@ impl<'a> Shelf<'a> {
         Self { set, shown: None }
     }
 
-    fn shows(self, position: usize) -> bool {
+    pub(super) fn shows(self, position: usize) -> bool {
         self.shown.map_or_else(|| !self.set.as_slice()[position].is_hidden(), |shown| shown[position])
     }
 

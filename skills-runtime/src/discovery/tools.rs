@@ -9,16 +9,26 @@ pub(crate) enum DiscoveryTool {
     List,
     Load,
     LoadResource,
+    #[cfg(feature = "search")]
+    Search,
 }
 
 impl DiscoveryTool {
-    pub(crate) const ALL: &[Self] = &[Self::List, Self::Load, Self::LoadResource];
+    pub(crate) const ALL: &[Self] = &[
+        Self::List,
+        Self::Load,
+        Self::LoadResource,
+        #[cfg(feature = "search")]
+        Self::Search,
+    ];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::List => "list_skills",
             Self::Load => "load_skill",
             Self::LoadResource => "load_skill_resource",
+            #[cfg(feature = "search")]
+            Self::Search => "search_skills",
         }
     }
 
@@ -49,6 +59,15 @@ impl DiscoveryTool {
                         "offset": count("Where to go on, as the end of the previous page says."),
                     },
                     "required": ["name", "path"],
+                }),
+            ),
+            #[cfg(feature = "search")]
+            Self::Search => (
+                "Find the skills that best fit a task, by the words in them. If none fits, try other words.",
+                json!({
+                    "type": "object",
+                    "properties": {"query": text("Keywords for the task, with the tools or formats involved.")},
+                    "required": ["query"],
                 }),
             ),
         };

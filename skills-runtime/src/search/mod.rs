@@ -1,0 +1,84 @@
+//! Finds skills by the words in them: text becomes words, words become terms, and an index scores the terms.
+
+mod fold;
+mod index;
+mod terms;
+mod weights;
+mod words;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+pub(crate) use self::index::Index;
+use crate::{Skill, SkillSet};
+
+/// Bounds the work for a query that is a whole pasted document.
+const QUERY_BYTES: usize = 4096;
+
+impl SkillSet {
+    /// Up to `limit` skills that match `query`, best first. Equal matches come in the order of their names.
+    ///
+    /// The ranking is BM25 over name, tags, description and instructions, but a query that is a skill's name
+    /// puts that skill first. Only the first 4 KiB of the query are read. Hidden skills are found too.
+    ///
+    /// The first search builds an index, which the clones of the set share.
+    ///
+    /// ```
+    /// use skills_runtime::{Skill, SkillSet};
+    ///
+    /// let skills = SkillSet::new([
+    ///     Skill::builder("billing", "Invoices and refunds").build()?,
+    ///     Skill::builder("weather", "Forecasts for any city").build()?,
+    /// ])?;
+    /// assert_eq!(skills.search("refund a charge", 5)[0].name(), "billing");
+    /// # Ok::<(), skills_runtime::SkillError>(())
+    /// ```
+    pub fn search(&self, query: &str, limit: usize) -> Vec<&Skill> {
+        self.search_among(query, limit, |_| true)
+    }
+
+    /// Searches the skills whose position `admits` accepts.
+    pub(crate) fn search_among(
+        &self,
+        query: &str,
+        limit: usize,
+        admits: impl Fn(usize) -> bool,
+    ) -> Vec<&Skill> {
+        let query = query[..query.floor_char_boundary(QUERY_BYTES)].trim();
+        if query.is_empty() || limit == 0 {
+            return Vec::new();
+        }
+        let skills = self.as_slice();
+        let mut scores = self.contents.index.get_or_init(|| Index::new(skills)).scores(query);
+        if let Some(named) = self.position(query).or_else(|| self.position(&as_name(query))) {
+            scores[named] = f32::INFINITY;
+        }
+        best(&scores, limit, admits).map(|position| &skills[position]).collect()
+    }
+}
+
+/// `code-review` for `Code review`.
+fn as_name(query: &str) -> String {
+    query.to_lowercase().replace([' ', '_'], "-")
+}
+
+/// The admitted positions with the highest scores above zero, best first.
+fn best(scores: &[f32], limit: usize, admits: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
+    // The worst that is kept is on top. Positive floats are ordered as their bits are.
+    let mut kept = BinaryHeap::new();
+    let mut to_beat = 0.0;
+    for (position, &score) in scores.iter().enumerate() {
+        if score > to_beat && admits(position) {
+            kept.push((Reverse(score.to_bits()), position));
+            if kept.len() > limit {
+                kept.pop();
+            }
+            if kept.len() == limit
+                && let Some(&(_, worst)) = kept.peek()
+            {
+                to_beat = scores[worst];
+            }
+        }
+    }
+    kept.into_sorted_vec().into_iter().map(|(_, position)| position)
+}
