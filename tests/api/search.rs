@@ -177,6 +177,22 @@ fn the_tool_gives_the_five_best_that_the_model_may_see() {
 }
 
 #[test]
+fn hidden_skills_do_not_change_the_tools_answer() {
+    for_each_seed(100, |rng| {
+        let mut text = |most| {
+            let words = ["refund", "charge", "invoice", "card", "退", "款"];
+            (0..rng.usize(1..most)).map(|_| words[rng.usize(..words.len())]).collect::<Vec<_>>().join(" ")
+        };
+        let set = set_of((0..16).map(|index| {
+            Skill::builder(format!("s{index}"), text(4)).instructions(text(8)).hidden(index % 2 == 0)
+        }));
+        let arguments = json!({"query": text(5)});
+        let shown = set.filter(|skill| !skill.is_hidden());
+        assert_eq!(call(&set, &arguments).text(), call(&shown, &arguments).text());
+    });
+}
+
+#[test]
 fn the_tool_says_how_to_go_on() {
     let nothing = call(&LIBRARY, &json!({"query": "zebra ".repeat(1 << 16)}));
     assert!(!nothing.is_error() && nothing.text().contains("`list_skills`") && nothing.text().len() < 200);

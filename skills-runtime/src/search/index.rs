@@ -1,7 +1,7 @@
 //! Which skills have each term, and each pair of neighbouring terms.
 
-use std::collections::BTreeMap;
-use std::{array, fmt};
+use std::collections::HashSet;
+use std::fmt;
 
 use super::terms::{Reader, Term, Vocabulary};
 use super::weights::{self, Field};
@@ -12,15 +12,12 @@ type Key = (Term, Term);
 
 const ALONE: Term = Term::MAX;
 
-/// The terms of each of [`Field::ALL`].
-type Document = [Vec<Term>; Field::ALL.len()];
-
-/// An inverted index. Weights are worked out as it is built, so a query only adds up those of its own terms.
+/// An inverted index. A posting's weight depends on its own skill alone, so any part of the set can be searched
+/// as if the rest were not there.
 pub(crate) struct Index {
     vocabulary: Vocabulary,
     /// For each term, sorted by `next`. Most pairs occur once, so a list for each would be mostly overhead.
     postings: Vec<Vec<Posting>>,
-    skills: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -33,30 +30,31 @@ struct Posting {
 impl Index {
     pub(super) fn new(skills: &[Skill]) -> Self {
         let mut reader = Reader::default();
-        let documents: Vec<Document> =
-            skills.iter().map(|skill| Field::ALL.map(|field| reader.read(&field.text(skill)))).collect();
-        let usual_lengths =
-            array::from_fn(|field| weights::usual_length(documents.iter().map(|terms| terms[field].len())));
-
-        let mut postings = vec![Vec::new(); reader.vocabulary.len()];
-        for (skill, document) in (0..).zip(documents) {
-            for ((term, next), frequency) in frequencies(&document, usual_lengths) {
-                postings[term as usize].push(Posting { next, skill, weight: weights::saturated(frequency) });
+        let mut postings = Vec::new();
+        for (position, skill) in (0..).zip(skills) {
+            let frequencies = frequencies(skill, &mut reader);
+            postings.resize_with(reader.vocabulary.len(), Vec::new);
+            for ((term, next), frequency) in frequencies {
+                let weight = weights::saturated(frequency);
+                postings[term as usize].push(Posting { next, skill: position, weight });
             }
         }
         for list in &mut postings {
             list.sort_by_key(|posting| posting.next);
             list.shrink_to_fit();
         }
-        Self { vocabulary: reader.vocabulary, postings, skills: skills.len() }
+        Self { vocabulary: reader.vocabulary, postings }
     }
 
-    /// The score of each skill, by its position; zero if it does not match.
-    pub(super) fn scores(&self, query: &str) -> Vec<f32> {
-        let mut scores = vec![0.0; self.skills];
+    /// The score of each skill, by its position; zero if it does not match or is not `admitted`.
+    ///
+    /// A term's rarity is counted among the admitted skills, or the order would tell what the others say.
+    pub(super) fn scores(&self, query: &str, admitted: &[bool]) -> Vec<f32> {
+        let skills = admitted.iter().filter(|&&is_admitted| is_admitted).count();
+        let mut scores = vec![0.0; admitted.len()];
         for (key, importance) in self.keys(query) {
-            let matches = self.matches(key);
-            let factor = importance * weights::rarity(matches.len(), self.skills);
+            let matches = self.matches(key).iter().filter(|posting| admitted[posting.skill as usize]);
+            let factor = importance * weights::rarity(matches.clone().count(), skills);
             for posting in matches {
                 scores[posting.skill as usize] += factor * posting.weight;
             }
@@ -64,15 +62,16 @@ impl Index {
         scores
     }
 
-    /// What to look for, once each, and how much it counts. The order is fixed, so sums always round alike.
-    fn keys(&self, query: &str) -> BTreeMap<Key, f32> {
+    /// What to look for, once each, and how much it counts. In the query's order, so sums always round alike.
+    fn keys(&self, query: &str) -> Vec<(Key, f32)> {
         let terms = self.vocabulary.look_up(query);
         let singles = terms.iter().flatten().map(|&(term, unit)| ((term, ALONE), weights::alone(unit)));
         let pairs = terms.windows(2).filter_map(|pair| {
             let ((term, unit), (next, next_unit)) = pair[0].zip(pair[1])?;
             Some(((term, next), weights::together(unit, next_unit)))
         });
-        singles.chain(pairs).collect()
+        let mut seen = HashSet::new();
+        singles.chain(pairs).filter(|&(key, _)| seen.insert(key)).collect()
     }
 
     fn matches(&self, (term, next): Key) -> &[Posting] {
@@ -83,11 +82,12 @@ impl Index {
 }
 
 /// The weighted frequency of each term and pair in one skill.
-fn frequencies(document: &Document, usual_lengths: [f32; Field::ALL.len()]) -> Vec<(Key, f32)> {
+fn frequencies(skill: &Skill, reader: &mut Reader) -> Vec<(Key, f32)> {
     let mut found = Vec::new();
-    for ((field, terms), usual_length) in Field::ALL.into_iter().zip(document).zip(usual_lengths) {
+    for field in Field::ALL {
+        let terms = reader.read(&field.text(skill));
         for (place, &term) in terms.iter().enumerate() {
-            let weight = field.occurrence(place, terms.len(), usual_length);
+            let weight = field.occurrence(place, terms.len());
             found.push(((term, ALONE), weight));
             found.extend(terms.get(place + 1).map(|&next| ((term, next), weight)));
         }

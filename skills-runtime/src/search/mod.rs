@@ -6,9 +6,6 @@ mod terms;
 mod weights;
 mod words;
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 pub(crate) use self::index::Index;
 use crate::{Skill, SkillSet};
 
@@ -37,7 +34,7 @@ impl SkillSet {
         self.search_among(query, limit, |_| true)
     }
 
-    /// Searches the skills whose position `admits` accepts.
+    /// Searches the skills whose position `admits` accepts, as if the set held no others.
     pub(crate) fn search_among(
         &self,
         query: &str,
@@ -49,11 +46,13 @@ impl SkillSet {
             return Vec::new();
         }
         let skills = self.as_slice();
-        let mut scores = self.contents.index.get_or_init(|| Index::new(skills)).scores(query);
-        if let Some(named) = self.position(query).or_else(|| self.position(&as_name(query))) {
-            scores[named] = f32::INFINITY;
+        let admitted: Vec<bool> = (0..skills.len()).map(admits).collect();
+        let mut scores = self.contents.index.get_or_init(|| Index::new(skills)).scores(query, &admitted);
+        let named = |name: &str| self.position(name).filter(|&position| admitted[position]);
+        if let Some(position) = named(query).or_else(|| named(&as_name(query))) {
+            scores[position] = f32::INFINITY;
         }
-        best(&scores, limit, admits).map(|position| &skills[position]).collect()
+        best(&scores, limit).into_iter().map(|position| &skills[position]).collect()
     }
 }
 
@@ -62,23 +61,14 @@ fn as_name(query: &str) -> String {
     query.to_lowercase().replace([' ', '_'], "-")
 }
 
-/// The admitted positions with the highest scores above zero, best first.
-fn best(scores: &[f32], limit: usize, admits: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
-    // The worst that is kept is on top. Positive floats are ordered as their bits are.
-    let mut kept = BinaryHeap::new();
-    let mut to_beat = 0.0;
-    for (position, &score) in scores.iter().enumerate() {
-        if score > to_beat && admits(position) {
-            kept.push((Reverse(score.to_bits()), position));
-            if kept.len() > limit {
-                kept.pop();
-            }
-            if kept.len() == limit
-                && let Some(&(_, worst)) = kept.peek()
-            {
-                to_beat = scores[worst];
-            }
-        }
+/// The positions with the highest scores above zero, best first.
+fn best(scores: &[f32], limit: usize) -> Vec<usize> {
+    let order = |&a: &usize, &b: &usize| scores[b].total_cmp(&scores[a]).then(a.cmp(&b));
+    let mut found: Vec<usize> = (0..scores.len()).filter(|&position| scores[position] > 0.0).collect();
+    if limit < found.len() {
+        found.select_nth_unstable_by(limit, order);
+        found.truncate(limit);
     }
-    kept.into_sorted_vec().into_iter().map(|(_, position)| position)
+    found.sort_unstable_by(order);
+    found
 }

@@ -32,21 +32,17 @@ impl Field {
     }
 
     /// What the term at `place` adds to its frequency, in a field of `length` terms.
-    pub(super) fn occurrence(self, place: usize, length: usize, usual_length: f32) -> f32 {
-        // The argument is BM25's `b`.
-        let dilution = |b: f32| 1.0 - b + b * length as f32 / usual_length;
+    pub(super) fn occurrence(self, place: usize, length: usize) -> f32 {
+        // BM25's `b`, and a usual length. The set's own mean would let hidden skills change the ranking.
+        let dilution = |b: f32, usual: f32| 1.0 - b + b * length as f32 / usual;
         match self {
-            Self::Name => 16.0 / dilution(0.5),
-            Self::Tags | Self::Description => 8.0 / dilution(0.5),
+            Self::Name => 16.0 / dilution(0.5, 3.0),
+            Self::Tags => 8.0 / dilution(0.5, 6.0),
+            Self::Description => 8.0 / dilution(0.5, 35.0),
             // Instructions open by saying what they are for, so a bonus fades from the first word on.
-            Self::Body => 1.0 / dilution(0.75) + 3.0 / (1.0 + place as f32 / 30.0),
+            Self::Body => 1.0 / dilution(0.75, 1000.0) + 3.0 / (1.0 + place as f32 / 30.0),
         }
     }
-}
-
-/// The mean of the lengths above zero. Counting the skills without tags would make any list of tags long.
-pub(super) fn usual_length(lengths: impl Iterator<Item = usize> + Clone) -> f32 {
-    lengths.clone().sum::<usize>() as f32 / lengths.filter(|&length| length > 0).count().max(1) as f32
 }
 
 /// Between 0 and 1, so that repeating one word cannot make up for lacking the others.
