@@ -14,12 +14,15 @@ pub(crate) fn report(corpus: &Corpus, requests: &[Request]) -> Result<(), String
         return Err(format!("{repository} has no skill `{skill}`; check out the commit in repositories.tsv"));
     }
     let set = &corpus.set;
-    let baseline = Baseline::new(set);
+    let (descriptions, whole_skills) = (Baseline::descriptions(set), Baseline::whole_skills(set));
     let bodiless = without_bodies(set).map_err(|error| error.to_string())?;
 
     println!("{} skills, {} model-labelled requests, 95% Wilson intervals\n", set.len(), requests.len());
     println!("| Ranking | First | In the top five |\n|---|---|---|");
-    row("Plain BM25 over descriptions", requests, |query| baseline.search(query, TOP));
+    row("BM25 over descriptions", requests, |query| descriptions.search(query, TOP));
+    row("BM25 with bodies, weights, stemming and stop words", requests, |query| {
+        whole_skills.search(query, TOP)
+    });
     row("`search`, with the bodies removed", requests, |query| bodiless.search(query, TOP));
     row("`search`", requests, |query| set.search(query, TOP));
     Ok(())
