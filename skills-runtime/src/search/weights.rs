@@ -8,7 +8,7 @@ use super::words::Unit;
 use crate::Skill;
 
 /// BM25's `k1`. It is above the usual 1.2 because the frequencies that it saturates are weighted.
-const SATURATION: f32 = 5.0;
+const SATURATION: f32 = 4.0;
 
 /// A part of a skill that is searched.
 #[derive(Debug, Clone, Copy)]
@@ -36,11 +36,11 @@ impl Field {
         // BM25's `b`, and a usual length. The set's own mean would let hidden skills change the ranking.
         let dilution = |b: f32, usual: f32| 1.0 - b + b * length as f32 / usual;
         match self {
-            Self::Name => 16.0 / dilution(0.5, 3.0),
-            Self::Tags => 8.0 / dilution(0.5, 6.0),
-            Self::Description => 8.0 / dilution(0.5, 35.0),
+            Self::Name => 24.0 / dilution(0.5, 3.0),
+            Self::Tags => 12.0 / dilution(0.5, 6.0),
+            Self::Description => 12.0 / dilution(0.5, 35.0),
             // Instructions open by saying what they are for, so a bonus fades from the first word on.
-            Self::Body => 1.0 / dilution(0.75, 1000.0) + 3.0 / (1.0 + place as f32 / 30.0),
+            Self::Body => 1.0 / dilution(0.9, 1000.0) + 3.0 / (1.0 + place as f32 / 30.0),
         }
     }
 }
