@@ -11,7 +11,7 @@ const SKILLS: usize = 10_000;
 
 pub(crate) fn report(corpus: &SkillSet, requests: &[Request]) -> Result<(), SkillError> {
     println!("{SKILLS} skills, {} queries\n", requests.len());
-    println!("| Skills | Index | Median query | Slowest query | Index / median |\n|---|---|---|---|---|");
+    println!("| Skills | Index | Median query | Slowest query | Index / slowest |\n|---|---|---|---|---|");
     row("Whole", &repeated(corpus, Skill::instructions)?, requests);
     row("With the bodies removed", &repeated(corpus, |_| "")?, requests);
     Ok(())
@@ -27,10 +27,12 @@ fn repeated(corpus: &SkillSet, body: impl Fn(&Skill) -> &str) -> Result<SkillSet
 
 fn row(label: &str, set: &SkillSet, requests: &[Request]) {
     let index = time(set, "the first query builds the index");
-    let mut queries: Vec<Duration> = requests.iter().map(|request| time(set, request.text)).collect();
+    // The best of three, since being preempted once costs far more than a query.
+    let best = |request: &Request| (0..3).map(|_| time(set, request.text)).min();
+    let mut queries: Vec<Duration> = requests.iter().filter_map(best).collect();
     queries.sort();
     let (median, slowest) = (queries[queries.len() / 2], queries[queries.len() - 1]);
-    let ratio = index.div_duration_f64(median);
+    let ratio = index.div_duration_f64(slowest);
     println!("| {label} | {index:.1?} | {median:.0?} | {slowest:.0?} | {ratio:.0} |");
 }
 
