@@ -12,4 +12,5 @@ pages! {
     readme = "README.md",
     embedding = "docs/embedding.md",
     discovery = "docs/discovery.md",
+    search = "docs/search.md",
 }
