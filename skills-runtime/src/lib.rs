@@ -32,6 +32,8 @@ mod governed;
 mod load;
 mod macros;
 mod resource;
+#[cfg(feature = "search")]
+mod search;
 mod set;
 mod shared;
 mod skill;

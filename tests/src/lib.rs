@@ -15,4 +15,5 @@ pages! {
     tools = "docs/tools.md",
     activation = "docs/activation.md",
     sessions = "docs/sessions.md",
+    search = "docs/search.md",
 }

@@ -72,6 +72,8 @@ impl Session {
     ) -> Result<String, String> {
         match tool {
             DiscoveryTool::List => run.shelf(&run.listed).list(arguments),
+            #[cfg(feature = "search")]
+            DiscoveryTool::Search => run.shelf(&run.listed).search(arguments),
             DiscoveryTool::Load => {
                 let position = self.named_in(run, arguments)?;
                 let skill = self.activate_at(run, position, false).await.map_err(SessionError::for_model)?;
