@@ -10,6 +10,8 @@ const ALIASES: &[(&str, &str)] = &[
     ("resource_path", "path"),
     ("resource_id", "path"),
     ("script_id", "path"),
+    ("script_path", "path"),
+    ("arguments", "args"),
     ("check_item", "id"),
     ("item", "id"),
     ("state", "done"),

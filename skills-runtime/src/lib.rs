@@ -44,7 +44,7 @@ mod wording;
 #[path = "private.rs"]
 pub mod __private;
 
-#[cfg(feature = "load")]
+#[cfg(any(feature = "load", feature = "scripts"))]
 pub use async_trait::async_trait;
 pub use serde_json;
 

@@ -2,6 +2,8 @@
 
 mod catalog;
 mod embedding;
+#[cfg(unix)]
+mod scripts;
 mod search;
 mod session;
 mod sets;

@@ -1,8 +1,8 @@
 //! Runs the program's callbacks so that one which panics or hangs does not take the session with it.
 
 use std::panic::{self, AssertUnwindSafe};
-use std::thread;
 use std::time::Duration;
+use std::{fmt, thread};
 
 use futures_util::{FutureExt, TryFutureExt};
 use tokio::{task, time};
@@ -15,6 +15,15 @@ pub(super) const PATIENCE: Duration = Duration::from_secs(10);
 pub(super) enum Fault {
     Panicked,
     TimedOut(Duration),
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Panicked => f.write_str("panicked"),
+            Self::TimedOut(limit) => write!(f, "timed out after {limit:?}"),
+        }
+    }
 }
 
 /// Polls the future that `start` makes in place, since a spawned task would outlive a dropped call.

@@ -7,6 +7,8 @@ mod guardrail;
 mod isolate;
 mod predicate;
 mod runtime;
+#[cfg(feature = "scripts")]
+mod scripts;
 mod session;
 mod tool;
 
@@ -66,5 +68,7 @@ pub use self::guardrail::{Guardrail, ToolCall, Verdict};
 #[cfg(feature = "load")]
 pub(crate) use self::runtime::Deferred;
 pub use self::runtime::{Activation, BuildError, SkillRuntime, SkillRuntimeBuilder};
+#[cfg(feature = "scripts")]
+pub use self::scripts::{Executor, Invocation, ProcessOutput, Scripts, Workspace, WorkspaceBackend};
 pub use self::session::{Interrupt, OpenItem, PendingApproval, Session, SessionError, SessionState};
 pub use self::tool::Tool;

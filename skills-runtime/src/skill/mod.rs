@@ -83,6 +83,16 @@ impl Skill {
         self.allowed_tools().map(record::tool_name).chain(self.values(Field::GuardedTools))
     }
 
+    /// A source's listing does not say.
+    #[cfg(feature = "scripts")]
+    pub(crate) fn may_have_resources(&self) -> bool {
+        #[cfg(feature = "load")]
+        if self.remainder.deferred.is_some() {
+            return true;
+        }
+        !self.resources.is_empty()
+    }
+
     fn values(&self, field: Field) -> impl Iterator<Item = &str> + Clone {
         record::values(&self.record, field)
     }

@@ -18,15 +18,15 @@ use crate::support::{set_of, skill};
 #[derive(Default)]
 struct Log(Mutex<Vec<String>>);
 
-pub(super) fn context() -> Context {
+pub(crate) fn context() -> Context {
     Context::new().with(Log::default())
 }
 
-pub(super) fn note(context: &Context, event: &str) {
+pub(crate) fn note(context: &Context, event: &str) {
     context.get::<Log>().unwrap().0.lock().unwrap().push(event.to_owned());
 }
 
-pub(super) const fn seconds(count: u64) -> Duration {
+pub(crate) const fn seconds(count: u64) -> Duration {
     Duration::from_secs(count)
 }
 
@@ -40,7 +40,7 @@ struct Script {
 }
 
 /// Waits `wait` seconds and logs its name. Then it panics, fails with `fail`, or gives `say` or its name.
-pub(super) fn probe(name: &'static str) -> Tool {
+pub(crate) fn probe(name: &'static str) -> Tool {
     Tool::new(name, "Does as told.", move |context: Context, script: Script| async move {
         sleep(seconds(script.wait)).await;
         note(&context, name);
@@ -50,12 +50,12 @@ pub(super) fn probe(name: &'static str) -> Tool {
 }
 
 /// Logs its name and gives `verdict`, on input.
-pub(super) fn before(name: &'static str, verdict: Verdict) -> Guardrail {
+pub(crate) fn before(name: &'static str, verdict: Verdict) -> Guardrail {
     Guardrail::input(name, move |call| rule(name, call, verdict.clone()))
 }
 
 /// The same on output.
-pub(super) fn after(name: &'static str, verdict: Verdict) -> Guardrail {
+pub(crate) fn after(name: &'static str, verdict: Verdict) -> Guardrail {
     Guardrail::output(name, move |call, _| rule(name, call, verdict.clone()))
 }
 
@@ -66,7 +66,7 @@ async fn rule(name: &str, call: ToolCall, verdict: Verdict) -> Verdict {
 }
 
 /// Waits `delay` seconds, then gives the verdict that the arguments `ask`, `abort` or `reject` call for.
-pub(super) fn obedient() -> Guardrail {
+pub(crate) fn obedient() -> Guardrail {
     Guardrail::input("obedient", |call: ToolCall| async move {
         let text = |key| call.arguments()[key].as_str();
         sleep(seconds(call.arguments()["delay"].as_u64().unwrap_or(0))).await;
@@ -76,41 +76,41 @@ pub(super) fn obedient() -> Guardrail {
 }
 
 /// The skill `billing`, with the tool `pay`.
-pub(super) fn billing() -> SkillBuilder {
+pub(crate) fn billing() -> SkillBuilder {
     skill("billing").tool(probe("pay"))
 }
 
 /// The skill `research`, with the tool `find`.
-pub(super) fn research() -> SkillBuilder {
+pub(crate) fn research() -> SkillBuilder {
     skill("research").tool(probe("find"))
 }
 
-pub(super) fn runtime(skills: impl IntoIterator<Item = SkillBuilder>) -> SkillRuntimeBuilder {
+pub(crate) fn runtime(skills: impl IntoIterator<Item = SkillBuilder>) -> SkillRuntimeBuilder {
     SkillRuntime::builder(&set_of(skills))
 }
 
 /// Logs each activation, as `+name`.
-pub(super) fn hooked(runtime: SkillRuntimeBuilder) -> SkillRuntimeBuilder {
+pub(crate) fn hooked(runtime: SkillRuntimeBuilder) -> SkillRuntimeBuilder {
     runtime.on_skill_activated(|context, skill| note(context, &format!("+{}", skill.name())))
 }
 
-pub(super) async fn open(runtime: SkillRuntimeBuilder) -> Session {
+pub(crate) async fn open(runtime: SkillRuntimeBuilder) -> Session {
     runtime.build().unwrap().session(context()).await
 }
 
 /// A session with only the agent's own `tool`.
-pub(super) async fn open_with(tool: Tool) -> Session {
+pub(crate) async fn open_with(tool: Tool) -> Session {
     open(runtime([]).tool(tool)).await
 }
 
 /// Moves a session to a runtime of its own, through JSON text.
-pub(super) async fn moved(session: &Session, runtime: SkillRuntimeBuilder) -> Session {
+pub(crate) async fn moved(session: &Session, runtime: SkillRuntimeBuilder) -> Session {
     let state: SessionState = serde_json::from_str(&json!(session.snapshot()).to_string()).unwrap();
     runtime.build().unwrap().resume(context(), state).await.unwrap()
 }
 
 /// Calls that must end in a certain way, and what a session shows.
-pub(super) trait Expect {
+pub(crate) trait Expect {
     async fn ok(&self, tool: &str, arguments: Value) -> String;
     async fn error(&self, tool: &str, arguments: Value) -> String;
     async fn held(&self, tool: &str, arguments: Value) -> PendingApproval;
@@ -149,6 +149,6 @@ impl Expect for Session {
 }
 
 #[track_caller]
-pub(super) fn assert_has(text: &str, part: &str) {
+pub(crate) fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "{part:?} is not in {text:?}");
 }

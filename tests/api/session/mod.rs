@@ -5,7 +5,7 @@ mod approval;
 mod binding;
 mod checklist;
 mod enabled;
-mod fixture;
+pub(crate) mod fixture;
 mod guardrails;
 mod limits;
 mod schemas;

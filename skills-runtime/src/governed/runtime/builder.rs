@@ -33,10 +33,16 @@ pub(crate) struct Settings {
     pub(crate) budget: Budget,
     #[cfg(feature = "load")]
     pub(super) origin: Option<super::sourced::Origin>,
+    #[cfg(feature = "scripts")]
+    pub(crate) scripts: super::scripts::ScriptSettings,
 }
 
 impl Settings {
     pub(crate) fn has_discovery(&self) -> bool {
+        #[cfg(feature = "scripts")]
+        if self.discovery.is_none() && self.activation == Activation::Lazy {
+            return self.scripts.options.is_some();
+        }
         self.discovery == Some(true) || self.activation == Activation::OnLoad
     }
 }
@@ -147,7 +153,7 @@ impl SkillRuntimeBuilder {
     ///
     /// # Errors
     /// If a guardrail that a skill names is not supplied, `enabled` names no skill, the model could never reach
-    /// a skill, or a tool cannot be offered.
+    /// a skill, a tool cannot be offered, or scripts cannot be run as they are set up.
     pub fn build(self) -> Result<SkillRuntime, BuildError> {
         let roster = Roster::bind(&self.settings.base, &self.settings)?;
         self.finish(roster)
@@ -160,6 +166,9 @@ impl SkillRuntimeBuilder {
         {
             return Err(BuildError::UnknownSkill(UnknownSkill::new(name, roster.set.names())));
         }
-        Ok(SkillRuntime::new(self.settings, roster))
+        let settings = self.settings;
+        #[cfg(feature = "scripts")]
+        let settings = Settings { scripts: settings.scripts.finish()?, ..settings };
+        Ok(SkillRuntime::new(settings, roster))
     }
 }

@@ -28,6 +28,14 @@ pub enum BuildError {
     #[cfg(feature = "load")]
     #[error(transparent)]
     Source(#[from] crate::SourceError),
+    /// Scripts are to be sandboxed, and this system cannot enforce that.
+    #[cfg(feature = "scripts")]
+    #[error("the sandbox for scripts cannot be enforced: {0}")]
+    SandboxUnavailable(String),
+    /// A setting for scripts cannot be used, such as a folder that does not exist.
+    #[cfg(feature = "scripts")]
+    #[error("scripts cannot be set up: {0}")]
+    InvalidScripts(String),
     /// A tool cannot be offered to a model.
     #[error("the tool `{tool}` cannot be offered: {reason}")]
     #[non_exhaustive]

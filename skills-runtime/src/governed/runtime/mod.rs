@@ -4,6 +4,8 @@ mod builder;
 mod error;
 mod policy;
 mod roster;
+#[cfg(feature = "scripts")]
+mod scripts;
 #[cfg(feature = "load")]
 mod sourced;
 mod supply;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use skills_format::record::tool_name;
 
-use super::supply::Supply;
+use super::supply::{Guardrails, Supply};
 use super::{Activation, BuildError, Policy, Settings};
 use crate::discovery::DiscoveryTool;
 use crate::governed::predicate::Predicate;
@@ -17,6 +17,7 @@ pub(crate) struct Roster {
     pub(crate) set: SkillSet,
     pub(crate) offers: Vec<Offer>,
     pub(crate) predicates: Vec<(usize, Predicate)>,
+    pub(super) guardrails: Guardrails,
     offer_by_name: HashMap<String, usize>,
 }
 
@@ -38,12 +39,22 @@ pub(crate) enum Action {
     Function(Tool),
     Discovery(DiscoveryTool),
     Checklist,
+    /// With the timeout for a skill that sets none.
+    #[cfg(feature = "scripts")]
+    Script(std::time::Duration),
+    #[cfg(feature = "scripts")]
+    Workspace(crate::governed::scripts::WorkspaceTool),
 }
 
 impl Action {
     /// A skill that lists `load_skill` does not thereby govern the loading of every other.
     fn is_governed_by_lists(&self) -> bool {
-        matches!(self, Self::Function(_))
+        match self {
+            Self::Function(_) => true,
+            #[cfg(feature = "scripts")]
+            Self::Workspace(_) => true,
+            _ => false,
+        }
     }
 }
 
@@ -54,6 +65,7 @@ impl Roster {
             set: set.clone(),
             offers: Vec::new(),
             predicates: Vec::new(),
+            guardrails: supply.guardrails.clone(),
             offer_by_name: HashMap::new(),
         };
         for (spec, action) in built_in(settings) {
@@ -61,9 +73,9 @@ impl Roster {
         }
         for entry in supply.tools() {
             let (tool, is_own) = entry?;
-            match roster.offer(tool.name()).map(|offer| &offer.action) {
+            match roster.offer_by_name.get(tool.name()).map(|&at| &mut roster.offers[at].action) {
                 None => roster.add(tool.spec().clone(), Action::Function(tool.clone()), is_own, settings),
-                Some(Action::Function(_)) => {}
+                Some(Action::Function(first)) => first.adopt_guardrails(tool),
                 Some(_) => {
                     let (tool, reason) = (tool.name().to_owned(), "a built-in tool has its name");
                     return Err(BuildError::InvalidTool { tool, reason });
@@ -77,6 +89,8 @@ impl Roster {
             if let Action::Function(tool) = &offer.action {
                 offer.policy.conclude(tool);
             }
+            #[cfg(feature = "scripts")]
+            settings.scripts.conclude(offer);
         }
         Ok(roster)
     }
@@ -97,7 +111,7 @@ impl Roster {
     ) -> Result<(), BuildError> {
         self.predicates
             .extend(supply.predicates_of(skill).into_iter().map(|predicate| (position, predicate)));
-        let guardrails = supply.guardrails_of(skill)?;
+        let guardrails = self.guardrails.of(skill)?;
         for tool in skill.guarded_tools() {
             if let Some(offer) = self.listable(tool) {
                 offer.policy.guard(&guardrails);
@@ -115,6 +129,7 @@ impl Roster {
             && !skill.is_hidden()
             && settings.activation == Activation::Lazy
             && settings.discovery.is_none()
+            && !settings.has_discovery()
         {
             return Err(BuildError::UnreachableSkill(skill.name().to_owned()));
         }
@@ -165,5 +180,7 @@ fn built_in(settings: &Settings) -> Vec<(ToolSpec, Action)> {
     if settings.checklist {
         tools.push((checklist::spec(), Action::Checklist));
     }
+    #[cfg(feature = "scripts")]
+    tools.extend(settings.scripts.tools());
     tools
 }

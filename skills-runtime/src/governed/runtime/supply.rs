@@ -11,8 +11,12 @@ use crate::{Guardrail, Skill, SkillSet, Tool, bindings};
 pub(super) struct Supply<'a> {
     settings: &'a Settings,
     tools: Vec<Tool>,
-    guardrails: Vec<Guardrail>,
+    pub(super) guardrails: Guardrails,
 }
+
+/// The guardrails that skills can name.
+#[derive(Debug, Clone)]
+pub(super) struct Guardrails(Vec<Guardrail>);
 
 impl<'a> Supply<'a> {
     pub(super) fn new(set: &SkillSet, settings: &'a Settings) -> Self {
@@ -30,7 +34,7 @@ impl<'a> Supply<'a> {
         // What was supplied to be named comes before what merely has the name.
         guardrails.extend(settings.named_guardrails.iter().chain(&settings.guardrails_for_all).cloned());
         guardrails.extend(attached);
-        Self { settings, tools, guardrails }
+        Self { settings, tools, guardrails: Guardrails(guardrails) }
     }
 
     /// Each tool, and whether one of its name is the agent's own.
@@ -49,12 +53,23 @@ impl<'a> Supply<'a> {
         })
     }
 
+    pub(super) fn predicates_of(&self, skill: &Skill) -> Vec<Predicate> {
+        let attached = skill.bindings.iter().filter_map(|binding| match &binding.0 {
+            Bound::Enabled(predicate) => Some(predicate),
+            _ => None,
+        });
+        let named =
+            self.settings.predicates.iter().filter(|(name, _)| normalized(name) == normalized(skill.name()));
+        attached.chain(named.map(|(_, predicate)| predicate)).cloned().collect()
+    }
+}
+
+impl Guardrails {
     /// Those that `skill` names, then those that code attached to it.
-    pub(super) fn guardrails_of(&self, skill: &Skill) -> Result<Vec<Guardrail>, BuildError> {
+    pub(super) fn of(&self, skill: &Skill) -> Result<Vec<Guardrail>, BuildError> {
         let mut found = Vec::new();
         for name in skill.guardrails() {
-            let first =
-                |is_input| self.guardrails.iter().find(|g| g.name() == name && g.is_input() == is_input);
+            let first = |is_input| self.0.iter().find(|g| g.name() == name && g.is_input() == is_input);
             let phases = [first(true), first(false)];
             if phases.iter().all(Option::is_none) {
                 return Err(BuildError::MissingGuardrail {
@@ -69,15 +84,5 @@ impl<'a> Supply<'a> {
             _ => None,
         }));
         Ok(found)
-    }
-
-    pub(super) fn predicates_of(&self, skill: &Skill) -> Vec<Predicate> {
-        let attached = skill.bindings.iter().filter_map(|binding| match &binding.0 {
-            Bound::Enabled(predicate) => Some(predicate),
-            _ => None,
-        });
-        let named =
-            self.settings.predicates.iter().filter(|(name, _)| normalized(name) == normalized(skill.name()));
-        attached.chain(named.map(|(_, predicate)| predicate)).cloned().collect()
     }
 }

@@ -28,6 +28,8 @@ impl Session {
             .map(|(name, briefing)| format!("### {name}\n\n{briefing}"))
             .collect();
         let heading = if sections.is_empty() { "" } else { "## Available Skills" };
+        #[cfg(feature = "scripts")]
+        let opening = paragraphs([opening.as_str(), self.workspace_note()]);
         paragraphs([opening.as_str(), heading].into_iter().chain(sections.iter().map(String::as_str)))
     }
 
@@ -121,6 +123,14 @@ impl Session {
     /// `instructions`, and what else the model must know of an active skill.
     pub(super) fn briefing(&self, skill: &Skill, instructions: &str) -> String {
         let checklist = if self.settings().checklist { checklist::briefing(skill) } else { String::new() };
+        #[cfg(feature = "scripts")]
+        if self.settings().scripts.options.is_some() {
+            return paragraphs([
+                instructions,
+                &crate::governed::scripts::script::briefing(skill),
+                &checklist,
+            ]);
+        }
         paragraphs([instructions, &checklist])
     }
 

@@ -65,9 +65,9 @@ impl Session {
         pending: impl Borrow<PendingApproval>,
         approved: bool,
     ) -> Result<ToolOutput, Interrupt> {
-        let id = pending.borrow().id().to_owned();
+        let (id, tool) = (pending.borrow().id().to_owned(), pending.borrow().tool().to_owned());
         trace::traced(async {
-            let held = self.release(&id, approved)?;
+            let held = self.release(&id, approved).inspect_err(|_| trace::record_tool(self, &tool))?;
             self.govern(&held.tool, held.arguments, &held.passed).await
         })
         .await
@@ -81,8 +81,8 @@ impl Session {
                 "this approval is settled already, or is not of this session".to_owned(),
             ));
         };
-        if approved && let Some(message) = &progress.aborted {
-            return Err(Ending::Interrupted(Interrupt::Aborted(message.clone())));
+        if approved {
+            progress.check_running()?;
         }
         let held = progress.pending.remove(index);
         if !approved {

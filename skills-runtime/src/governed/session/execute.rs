@@ -31,10 +31,16 @@ impl Executed {
 }
 
 /// The outer error is the model's mistake, and the inner one the tool's failure.
-pub(super) type Attempt = Result<Result<String, String>, String>;
+pub(crate) type Attempt = Result<Result<String, String>, String>;
 
 impl Session {
     pub(super) async fn execute(&self, run: &Run, route: &Route<'_>, call: &ToolCall) -> Executed {
+        #[cfg(feature = "scripts")]
+        if route.offer.action.uses_workspace()
+            && let Err(text) = Box::pin(self.set_up_workspace(run, route)).await
+        {
+            return Executed { output: ToolOutput::error(text), outcome: Outcome::Failed };
+        }
         let (outcome, text) = match isolated(route.policy.limits.timeout, || self.attempt(run, route, call))
             .await
         {
@@ -43,12 +49,8 @@ impl Session {
             Ok(Err(text)) => (Outcome::Malformed, text),
             // A panic's message is for the program's log, and may hold anything.
             Err(fault) => {
-                let what = match fault {
-                    Fault::Panicked => "panicked".to_owned(),
-                    Fault::TimedOut(limit) => format!("timed out after {limit:?}"),
-                };
                 let advice = "its outcome is unknown, so check before you repeat anything that changes data";
-                (Outcome::Fault(fault), format!("`{}` {what}; {advice}", call.tool()))
+                (Outcome::Fault(fault), format!("`{}` {fault}; {advice}", call.tool()))
             }
         };
         Executed { output: ToolOutput::error(text), outcome }
@@ -61,6 +63,10 @@ impl Session {
             Action::Function(tool) => Ok(tool.start(self.context().clone(), call.arguments())?.await),
             Action::Discovery(tool) => Box::pin(self.discover(run, *tool, arguments)).await.map(Ok),
             Action::Checklist => self.tick(run, arguments).map(Ok),
+            #[cfg(feature = "scripts")]
+            Action::Script(_) | Action::Workspace(_) => {
+                Box::pin(self.use_workspace(run, route, arguments)).await
+            }
         }
     }
 

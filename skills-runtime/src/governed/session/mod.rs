@@ -8,6 +8,8 @@ mod execute;
 mod pipeline;
 mod route;
 mod run;
+#[cfg(feature = "scripts")]
+mod scripts;
 mod snapshot;
 mod trace;
 mod truncate;
@@ -18,6 +20,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 pub use self::approval::PendingApproval;
 pub use self::checklist::OpenItem;
 pub use self::error::{Interrupt, SessionError};
+#[cfg(feature = "scripts")]
+pub(super) use self::execute::Attempt;
 use self::run::Run;
 use self::snapshot::Progress;
 pub use self::snapshot::SessionState;
@@ -39,6 +43,8 @@ struct Inner {
     own_roster: Option<Arc<Roster>>,
     /// Never held across an `await` or a callback.
     state: Mutex<State>,
+    #[cfg(feature = "scripts")]
+    workspace: crate::Workspace,
 }
 
 struct State {
@@ -75,7 +81,14 @@ impl Session {
         progress: Progress,
     ) -> Self {
         let run = Run::start(own_roster.clone().unwrap_or_else(|| runtime.roster()), &context).await;
-        Self(Arc::new(Inner { runtime, context, own_roster, state: Mutex::new(State { run, progress }) }))
+        Self(Arc::new(Inner {
+            #[cfg(feature = "scripts")]
+            workspace: crate::Workspace::new(runtime.settings().scripts.runner.clone(), context.clone()),
+            runtime,
+            context,
+            own_roster,
+            state: Mutex::new(State { run, progress }),
+        }))
     }
 
     /// Starts the next user turn: failure budgets are fresh, an abort is over, and predicates are asked again.

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::execute::Executed;
+use super::execute::{Executed, Outcome};
 use super::route::Route;
 use super::run::Run;
 use super::truncate::truncate;
-use super::{Interrupt, Session, trace};
+use super::{Interrupt, Progress, Session, trace};
 use crate::governed::guardrail::Ruling;
 use crate::{Guardrail, ToolCall, ToolOutput};
 
@@ -19,6 +19,12 @@ pub(super) enum Ending {
     /// A guardrail answered instead.
     Rejected(String),
     Interrupted(Interrupt),
+}
+
+impl Progress {
+    pub(super) fn check_running(&self) -> Result<(), Ending> {
+        self.aborted.clone().map_or(Ok(()), |message| Err(Ending::Interrupted(Interrupt::Aborted(message))))
+    }
 }
 
 impl Session {
@@ -48,16 +54,20 @@ impl Session {
         mut arguments: Value,
         passed: &[String],
     ) -> Result<Executed, Ending> {
+        trace::record_tool(self, tool);
         let run;
-        let route = {
+        #[cfg_attr(not(feature = "scripts"), expect(unused_mut, reason = "only a script is routed further"))]
+        let mut route = {
             let state = self.state();
-            if let Some(message) = &state.progress.aborted {
-                return Err(Ending::Interrupted(Interrupt::Aborted(message.clone())));
-            }
             run = Arc::clone(&state.run);
+            state.progress.check_running()?;
             state.route(&run, self.settings(), tool, &mut arguments).map_err(Ending::Refused)?
         };
-        trace::record_route(&run, &route);
+        #[cfg(feature = "scripts")]
+        if matches!(route.offer.action, crate::governed::runtime::Action::Script(_)) {
+            Box::pin(self.route_script(&run, &mut route, &mut arguments)).await.map_err(Ending::Refused)?;
+        }
+        trace::record_skill(&run, &route);
         self.check_open(&route)?;
         for &skill in &route.skills {
             self.activate_at(&run, skill, true).await.map_err(|error| Ending::Refused(error.for_model()))?;
@@ -73,7 +83,10 @@ impl Session {
             self.count_failure(&run, &route);
         }
         self.guard_output(&call, &route.policy.guardrails, &mut executed.output).await?;
-        if let Some(tokens) = route.policy.limits.max_result_tokens {
+        // The warning that an outcome is unknown must arrive whole.
+        if let Some(tokens) = route.policy.limits.max_result_tokens
+            && !matches!(executed.outcome, Outcome::Fault(_))
+        {
             truncate(&mut executed.output.text, tokens, &self.settings().budget.counter);
         }
         Ok(executed)
@@ -81,10 +94,8 @@ impl Session {
 
     fn check_open(&self, route: &Route<'_>) -> Result<(), Ending> {
         let progress = &self.state().progress;
-        if let Some(message) = &progress.aborted {
-            return Err(Ending::Interrupted(Interrupt::Aborted(message.clone())));
-        }
-        if progress.has_spent(route.budget, route.policy) {
+        progress.check_running()?;
+        if progress.has_spent(&route.budget, &route.policy) {
             let tool = route.offer.spec.name();
             return Err(Ending::Refused(format!(
                 "`{tool}` has failed too often, and is withdrawn for this turn"
@@ -101,7 +112,10 @@ impl Session {
     ) -> Result<(), Ending> {
         let done = chain.iter().zip(passed).take_while(|(guardrail, name)| guardrail.name() == *name).count();
         for (index, guardrail) in chain.iter().enumerate().skip(done) {
-            match guardrail.before(call).await {
+            let ruling = guardrail.before(call).await;
+            // An abort that came meanwhile beats any ruling, or it would leave an approval behind.
+            self.state().progress.check_running()?;
+            match ruling {
                 Ruling::Ask(reason) => {
                     return Err(Ending::Interrupted(self.hold(call, reason, &chain[..=index])));
                 }
@@ -144,7 +158,7 @@ impl Session {
         let mut state = self.state();
         // A straggler from the last run does not spend this one's budget.
         if route.policy.limits.max_retries.is_some() && Arc::ptr_eq(run, &state.run) {
-            let failures = state.progress.failures.entry(route.budget.to_owned()).or_default();
+            let failures = state.progress.failures.entry(route.budget.to_string()).or_default();
             *failures = failures.saturating_add(1);
         }
     }

@@ -1,5 +1,7 @@
 //! Who may call what: the tools that are offered now, and where a call leads.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 use super::run::Run;
@@ -7,12 +9,15 @@ use super::{Progress, State};
 use crate::governed::runtime::{Action, Offer, Policy, Settings};
 use crate::{Activation, Skill, arguments, wording};
 
+/// Well below what `serde_json` reads, so that a snapshot which holds the arguments can be read too.
+const ARGUMENT_DEPTH: usize = 64;
+
 /// A call that may go ahead.
 pub(super) struct Route<'a> {
     pub(super) offer: &'a Offer,
-    pub(super) policy: &'a Policy,
+    pub(super) policy: Cow<'a, Policy>,
     /// What its failures are counted under.
-    pub(super) budget: &'a str,
+    pub(super) budget: Cow<'a, str>,
     /// The skills through which it is made.
     pub(super) skills: Vec<usize>,
 }
@@ -37,13 +42,16 @@ impl State {
         let Some(offer) = offer.filter(|offer| self.is_within_reach(offer, settings)) else {
             return Err(self.refusal(tool, offer, settings));
         };
+        if is_deeper_than(arguments, ARGUMENT_DEPTH) {
+            return Err(format!("the arguments are nested more than {ARGUMENT_DEPTH} deep"));
+        }
         let map = arguments.as_object_mut().ok_or(arguments::NOT_AN_OBJECT)?;
         if !matches!(offer.action, Action::Function(_)) {
             arguments::translate(map);
         }
         let skills =
             offer.skills.iter().copied().filter(|&skill| self.offers_tools(skill, settings)).collect();
-        Ok(Route { offer, policy: &offer.policy, budget: offer.spec.name(), skills })
+        Ok(Route { offer, policy: Cow::Borrowed(&offer.policy), budget: offer.spec.name().into(), skills })
     }
 
     fn is_within_reach(&self, offer: &Offer, settings: &Settings) -> bool {
@@ -55,6 +63,10 @@ impl State {
             }
             Action::Discovery(_) => any_skill(|_| true),
             Action::Checklist => any_skill(|skill| skill.checklist().next().is_some()),
+            #[cfg(feature = "scripts")]
+            Action::Script(_) => any_skill(Skill::may_have_resources),
+            #[cfg(feature = "scripts")]
+            Action::Workspace(_) => true,
         }
     }
 
@@ -97,9 +109,17 @@ impl Progress {
     }
 }
 
-fn load_first(skill: &Skill) -> String {
+pub(super) fn load_first(skill: &Skill) -> String {
     format!(
         "call `load_skill` with the name {} first, and follow its instructions",
         wording::quoted(skill.name())
     )
+}
+
+fn is_deeper_than(value: &Value, depth: usize) -> bool {
+    match value {
+        Value::Array(items) => depth == 0 || items.iter().any(|item| is_deeper_than(item, depth - 1)),
+        Value::Object(map) => depth == 0 || map.values().any(|item| is_deeper_than(item, depth - 1)),
+        _ => false,
+    }
 }

@@ -4,11 +4,11 @@ use tokio::time::Instant;
 use tracing::field::Empty;
 use tracing::{Instrument, Span};
 
-use super::Interrupt;
 use super::execute::{Executed, Outcome};
 use super::pipeline::Ending;
 use super::route::Route;
 use super::run::Run;
+use super::{Interrupt, Session};
 use crate::ToolOutput;
 use crate::governed::isolate::Fault;
 
@@ -30,11 +30,21 @@ pub(super) async fn traced(
 }
 
 /// Only a name that a tool really has is recorded, since a model can put anything in its place.
-pub(super) fn record_route(run: &Run, route: &Route<'_>) {
-    if tracing::span_enabled!(target: TARGET, tracing::Level::INFO) {
-        let skill = route.skills.first().map(|&position| run.roster.skill(position).name());
-        Span::current().record("tool", route.offer.spec.name()).record("skill", skill);
+pub(super) fn record_tool(session: &Session, tool: &str) {
+    if is_on() && session.run().roster.offer(tool).is_some() {
+        Span::current().record("tool", tool);
     }
+}
+
+pub(super) fn record_skill(run: &Run, route: &Route<'_>) {
+    if is_on() {
+        Span::current()
+            .record("skill", route.skills.first().map(|&position| run.roster.skill(position).name()));
+    }
+}
+
+fn is_on() -> bool {
+    tracing::span_enabled!(target: TARGET, tracing::Level::INFO)
 }
 
 /// Completes the span, even if the call is dropped.

@@ -124,6 +124,18 @@ impl Tool {
         self
     }
 
+    /// Takes over the guardrails of a later tool of this name, which would otherwise be lost with it.
+    pub(super) fn adopt_guardrails(&mut self, later: &Self) {
+        for guardrail in later.guardrails.iter() {
+            // By name, since `#[guardrail]` makes a new value each time that it is asked.
+            let is_same =
+                |own: &Guardrail| own.name() == guardrail.name() && own.is_input() == guardrail.is_input();
+            if !self.guardrails.iter().any(is_same) {
+                Arc::make_mut(&mut self.guardrails).push(guardrail.clone());
+            }
+        }
+    }
+
     /// What skills and the model call the tool.
     pub fn name(&self) -> &str {
         self.spec.name()

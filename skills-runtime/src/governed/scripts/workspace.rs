@@ -1,0 +1,176 @@
+//! A session's private folder, wherever it is.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::io::{self, ErrorKind};
+use std::sync::Arc;
+use std::time::Duration;
+
+use skills_format::path::{self, SKILL_FILE};
+use tokio::sync::{Mutex, OnceCell};
+
+use super::interpreter::{CommandLine, runnable};
+use super::{ProcessOutput, Runner, WorkspaceBackend};
+use crate::governed::session::Attempt;
+use crate::shared::Shared;
+use crate::wording::quoted;
+use crate::{Context, Resource, Skill};
+
+const SKILLS: &str = "skills";
+const UPLOADS: &str = "uploads";
+const OUTPUTS: &str = "outputs";
+pub(super) const HOME: &str = "home";
+pub(super) const TEMPORARY: &str = "tmp";
+
+/// A session's private folder, from [`Session::workspace`](crate::Session::workspace).
+///
+/// It is made on first use, is deleted with the session, and is not in a snapshot. Paths are `/`-separated and
+/// start at its root, where `uploads`, `outputs` and `skills` are.
+///
+/// Every method fails if the runtime has no [`Scripts`](crate::Scripts), or a path or link leaves the workspace.
+pub struct Workspace {
+    runner: Option<Arc<Runner>>,
+    context: Context,
+    backend: OnceCell<Box<dyn WorkspaceBackend>>,
+    /// The skills that are written out, by name.
+    written: Mutex<HashMap<String, Skill>>,
+    /// Models make calls in parallel, and one edit of a file must not undo another.
+    pub(super) editing: Mutex<()>,
+}
+
+#[expect(clippy::missing_errors_doc, reason = "said once, on the type")]
+impl Workspace {
+    /// The size of the largest file that [`read`](Self::read) takes into memory.
+    pub const MAX_READ_BYTES: u64 = 256 << 20;
+
+    /// Puts one of the user's files in `uploads`, and gives its path, for you to tell the model.
+    pub async fn upload(&self, name: &str, bytes: impl Into<Vec<u8>>) -> io::Result<String> {
+        if !path::is_plain(name) {
+            return Err(invalid(format!("{} cannot be the name of a file in `{UPLOADS}`", quoted(name))));
+        }
+        let path = path::join(UPLOADS, name);
+        self.write(&path, bytes).await?;
+        Ok(path)
+    }
+
+    /// The paths of the files in `outputs`, sorted, to pass to [`read`](Self::read).
+    pub async fn outputs(&self) -> io::Result<Vec<String>> {
+        self.list(OUTPUTS).await
+    }
+
+    /// Reads a file.
+    pub async fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        self.read_up_to(path, Self::MAX_READ_BYTES).await
+    }
+
+    /// Writes a file, and makes the folders above it.
+    pub async fn write(&self, path: &str, bytes: impl Into<Vec<u8>>) -> io::Result<()> {
+        let (backend, plain) = self.locate(path).await?;
+        backend.write(vec![Resource::new(plain, bytes)]).await.map_err(|error| about(path, &error))
+    }
+}
+
+impl Workspace {
+    pub(crate) fn new(runner: Option<Arc<Runner>>, context: Context) -> Self {
+        Self {
+            runner,
+            context,
+            backend: OnceCell::new(),
+            written: Mutex::default(),
+            editing: Mutex::default(),
+        }
+    }
+
+    /// Where a skill is written out. `None` if its name, with `name-format` allowed, would lead elsewhere.
+    pub(crate) fn folder_of(skill: &Skill) -> Option<String> {
+        path::is_plain_name(skill.name()).then(|| path::join(SKILLS, skill.name()))
+    }
+
+    /// Makes the workspace if need be, and writes out those of `skills` that are new or have changed.
+    pub(crate) async fn provide(&self, skills: &[&Skill]) -> io::Result<()> {
+        let backend = self.backend().await?;
+        let mut written = self.written.lock().await;
+        for &skill in skills {
+            let Some(folder) = Self::folder_of(skill) else { continue };
+            if written.get(skill.name()) == Some(skill) {
+                continue;
+            }
+            let files = skill.resources().map(runnable).chain([Resource::new(SKILL_FILE, skill.source())]);
+            let placed =
+                |file: Resource| Resource { path: Shared::new(path::join(&folder, file.path())), ..file };
+            backend.write(files.map(placed).collect()).await.map_err(|error| about(&folder, &error))?;
+            written.insert(skill.name().to_owned(), skill.clone());
+        }
+        Ok(())
+    }
+
+    pub(super) async fn read_up_to(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
+        let (backend, plain) = self.locate(path).await?;
+        backend.read(&plain, limit).await.map_err(|error| about(path, &error))
+    }
+
+    pub(super) async fn list(&self, folder: &str) -> io::Result<Vec<String>> {
+        let (backend, plain) = self.locate(folder).await?;
+        let mut paths = backend.list(&plain).await.map_err(|error| about(folder, &error))?;
+        paths.sort_unstable();
+        Ok(paths)
+    }
+
+    /// Runs the command that `make` gives for the absolute path of `folder`, in that folder.
+    pub(super) async fn run(
+        &self,
+        folder: &str,
+        timeout: Duration,
+        make: impl FnOnce(&Runner, &str) -> Result<CommandLine, String>,
+    ) -> Attempt {
+        let (runner, backend) = match (self.runner(), self.backend().await) {
+            (Ok(runner), Ok(backend)) => (runner, backend),
+            (Err(error), _) | (_, Err(error)) => return Ok(Err(error.to_string())),
+        };
+        let folder = path::join(backend.root(), folder);
+        let invocation = runner.invocation(make(runner, &folder)?, backend.root(), folder, timeout);
+        Ok(backend
+            .run(&invocation)
+            .await
+            .map_err(|error| error.to_string())
+            .and_then(ProcessOutput::into_answer))
+    }
+
+    /// Also takes an absolute path inside the workspace, since that is what programs print.
+    async fn locate(&self, written: &str) -> io::Result<(&dyn WorkspaceBackend, String)> {
+        let backend = self.backend().await?;
+        let root = backend.root();
+        let relative = if written == root { "" } else { path::below(root, written).unwrap_or(written) };
+        let plain = path::resolve("", relative).filter(|plain| {
+            !relative.starts_with(['/', '\\']) && (plain.is_empty() || path::is_plain(plain))
+        });
+        let outside =
+            || invalid(format!("{} is outside the workspace; give a path from its root", quoted(written)));
+        Ok((backend, plain.ok_or_else(outside)?))
+    }
+
+    async fn backend(&self) -> io::Result<&dyn WorkspaceBackend> {
+        let executor = &self.runner()?.executor;
+        let open = || executor.open(&self.context, &[SKILLS, UPLOADS, OUTPUTS, HOME, TEMPORARY]);
+        Ok(self.backend.get_or_try_init(open).await?.as_ref())
+    }
+
+    fn runner(&self) -> io::Result<&Runner> {
+        const OFF: &str = "there is no workspace, because the runtime was built without `scripts`";
+        self.runner.as_deref().ok_or_else(|| io::Error::new(ErrorKind::Unsupported, OFF))
+    }
+}
+
+impl fmt::Debug for Workspace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Workspace").field("is_open", &self.backend.initialized()).finish_non_exhaustive()
+    }
+}
+
+fn invalid(message: String) -> io::Error {
+    io::Error::new(ErrorKind::InvalidInput, message)
+}
+
+fn about(path: &str, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("{}: {error}", quoted(path)))
+}
