@@ -15,7 +15,7 @@ mod skill;
 mod tree;
 mod walk;
 
-pub use diagnostic::{Diagnostic, Severity};
+pub use diagnostic::{Diagnostic, Fix, Severity, advise_flags, is_unprintable, printable};
 pub use document::{Governance, parse_duration};
 pub use options::{Level, Options};
 pub use report::{Report, check};

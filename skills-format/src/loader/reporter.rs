@@ -56,13 +56,10 @@ impl<'a> Reporter<'a> {
         };
         details.place.path = Some(self.shown(file));
         details.skill = self.name.as_ref().or(self.folder_name.as_ref()).cloned();
-        if details.rule.default_level() != Level::Forbid {
-            let waiver = match &details.skill {
-                Some(skill) => format!("{}@{skill}", details.rule),
-                None => details.rule.to_string(),
-            };
-            details.help = format!("{}, or accept it with allow = [{waiver:?}]", details.help);
+        if let Some(fix) = &mut details.fix {
+            file.clone_into(&mut fix.file);
         }
+        diagnostic.offer_waiver();
         self.diagnostics.push(diagnostic);
     }
 

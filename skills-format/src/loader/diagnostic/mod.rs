@@ -1,11 +1,15 @@
 //! A finding, as data that each front end prints in its own way.
 
+mod advice;
+mod fix;
 mod place;
 mod render;
 
 use std::fmt;
 use std::ops::Range;
 
+pub use self::advice::advise_flags;
+pub use self::fix::Fix;
 use self::place::Position;
 pub(crate) use self::place::{Place, line_around};
 use super::rule::Rule;
@@ -46,6 +50,7 @@ pub(crate) struct Details {
     pub(crate) place: Place,
     /// The earlier of two places that clash.
     pub(crate) related: Option<Place>,
+    pub(crate) fix: Option<Fix>,
 }
 
 impl Diagnostic {
@@ -58,12 +63,18 @@ impl Diagnostic {
             help: printable(help.as_ref()),
             place: Place::default(),
             related: None,
+            fix: None,
         }))
     }
 
     /// Points at the bytes `span` of the file whose text is `source`.
     pub(crate) fn at(mut self, source: &str, span: Range<usize>) -> Self {
         self.0.place = Place::within(source, span);
+        self
+    }
+
+    pub(crate) fn with_fix(mut self, fix: Option<Fix>) -> Self {
+        self.0.fix = fix;
         self
     }
 
@@ -126,11 +137,16 @@ pub(crate) fn code(text: &str) -> String {
     }
 }
 
-/// Spells out the characters that would move a terminal's cursor or reorder its line.
-fn printable(text: &str) -> String {
+/// Whether `c` would move a terminal's cursor or reorder its line.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Spells out the characters that are [unprintable](is_unprintable).
+pub fn printable(text: &str) -> String {
     let mut printable = String::with_capacity(text.len());
     for c in text.chars() {
-        if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+        if is_unprintable(c) {
             printable.extend(c.escape_default());
         } else {
             printable.push(c);

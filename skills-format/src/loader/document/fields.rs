@@ -4,7 +4,7 @@ use serde_json::{Map, Value as Json};
 
 use super::lists::{self, Separator};
 use super::node::{Node, Shape};
-use super::{Document, Findings, checklist, governance};
+use super::{Document, Findings, checklist, fixes, governance};
 use crate::loader::rule::Rule;
 use crate::record::Fields;
 
@@ -56,7 +56,10 @@ impl<'a> Reader<'a, '_, '_> {
                 None => (&self.root.span, "missing"),
             };
             let help = format!("set `{key}` to {content}");
-            self.findings.add(Rule::MissingField, span, format!("the field `{key}` is {flaw}"), help);
+            let message = format!("the field `{key}` is {flaw}");
+            let Findings { source, folder_name, .. } = *self.findings;
+            let fix = if key == "name" { fixes::missing_name(source, self.root, folder_name) } else { None };
+            self.findings.add_with_fix(Rule::MissingField, span, &message, &help, fix);
         }
         self.text(key)
     }

@@ -3,16 +3,16 @@
 use std::ops::Range;
 
 use super::node::Node;
-use super::{Document, Findings};
+use super::{Document, Findings, fixes};
 use crate::limits::{COMPATIBILITY_CHARS, DESCRIPTION_CHARS, INSTRUCTION_LINES};
 use crate::loader::diagnostic::{code, line_around};
 use crate::loader::rule::Rule;
 use crate::name;
 
 /// Checks the name and the lengths.
-pub(super) fn check(document: &Document, root: &Node, folder_name: &str, findings: &mut Findings<'_>) {
+pub(super) fn check(document: &Document, root: &Node, findings: &mut Findings<'_>) {
     if let Some(span) = &document.name_span {
-        check_name(&document.fields.name, span, folder_name, findings);
+        check_name(&document.fields.name, span, findings);
     }
     for (key, limit, rule) in [
         ("description", DESCRIPTION_CHARS, Rule::DescriptionLength),
@@ -27,14 +27,18 @@ pub(super) fn check(document: &Document, root: &Node, folder_name: &str, finding
     }
 }
 
-fn check_name(name: &str, span: &Range<usize>, folder_name: &str, findings: &mut Findings<'_>) {
+fn check_name(name: &str, span: &Range<usize>, findings: &mut Findings<'_>) {
+    let folder_name = findings.folder_name;
+    let mut report = |rule, message: String| {
+        let fix = fixes::name(findings.source, span, name, folder_name);
+        findings.add_with_fix(rule, span, &message, &naming_help(name, folder_name), fix);
+    };
     if let Some(flaw) = name::flaw(name) {
-        let message = format!("the name {} {flaw}", code(name));
-        findings.add(Rule::NameFormat, span, message, naming_help(name, folder_name));
+        report(Rule::NameFormat, format!("the name {} {flaw}", code(name)));
     }
     if name::normalized(name) != name::normalized(folder_name) {
         let message = format!("the name {} differs from its folder {}", code(name), code(folder_name));
-        findings.add(Rule::NameMismatch, span, message, naming_help(name, folder_name));
+        report(Rule::NameMismatch, message);
     }
 }
 

@@ -4,6 +4,7 @@ mod bindings;
 mod checklist;
 mod fence;
 mod fields;
+mod fixes;
 mod governance;
 mod keys;
 mod lints;
@@ -17,7 +18,7 @@ use std::ops::Range;
 
 pub use self::governance::{Governance, parse_duration};
 use self::node::Node;
-use super::diagnostic::Diagnostic;
+use super::diagnostic::{Diagnostic, Fix};
 use super::discover::SkillFolder;
 use super::options::Options;
 use super::reporter::Reporter;
@@ -38,12 +39,17 @@ pub(crate) struct Document {
 /// The text being read, and what has been found wrong with it.
 struct Findings<'a> {
     source: &'a str,
+    folder_name: &'a str,
     found: Vec<Diagnostic>,
 }
 
 impl Findings<'_> {
     fn add(&mut self, rule: Rule, at: &Range<usize>, message: impl AsRef<str>, help: impl AsRef<str>) {
-        self.found.push(Diagnostic::new(rule, message, help).at(self.source, at.clone()));
+        self.add_with_fix(rule, at, message.as_ref(), help.as_ref(), None);
+    }
+
+    fn add_with_fix(&mut self, rule: Rule, at: &Range<usize>, message: &str, help: &str, fix: Option<Fix>) {
+        self.found.push(Diagnostic::new(rule, message, help).at(self.source, at.clone()).with_fix(fix));
     }
 }
 
@@ -56,7 +62,7 @@ pub(crate) fn check(
 ) -> Option<Document> {
     let file = &skill.skill_file.path;
     let parts = fence::split(source).map_err(|diagnostic| reporter.report(file, diagnostic)).ok()?;
-    let mut findings = Findings { source, found: Vec::new() };
+    let mut findings = Findings { source, folder_name: &skill.name, found: Vec::new() };
     let mut document = Document::default();
 
     match yaml::parse(source, parts.frontmatter.clone()) {
@@ -65,7 +71,7 @@ pub(crate) fn check(
             if document.name_span.is_some() {
                 reporter.set_name(&document.fields.name);
             }
-            lints::check(&document, &root, &skill.name, &mut findings);
+            lints::check(&document, &root, &mut findings);
             lints::check_description_is_whole(&root, parts.frontmatter.end, &mut findings);
             bindings::check(&root, parts.frontmatter.end, options, &mut findings);
             keys::check_spelling(&root, &mut findings);

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde_core::de::IgnoredAny;
 
+use super::fixes;
 use crate::loader::diagnostic::{Diagnostic, line_around};
 use crate::loader::rule::Rule;
 use crate::yaml_text;
@@ -31,8 +32,10 @@ pub(super) fn explain(source: &str, frontmatter: Range<usize>, error: &serde_yam
     let repair = [line, before].into_iter().find_map(|line| Some((repair(text, &line, offset)?, line)));
     match repair {
         Some((repaired, line)) => {
+            let fix =
+                fixes::line(source, frontmatter.start + line.start..frontmatter.start + line.end, &repaired);
             let span = if line.contains(&offset) { offset..offset + 1 } else { line };
-            invalid(span, problem, &format!("write `{repaired}`"))
+            invalid(span, problem, &format!("write `{repaired}`")).with_fix(fix)
         }
         None if text[line_around(text, offset)].starts_with('\t') => {
             invalid(offset..offset, problem, "indent with spaces, not tabs")

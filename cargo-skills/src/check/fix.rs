@@ -1,0 +1,71 @@
+//! Applies the loader's fixes to the files on disk.
+
+use std::collections::HashSet;
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use skills_format::{Fix, Report};
+use tempfile::NamedTempFile;
+
+use crate::output;
+
+/// Repairs the tree at `root` until `check` finds nothing more to repair, and gives that last report.
+///
+/// A round makes one edit per file, because one repair can reveal the next or make it needless. Each edit mends
+/// a line that no other breaks again, so the rounds come to an end.
+pub(super) fn repair(root: &Path, check: impl Fn() -> Report) -> Report {
+    let mut failed = HashSet::new();
+    loop {
+        let report = check();
+        let mut edited = HashSet::new();
+        for diagnostic in &report.diagnostics {
+            let (Some(fix), Some(path)) = (Fix::of(diagnostic), diagnostic.path()) else { continue };
+            if edited.contains(path) || failed.contains(path) {
+                continue;
+            }
+            match apply(root, fix) {
+                Ok(()) => {
+                    output::status(
+                        "Fixed",
+                        &format!("{path}: [{}] {}", diagnostic.rule(), diagnostic.message()),
+                    );
+                    edited.insert(path);
+                }
+                Err(error) => {
+                    output::warning(&format!("cannot fix {path}: {error:#}"));
+                    failed.insert(path.to_owned());
+                }
+            }
+        }
+        if edited.is_empty() {
+            return report;
+        }
+    }
+}
+
+fn apply(root: &Path, fix: &Fix) -> Result<()> {
+    let file = root.canonicalize()?.join(fix.file());
+    // The real file may belong to another skill, or to another project.
+    ensure!(file.canonicalize()? == file, "it is reached through a symbolic link");
+    let text = fix.apply(&fs::read(&file)?).context("it changed while it was being checked")?;
+    replace(&file, &text)
+}
+
+/// Swaps in new content whole, so that neither a reader nor a crash can meet half a file.
+fn replace(file: &Path, text: &str) -> Result<()> {
+    let old = fs::metadata(file)?;
+    let mut new = NamedTempFile::new_in(file.parent().context("it is in no folder")?)?;
+    new.write_all(text.as_bytes())?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Keeps a container's root from taking the file over. Other users may not give files away.
+        let _ = fchown(new.as_file(), Some(old.uid()), Some(old.gid()));
+    }
+    new.as_file().set_permissions(old.permissions())?;
+    new.as_file().sync_all()?;
+    new.persist(file).map_err(|failure| failure.error)?;
+    Ok(())
+}

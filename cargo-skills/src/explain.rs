@@ -1,0 +1,43 @@
+//! `cargo skills explain`.
+
+use anyhow::Result;
+use clap::Args;
+use skills_format::Rule;
+
+use crate::table::{self, Column};
+use crate::{Outcome, output};
+
+/// Say what a rule checks and why, or list the rules
+#[derive(Debug, Args)]
+pub(crate) struct Explain {
+    /// The name that a message shows in brackets, such as `name-mismatch`
+    rule: Option<Rule>,
+}
+
+impl Explain {
+    pub(crate) fn run(self) -> Result<Outcome> {
+        output::answer(&self.rule.map_or_else(index, page))?;
+        Ok(Outcome::Success)
+    }
+}
+
+fn page(rule: Rule) -> String {
+    format!("# {rule}\n\nLevel: {}\n\n{}", rule.default_level().describe(), body(rule))
+}
+
+fn index() -> String {
+    let row = |&rule: &Rule| {
+        let summary: Vec<&str> = body(rule).lines().take_while(|line| !line.is_empty()).collect();
+        [rule.to_string(), rule.default_level().describe().to_owned(), summary.join(" ")]
+    };
+    table::render(
+        [Column::Text("RULE"), Column::Text("LEVEL"), Column::Text("FIRES WHEN")],
+        Rule::ALL.iter().map(row),
+    )
+}
+
+/// The explanation below its heading.
+fn body(rule: Rule) -> &'static str {
+    let text = rule.explanation();
+    text.split_once('\n').map_or(text, |(_, body)| body).trim()
+}

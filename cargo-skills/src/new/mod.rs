@@ -1,0 +1,96 @@
+//! `cargo skills new`.
+
+mod build_script;
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
+use skills_format::path::SKILL_FILE;
+use skills_format::{DiskTree, Options, Scope, name};
+use skills_runtime::Skill;
+
+use self::build_script::BuildScript;
+use crate::tree::DEFAULT_FOLDER;
+use crate::{Outcome, output};
+
+const DESCRIPTION: &str = "Say what this skill does and when to use it. A model chooses by this text alone.";
+const INSTRUCTIONS: &str = "\
+Write the steps that the model should follow.
+
+Keep them short. Put detail in files under `references/` and programs under `scripts/`, and link to them here.";
+
+/// Create a skill that passes `check`
+#[derive(Debug, Args)]
+pub(crate) struct New {
+    /// Lowercase letters, digits and hyphens, such as `release-notes`
+    name: String,
+
+    /// The folder that will hold the skill's own
+    #[arg(long = "in", value_name = "PATH", default_value = DEFAULT_FOLDER)]
+    root: PathBuf,
+
+    /// What the skill does and when to use it
+    #[arg(short, long, value_name = "TEXT", default_value = DESCRIPTION, hide_default_value = true)]
+    description: String,
+
+    /// Also give the crate a `build.rs`, so that Cargo notices added skills and files
+    #[arg(long)]
+    build_script: bool,
+}
+
+impl New {
+    pub(crate) fn run(self) -> Result<Outcome> {
+        // Whatever can be refused is refused before anything is written.
+        let skill = self.skill()?;
+        self.ensure_room()?;
+        let build_script = self.build_script.then(|| BuildScript::tracking(&self.root)).transpose()?;
+
+        let folder = self.root.join(&self.name);
+        fs::create_dir_all(&folder).with_context(|| format!("cannot create `{}`", folder.display()))?;
+        create(&folder.join(SKILL_FILE), skill.source())?;
+        if let Some(build_script) = build_script {
+            build_script.add()?;
+        }
+        Ok(Outcome::Success)
+    }
+
+    fn skill(&self) -> Result<Skill> {
+        let name = &self.name;
+        if let Some(flaw) = name::flaw(name) {
+            let advice = match name::repaired(name) {
+                _ if name.contains(std::path::is_separator) => "; give the folder with `--in`".to_owned(),
+                Some(valid) => format!("; try `{valid}`"),
+                None => String::new(),
+            };
+            bail!("the name `{name}` {flaw}{advice}");
+        }
+        Ok(Skill::builder(name, &self.description).instructions(INSTRUCTIONS).build()?)
+    }
+
+    /// Refuses a place where the skill would replace something, clash with another or not be found.
+    fn ensure_room(&self) -> Result<()> {
+        let folder = self.root.join(&self.name);
+        ensure!(folder.symlink_metadata().is_err(), "`{}` already exists", folder.display());
+        let root = self.root.display();
+        ensure!(!self.root.join(SKILL_FILE).exists(), "`{root}` is a skill, and cannot hold another");
+
+        let options = Options { scope: Scope::Documents, ..Options::default() };
+        let report = skills_format::check(&DiskTree::new(&self.root), &options);
+        let mut names = report.skills.iter().map(|skill| &skill.fields.name).chain(&report.rejected);
+        let is_taken = names.any(|taken| name::normalized(taken) == name::normalized(&self.name));
+        ensure!(!is_taken, "`{root}` already has a skill named `{}`", self.name);
+        Ok(())
+    }
+}
+
+/// Writes a file that must not exist yet.
+fn create(file: &Path, text: &str) -> Result<()> {
+    File::create_new(file)
+        .and_then(|mut new| new.write_all(text.as_bytes()))
+        .with_context(|| format!("cannot create `{}`", file.display()))?;
+    output::status("Created", &file.to_string_lossy());
+    Ok(())
+}

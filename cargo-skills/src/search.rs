@@ -1,0 +1,61 @@
+//! `cargo skills search`.
+
+use std::num::NonZeroUsize;
+
+use anyhow::Result;
+use clap::Args;
+use serde::Serialize;
+
+use crate::output::{self, ListFormat, counted};
+use crate::table::{self, Column};
+use crate::tree::TreeArgs;
+use crate::{Outcome, left_out};
+
+/// Find the skills that best match a request, as an agent would
+#[derive(Debug, Args)]
+#[command(allow_missing_positional = true)]
+pub(crate) struct Search {
+    #[command(flatten)]
+    tree: TreeArgs,
+
+    /// The request, as one argument
+    query: String,
+
+    /// The most skills to show
+    #[arg(short = 'n', long, value_name = "COUNT", default_value = "5")]
+    limit: NonZeroUsize,
+
+    /// How to print the matches
+    #[arg(long, value_enum, default_value_t)]
+    format: ListFormat,
+}
+
+#[derive(Debug, Serialize)]
+struct Match<'a> {
+    name: &'a str,
+    description: &'a str,
+}
+
+impl Search {
+    pub(crate) fn run(self) -> Result<Outcome> {
+        let (set, diagnostics) = self.tree.load();
+        let matches: Vec<Match<'_>> = set
+            .search(&self.query, self.limit.get())
+            .into_iter()
+            .map(|skill| Match { name: skill.name(), description: skill.description() })
+            .collect();
+        match self.format {
+            ListFormat::Human if set.is_empty() => {}
+            ListFormat::Human if matches.is_empty() => {
+                output::note(&format!("no match among {}", counted(set.len(), "skill")));
+            }
+            ListFormat::Human => {
+                let rows =
+                    matches.iter().map(|found| [found.name.to_owned(), table::gist(found.description)]);
+                output::answer(&table::render([Column::Text("NAME"), Column::Text("DESCRIPTION")], rows))?;
+            }
+            ListFormat::Json => output::json(&matches)?,
+        }
+        Ok(left_out::report(&diagnostics, set.len()))
+    }
+}

@@ -1,0 +1,72 @@
+//! The arguments that say which skills a command reads, and how strictly.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use skills_format::{DiskTree, Level, Options, Report, Scope, advise_flags};
+use skills_runtime::{Diagnostic, Loader, SkillSet};
+
+/// Where a crate keeps its skills, by convention.
+pub(crate) const DEFAULT_FOLDER: &str = "skills";
+
+/// A path, and the options of the `skills!` macro as flags.
+#[derive(Debug, Args)]
+pub(crate) struct TreeArgs {
+    /// A tree of skills, or one skill's folder [default: `skills` if it exists, else `.`]
+    path: Option<PathBuf>,
+
+    /// Read only the skills whose folder matches, such as `office/*`
+    #[arg(long, value_name = "GLOB")]
+    include: Vec<String>,
+
+    /// Leave out the folders and files that match, such as `**/drafts`
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+
+    /// Turn a rule off, for all skills or for one
+    #[arg(short = 'A', long, value_name = "RULE[@SKILL]")]
+    allow: Vec<String>,
+
+    /// Make a rule a warning
+    #[arg(short = 'W', long, value_name = "RULE[@SKILL]")]
+    warn: Vec<String>,
+
+    /// Make a rule an error
+    #[arg(short = 'D', long, value_name = "RULE[@SKILL]")]
+    deny: Vec<String>,
+}
+
+impl TreeArgs {
+    pub(crate) fn root(&self) -> &Path {
+        let conventional = Path::new(DEFAULT_FOLDER);
+        self.path
+            .as_deref()
+            .unwrap_or_else(|| if conventional.is_dir() { conventional } else { Path::new(".") })
+    }
+
+    /// Checks the tree, without loading its resources.
+    pub(crate) fn check(&self, scope: Scope) -> Report {
+        let levels = [(Level::Allow, &self.allow), (Level::Warn, &self.warn), (Level::Deny, &self.deny)]
+            .into_iter()
+            .flat_map(|(level, rules)| rules.iter().map(move |rule| (level, rule.clone())))
+            .collect();
+        let (include, exclude) = (self.include.clone(), self.exclude.clone());
+        let options = Options { include, exclude, levels, scope, ..Options::default() };
+        let mut report = skills_format::check(&DiskTree::new(self.root()), &options);
+        report.diagnostics.iter_mut().for_each(advise_flags);
+        report
+    }
+
+    /// Loads the skills that have no errors, as a program would.
+    pub(crate) fn load(&self) -> (SkillSet, Vec<Diagnostic>) {
+        let mut loader = Loader::new();
+        loader = self.include.iter().fold(loader, Loader::include);
+        loader = self.exclude.iter().fold(loader, Loader::exclude);
+        loader = self.allow.iter().fold(loader, Loader::allow);
+        loader = self.warn.iter().fold(loader, Loader::warn);
+        loader = self.deny.iter().fold(loader, Loader::deny);
+        let (set, mut diagnostics) = loader.load_partial(self.root());
+        diagnostics.iter_mut().for_each(advise_flags);
+        (set, diagnostics)
+    }
+}

@@ -1,0 +1,59 @@
+//! Decides which findings have a repair that is certain. Any doubt leaves the choice to the author.
+
+use std::ops::Range;
+
+use super::keys;
+use super::node::Node;
+use crate::loader::diagnostic::{Fix, line_around};
+use crate::name;
+
+/// Top-level keys whose value is always one piece of text, so that a `: ` in it cannot be a nested map.
+const TEXT_KEYS: [&str; 4] = ["name", "description", "license", "compatibility"];
+
+/// One slip away from a shorter key is often another word: `tabs`, `game`, `licensee`.
+const UNMISTAKABLE_KEY_BYTES: usize = 9;
+
+/// Replaces the unparsable `line` with `repaired`, if it is plainly a text field that lacks a space or quotes.
+pub(super) fn line(source: &str, line: Range<usize>, repaired: &str) -> Option<Fix> {
+    let written = source[line.clone()].trim_end();
+    let (key, value) = written.split_once([':', '：'])?;
+    let is_meant_as_yaml =
+        value.trim_start().starts_with(['"', '\'', '[', '{', '|', '>', '&', '*', '!', '#']);
+    let may_have_comment = value.contains(" #") || value.contains("\t#");
+    (TEXT_KEYS.contains(&key) && !is_meant_as_yaml && !may_have_comment)
+        .then(|| Fix::new(source, line.start..line.start + written.len(), repaired))
+}
+
+/// Respells the name at `span` as its folder's, if they differ only in letter case and separators.
+pub(super) fn name(source: &str, span: &Range<usize>, name: &str, folder_name: &str) -> Option<Fix> {
+    // The span of an alias is at its anchor, and that of a text with escapes is at its key.
+    let before = source.get(line_around(source, span.start).start..span.start)?;
+    let is_in_place = before.trim_end_matches([' ', '"', '\'']) == "name:" && source[span.clone()] == *name;
+    (is_in_place && name::repaired(name)? == folder_name).then(|| Fix::new(source, span.clone(), folder_name))
+}
+
+/// Adds the folder's name as the first field, if no key is or resembles `name`.
+pub(super) fn missing_name(source: &str, root: &Node, folder_name: &str) -> Option<Fix> {
+    let start = root.entries().first()?.0.span.start;
+    let before = source[..start].strip_suffix('\n')?;
+    let line_end = if before.ends_with('\r') { "\r\n" } else { "\n" };
+    let is_plain_text = name::flaw(folder_name).is_none() && folder_name != "null";
+    // Below a comment or a lone `{`, the line might not belong where it lands.
+    (is_plain_text && before.trim_end().ends_with("---") && claims(root, "name") == 0)
+        .then(|| Fix::new(source, start..start, format!("name: {folder_name}{line_end}")))
+}
+
+/// Respells the top-level `key` as `known`, if it can be no other word and no other key wants that spelling.
+pub(super) fn key(source: &str, root: &Node, key: &Node, known: &str) -> Option<Fix> {
+    let written = key.text()?;
+    let is_unmistakable = known.len() >= UNMISTAKABLE_KEY_BYTES || keys::have_same_letters(written, known);
+    let is_in_place = source[key.span.clone()] == *written && source[..key.span.start].ends_with('\n');
+    (is_unmistakable && is_in_place && claims(root, known) == 1)
+        .then(|| Fix::new(source, key.span.clone(), known))
+}
+
+/// How many top-level keys are `known`, or may be meant as it.
+fn claims(root: &Node, known: &str) -> usize {
+    let written = root.entries().iter().filter_map(|(key, _)| key.text());
+    written.filter(|&key| key == known || keys::meant_key(key) == Some(known)).count()
+}
