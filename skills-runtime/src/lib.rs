@@ -28,8 +28,12 @@ mod exchange;
 mod governance;
 #[cfg(feature = "session")]
 mod governed;
+#[cfg(feature = "load")]
+mod load;
 mod macros;
 mod resource;
+#[cfg(feature = "search")]
+mod search;
 mod set;
 mod shared;
 mod skill;
@@ -40,6 +44,8 @@ mod wording;
 #[path = "private.rs"]
 pub mod __private;
 
+#[cfg(feature = "load")]
+pub use async_trait::async_trait;
 pub use serde_json;
 
 pub use self::discovery::{
@@ -50,6 +56,8 @@ pub use self::exchange::{ToolOutput, ToolSpec};
 pub use self::governance::SkillGovernance;
 #[cfg(feature = "session")]
 pub use self::governed::*;
+#[cfg(feature = "load")]
+pub use self::load::*;
 pub use self::resource::Resource;
 pub use self::set::SkillSet;
 pub use self::skill::{ChecklistItem, Skill, SkillBuilder};

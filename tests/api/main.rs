@@ -2,6 +2,8 @@
 
 mod catalog;
 mod embedding;
+mod search;
+mod session;
 mod sets;
 mod support;
 mod toolset;
