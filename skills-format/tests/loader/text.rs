@@ -75,6 +75,13 @@ fn a_yaml_slip_is_shown_mended() {
 }
 
 #[test]
+fn a_sound_line_is_not_blamed_for_an_unclosed_one() {
+    for fields in ["x: [a,\ny: 1", "x: 'a\ny: 1"] {
+        assert!(help(&with_fields(fields).check()).starts_with("check the indentation"), "{fields}");
+    }
+}
+
+#[test]
 fn a_yaml_error_is_placed_in_characters() {
     for (fields, place) in [
         ("x: 天气天气\ny: 天气: 晴", "5:6"),

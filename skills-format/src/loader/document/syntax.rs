@@ -76,6 +76,8 @@ fn repair(text: &str, line: &Range<usize>, offset: usize) -> Option<String> {
         let must_pass = repaired.len() - (text.len() - failed_line_end);
         match serde_yaml::from_str::<IgnoredAny>(&repaired) {
             Ok(_) => true,
+            // An unclosed bracket or quote fails at the very end, whatever becomes of the last line.
+            Err(_) if repaired[must_pass..].trim().is_empty() => false,
             // Quoting the first line of a longer value only moves the error to its second.
             Err(error) => {
                 offset_of(&error) > must_pass && !rest.trim_start_matches(['\r', '\n']).starts_with(' ')
