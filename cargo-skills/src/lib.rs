@@ -2,9 +2,9 @@
 //!
 //! This library exists for the binary of the same name, and has no stable API.
 
+mod caveats;
 mod check;
 mod explain;
-mod left_out;
 mod list;
 mod new;
 mod output;

@@ -8,10 +8,13 @@ use skills_format::{CheckedSkill, DiskTree, Scope, Tree, path};
 use crate::output::{self, ListFormat, counted};
 use crate::table::{self, Column};
 use crate::tree::TreeArgs;
-use crate::{Outcome, left_out};
+use crate::{Outcome, caveats};
 
 /// The runtime's estimate, where the program supplies no tokenizer.
 const BYTES_PER_TOKEN: usize = 4;
+
+/// What the runtime's catalogue puts around a name and a description.
+const CATALOG_MARKUP: &str = "<skill name=\"\"></skill>\n";
 
 /// List the skills and what each costs in tokens, reading only each `SKILL.md`
 #[derive(Debug, Args)]
@@ -29,7 +32,7 @@ struct Entry<'a> {
     name: &'a str,
     description: &'a str,
     path: String,
-    /// Paid in every prompt.
+    /// Paid in every prompt, unless the catalogue's budget cuts it.
     catalog_tokens: usize,
     /// Paid once the skill is loaded.
     instruction_tokens: usize,
@@ -37,8 +40,8 @@ struct Entry<'a> {
 
 impl List {
     pub(crate) fn run(self) -> Result<Outcome> {
-        let report = self.tree.check(Scope::Documents);
         let tree = DiskTree::new(self.tree.root());
+        let report = self.tree.lenient().check(Scope::Documents);
         let entries: Vec<Entry<'_>> =
             report.skills.iter().map(|skill| Entry::new(skill, tree.label())).collect();
         match self.format {
@@ -46,14 +49,15 @@ impl List {
             ListFormat::Human => output::answer(&render(&entries))?,
             ListFormat::Json => output::json(&entries)?,
         }
-        Ok(left_out::report(&report.diagnostics, entries.len()))
+        Ok(caveats::report(&report.diagnostics, entries.len()))
     }
 }
 
 impl<'a> Entry<'a> {
     fn new(skill: &'a CheckedSkill, root: &str) -> Self {
         let fields = &skill.fields;
-        let catalog_bytes = if fields.hidden { 0 } else { fields.name.len() + fields.description.len() };
+        let entry_bytes = CATALOG_MARKUP.len() + fields.name.len() + fields.description.len();
+        let catalog_bytes = if fields.hidden { 0 } else { entry_bytes };
         let instruction_bytes = fields.instructions.as_ref().map_or(skill.body.len(), String::len);
         Self {
             name: &fields.name,
@@ -78,7 +82,7 @@ fn render(entries: &[Entry<'_>]) -> String {
         [entry.name.to_owned(), catalog, instructions, table::gist(entry.description)]
     });
     format!(
-        "{}\n\n{}: about {} in every prompt, and {} more if all are loaded",
+        "{}\n\n{}: about {} in the catalogue, and {} more if all are loaded",
         table::render(columns, rows),
         counted(entries.len(), "skill"),
         counted(entries.iter().map(|entry| entry.catalog_tokens).sum(), "token"),

@@ -9,17 +9,18 @@ use serde::Serialize;
 use crate::output::{self, ListFormat, counted};
 use crate::table::{self, Column};
 use crate::tree::TreeArgs;
-use crate::{Outcome, left_out};
+use crate::{Outcome, caveats};
 
-/// Find the skills that best match a request, as an agent would
+/// Find the skills that best match a request
 #[derive(Debug, Args)]
-#[command(allow_missing_positional = true)]
+#[command(mut_arg("path", TreeArgs::require_path))]
 pub(crate) struct Search {
     #[command(flatten)]
     tree: TreeArgs,
 
-    /// The request, as one argument
-    query: String,
+    /// The request, in a user's words
+    #[arg(index = 2, required = true)]
+    query: Vec<String>,
 
     /// The most skills to show
     #[arg(short = 'n', long, value_name = "COUNT", default_value = "5")]
@@ -38,9 +39,9 @@ struct Match<'a> {
 
 impl Search {
     pub(crate) fn run(self) -> Result<Outcome> {
-        let (set, diagnostics) = self.tree.load();
+        let (set, diagnostics) = self.tree.lenient().load();
         let matches: Vec<Match<'_>> = set
-            .search(&self.query, self.limit.get())
+            .search(&self.query.join(" "), self.limit.get())
             .into_iter()
             .map(|skill| Match { name: skill.name(), description: skill.description() })
             .collect();
@@ -56,6 +57,6 @@ impl Search {
             }
             ListFormat::Json => output::json(&matches)?,
         }
-        Ok(left_out::report(&diagnostics, set.len()))
+        Ok(caveats::report(&diagnostics, set.len()))
     }
 }

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::Args;
-use skills_format::{DiskTree, Level, Options, Report, Scope, advise_flags};
+use clap::{Arg, Args};
+use skills_format::{DiskTree, Level, Options, Report, Rule, Scope, Severity, advise_flags};
 use skills_runtime::{Diagnostic, Loader, SkillSet};
 
 /// Where a crate keeps its skills, by convention.
@@ -13,6 +13,7 @@ pub(crate) const DEFAULT_FOLDER: &str = "skills";
 #[derive(Debug, Args)]
 pub(crate) struct TreeArgs {
     /// A tree of skills, or one skill's folder [default: `skills` if it exists, else `.`]
+    #[arg(index = 1)]
     path: Option<PathBuf>,
 
     /// Read only the skills whose folder matches, such as `office/*`
@@ -37,6 +38,23 @@ pub(crate) struct TreeArgs {
 }
 
 impl TreeArgs {
+    /// For a command in which a missing path could not be told from the next argument.
+    pub(crate) fn require_path(path: Arg) -> Arg {
+        path.required(true).help("A tree of skills, or one skill's folder")
+    }
+
+    /// For looking through a library as it is: an error becomes a warning wherever a skill can be read in
+    /// spite of it. The user's own flags still win.
+    pub(crate) fn lenient(mut self) -> Self {
+        // Lowering `symlink-escape` would read files outside the tree.
+        let lowered = Rule::ALL
+            .iter()
+            .filter(|&&rule| rule.default_level() == Level::Deny && rule != Rule::SymlinkEscape)
+            .map(Rule::to_string);
+        self.warn.extend(lowered.filter(|rule| !self.allow.contains(rule)));
+        self
+    }
+
     pub(crate) fn root(&self) -> &Path {
         let conventional = Path::new(DEFAULT_FOLDER);
         self.path
@@ -66,6 +84,10 @@ impl TreeArgs {
         loader = self.warn.iter().fold(loader, Loader::warn);
         loader = self.deny.iter().fold(loader, Loader::deny);
         let (set, mut diagnostics) = loader.load_partial(self.root());
+        if set.is_empty() && diagnostics.iter().all(|diagnostic| diagnostic.severity() != Severity::Error) {
+            // A program may do without its user's folder, but a path that was typed should hold skills.
+            return (set, self.check(Scope::Documents).diagnostics);
+        }
         diagnostics.iter_mut().for_each(advise_flags);
         (set, diagnostics)
     }

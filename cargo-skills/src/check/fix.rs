@@ -6,19 +6,26 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use skills_format::{Fix, Report};
+use skills_format::{Fix, Report, Rule};
 use tempfile::NamedTempFile;
 
 use crate::output;
 
+/// More than one file can need: each known key is mended at most three times.
+const MOST_ROUNDS: usize = 64;
+
 /// Repairs the tree at `root` until `check` finds nothing more to repair, and gives that last report.
 ///
-/// A round makes one edit per file, because one repair can reveal the next or make it needless. Each edit mends
-/// a line that no other breaks again, so the rounds come to an end.
+/// A round makes one edit per file, because one repair can reveal the next or make it needless.
 pub(super) fn repair(root: &Path, check: impl Fn() -> Report) -> Report {
     let mut failed = HashSet::new();
-    loop {
-        let report = check();
+    let mut report = check();
+    // A mistyped `--allow` may have been meant to keep what a repair would change.
+    if report.diagnostics.iter().any(|diagnostic| diagnostic.rule() == Rule::InvalidOption) {
+        output::note("nothing is repaired while an option is invalid");
+        return report;
+    }
+    for _ in 0..MOST_ROUNDS {
         let mut edited = HashSet::new();
         for diagnostic in &report.diagnostics {
             let (Some(fix), Some(path)) = (Fix::of(diagnostic), diagnostic.path()) else { continue };
@@ -40,9 +47,11 @@ pub(super) fn repair(root: &Path, check: impl Fn() -> Report) -> Report {
             }
         }
         if edited.is_empty() {
-            return report;
+            break;
         }
+        report = check();
     }
+    report
 }
 
 fn apply(root: &Path, fix: &Fix) -> Result<()> {
@@ -56,6 +65,8 @@ fn apply(root: &Path, fix: &Fix) -> Result<()> {
 /// Swaps in new content whole, so that neither a reader nor a crash can meet half a file.
 fn replace(file: &Path, text: &str) -> Result<()> {
     let old = fs::metadata(file)?;
+    // A rename asks only for the folder's permission.
+    ensure!(!old.permissions().readonly(), "it is read-only");
     let mut new = NamedTempFile::new_in(file.parent().context("it is in no folder")?)?;
     new.write_all(text.as_bytes())?;
     #[cfg(unix)]

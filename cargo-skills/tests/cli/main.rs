@@ -1,0 +1,11 @@
+//! Runs the real binary in scratch folders.
+
+mod check;
+mod explain;
+mod fix;
+mod invocation;
+mod list;
+mod new;
+mod project;
+mod search;
+mod streams;
