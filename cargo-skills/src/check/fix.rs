@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 
 use crate::output;
 
-/// More than one file can need: each known key is mended at most three times.
+/// A backstop, far above what the few known keys of one file can need.
 const MOST_ROUNDS: usize = 64;
 
 /// Repairs the tree at `root` until `check` finds nothing more to repair, and gives that last report.
@@ -58,7 +58,7 @@ fn apply(root: &Path, fix: &Fix) -> Result<()> {
     let file = root.canonicalize()?.join(fix.file());
     // The real file may belong to another skill, or to another project.
     ensure!(file.canonicalize()? == file, "it is reached through a symbolic link");
-    let text = fix.apply(&fs::read(&file)?).context("it changed while it was being checked")?;
+    let text = fix.apply(&fs::read_to_string(&file)?).context("it changed while it was being checked")?;
     replace(&file, &text)
 }
 

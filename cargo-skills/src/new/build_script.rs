@@ -40,7 +40,7 @@ impl BuildScript {
         match fs::read_to_string(&self.file) {
             Ok(script) if script.contains(&format!("{}\"", self.directive)) => {}
             Ok(_) => {
-                output::note(&format!("`{}` exists; add to its `main`: {statement}", self.file.display()))
+                output::note(&format!("`{}` exists; add to its `main`: {statement}", self.file.display()));
             }
             Err(_) => {
                 let purpose = "//! Makes Cargo notice a skill or a file that is added.";

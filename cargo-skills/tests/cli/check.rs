@@ -8,7 +8,7 @@ use crate::project::{Project, each, mixed};
 #[test]
 fn people_get_the_compilers_messages_and_a_summary() {
     let run = mixed().run(&["check"]).exits(1);
-    expect![[r#"
+    expect![[r"
         warning: [truncated-description] ` #` starts a YAML comment, so the description ends here
          --> skills/chat/SKILL.md:3:22
           |
@@ -26,18 +26,18 @@ fn people_get_the_compilers_messages_and_a_summary() {
           = help: write `name: weather`, or accept it with `--allow name-mismatch@wether`
 
         Checked 3 skills in `skills`: 1 error, 1 warning
-    "#]]
+    "]]
     .assert_eq(&run.stdout);
     assert_eq!(run.stderr, "");
 }
 
 #[test]
 fn github_gets_one_annotation_for_each_problem() {
-    expect![[r#"
+    expect![[r"
         ::warning file=skills/chat/SKILL.md,line=3,col=22,title=truncated-description::` #` starts a YAML comment, so the description ends here%0Ahelp: put the description in double quotes, or accept it with `--allow truncated-description@chat`
         ::error file=skills/weather/SKILL.md,line=2,col=7,title=name-mismatch::the name `wether` differs from its folder `weather`%0Ahelp: write `name: weather`, or accept it with `--allow name-mismatch@wether`
         Checked 3 skills in `./skills`: 1 error, 1 warning
-    "#]].assert_eq(&mixed().run(&["check", "./skills", "--format", "github"]).exits(1).stdout);
+    "]].assert_eq(&mixed().run(&["check", "./skills", "--format", "github"]).exits(1).stdout);
 }
 
 #[cfg(unix)]

@@ -12,14 +12,14 @@ fn the_table_has_each_skills_cost_and_gist() {
         .skill("billing", &"Refund a charge. ".repeat(9), &"Find the invoice. ".repeat(100))
         .skill("天气", "|\n  Forecast\n  rain.", "Look up.")
         .skill("deploy", "Ship it.\ndisable-model-invocation: true", "Ask first.");
-    expect![[r#"
+    expect![[r"
         NAME     CATALOG  INSTRUCTIONS  DESCRIPTION
         billing       46           450  Refund a charge. Refund a charge. Refund a charge. Refund a…
         deploy         0             3  Ship it.
         天气          11             2  Forecast rain.
 
         3 skills: about 57 tokens in the catalogue, and 455 more if all are loaded
-    "#]]
+    "]]
     .assert_eq(&project.run(&["list"]).exits(0).stdout);
 }
 
@@ -44,10 +44,10 @@ fn a_skill_with_errors_is_listed_if_it_can_be_read() {
     let project = mixed().file("skills/notes/SKILL.md", "No frontmatter.");
     let run = project.run(&["list", "--format", "json"]).exits(0);
     assert_eq!(each(&run.json(), "name"), ["billing", "chat", "wether"]);
-    expect![[r#"
+    expect![[r"
         warning: left out `notes`: skills/notes/SKILL.md:1: [missing-frontmatter] the file does not start with a `---` line; start with a `---` line, then `name:` and `description:` lines, then another `---` line
         warning: skills/weather/SKILL.md:2: [name-mismatch] the name `wether` differs from its folder `weather`; write `name: weather`, or accept it with `--allow name-mismatch@wether`
-    "#]].assert_eq(&run.stderr);
+    "]].assert_eq(&run.stderr);
 
     assert_eq!(project.run(&["list", "skills/weather", "--allow", "name-mismatch"]).exits(0).stderr, "");
     project.run(&["list", "skills/weather", "--deny", "name-mismatch"]).exits(1).remarks("left out `wether`");

@@ -15,11 +15,11 @@ fn library() -> Project {
 #[test]
 fn the_best_match_comes_first() {
     let project = library();
-    expect![[r#"
+    expect![[r"
         NAME      DESCRIPTION
         billing   Refund a charge.
         accounts  Close the books.
-    "#]]
+    "]]
     .assert_eq(&project.run(&["search", "skills", "refund my charge"]).exits(0).stdout);
 
     let found = project.run(&["search", "skills", "refund my charge", "--format", "json"]).exits(0).json();

@@ -3,7 +3,7 @@
 use std::panic;
 
 use fastrand::Rng;
-use skills_format::{Level, MemoryTree, Options, Report, check, yaml_text};
+use skills_format::{Fix, Level, MemoryTree, Options, Report, check, yaml_text};
 
 use crate::fixture::{NOTHING, found, instructions, strings};
 
@@ -120,6 +120,24 @@ fn crlf_and_a_byte_order_mark_change_nothing() {
         let saved_on_windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
         assert_eq!(outcome(&saved_on_windows), outcome(&text), "{text:?}");
     }
+}
+
+#[test]
+fn fixes_change_the_text_and_come_to_an_end() {
+    let mut repairs = 0;
+    for mut rng in (0..CASES).map(Rng::with_seed) {
+        let repaired = |text: &String| {
+            let report = read(text.as_bytes());
+            let fix = report.diagnostics.iter().find_map(Fix::of)?;
+            assert_eq!(fix.apply(&format!("\n\n{text}")), None, "the line has moved in {text:?}");
+            Some(fix.apply(text).unwrap())
+        };
+        let versions: Vec<String> =
+            std::iter::successors(Some(mutated(&mut rng)), repaired).take(10).collect();
+        assert!(versions.len() < 10, "{versions:#?}");
+        repairs += versions.len() - 1;
+    }
+    assert!(repairs > 0);
 }
 
 #[test]

@@ -35,6 +35,7 @@ fn a_missing_fence_is_explained() {
         ("", "start with a `---` line"),
         ("# Title\n---\nname: a\n---\n", "start with a `---` line"),
         ("  ---\nname: a\n---\n", "remove the spaces"),
+        ("```markdown\n---\nname: a\n---\n```\n", "code fence"),
         ("---\rname: a\r---\r", "lone CR"),
         ("---\nname: a\n", "after the last field"),
     ] {
@@ -75,8 +76,15 @@ fn a_yaml_slip_is_shown_mended() {
 }
 
 #[test]
+fn a_no_break_space_after_a_key_is_named() {
+    let report = with_fields("x:\u{a0}text\ny: 1").check();
+    assert!(report.diagnostics[0].message().ends_with(r"'\u{a0}' after `:` is not a plain space"));
+    assert_eq!(help(&report), "write `x: text`");
+}
+
+#[test]
 fn a_sound_line_is_not_blamed_for_an_unclosed_one() {
-    for fields in ["x: [a,\ny: 1", "x: 'a\ny: 1"] {
+    for fields in ["x: [a,\ny: 1,\nz: 2", "x: 'a\ny: 1\nz: 2"] {
         assert!(help(&with_fields(fields).check()).starts_with("check the indentation"), "{fields}");
     }
 }

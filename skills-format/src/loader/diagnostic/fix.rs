@@ -2,21 +2,27 @@
 
 use std::ops::Range;
 
-use super::Diagnostic;
+use super::{Diagnostic, line_around};
 
-/// One edit to a `SKILL.md`.
+/// The rewriting of one line of a `SKILL.md`. It is the same whatever the file's line ends are.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fix {
     pub(crate) file: String,
-    source: String,
-    span: Range<usize>,
-    text: String,
+    lines_above: usize,
+    written: String,
+    repaired: String,
 }
 
 impl Fix {
-    /// Puts `text` in place of the bytes `span` of `source`, whose file is still to be set.
-    pub(crate) fn new(source: &str, span: Range<usize>, text: impl Into<String>) -> Self {
-        Self { file: String::new(), source: source.to_owned(), span, text: text.into() }
+    /// Puts `text` in place of the bytes `span` of `source`, if they are on one line. The file is still to be set.
+    pub(crate) fn new(source: &str, span: Range<usize>, text: &str) -> Option<Self> {
+        let line = line_around(source, span.start);
+        Some(Self {
+            file: String::new(),
+            lines_above: source[..line.start].matches('\n').count(),
+            repaired: [source.get(line.start..span.start)?, text, source.get(span.end..line.end)?].concat(),
+            written: source[line].to_owned(),
+        })
     }
 
     /// The repair for `diagnostic`, if its author can only have meant one thing.
@@ -29,9 +35,13 @@ impl Fix {
         &self.file
     }
 
-    /// The repaired text of a file that now holds `current`, unless it has changed since it was checked.
-    pub fn apply(&self, current: &[u8]) -> Option<String> {
-        let Self { source, span, text, .. } = self;
-        (current == source.as_bytes()).then(|| [&source[..span.start], text, &source[span.end..]].concat())
+    /// The repaired text of a file that now holds `source`, unless the line has changed since it was checked.
+    pub fn apply(&self, source: &str) -> Option<String> {
+        let start = source.split_inclusive('\n').take(self.lines_above).map(str::len).sum();
+        let line = line_around(source, start);
+        let (before, after) = (&source[..line.start], &source[line.end..]);
+        let line_end = if after.starts_with('\r') { "\r\n" } else { "\n" };
+        (source[line] == self.written)
+            .then(|| [before, &self.repaired.replace('\n', line_end), after].concat())
     }
 }

@@ -33,6 +33,8 @@ pub(super) fn split(source: &str) -> Result<Parts, Diagnostic> {
             "its lines end in a lone CR; save it with LF or CRLF line ends"
         } else if first.trim_start() == FENCE {
             "remove the spaces before `---`"
+        } else if first.starts_with("```") {
+            "remove the code fence, so that the frontmatter stands between two `---` lines"
         } else {
             "start with a `---` line, then `name:` and `description:` lines, then another `---` line"
         };

@@ -21,7 +21,7 @@ pub(super) fn line(source: &str, line: Range<usize>, repaired: &str) -> Option<F
         value.trim_start().starts_with(['"', '\'', '[', '{', '|', '>', '&', '*', '!', '#']);
     let may_have_comment = value.contains(" #") || value.contains("\t#");
     (TEXT_KEYS.contains(&key) && !is_meant_as_yaml && !may_have_comment)
-        .then(|| Fix::new(source, line.start..line.start + written.len(), repaired))
+        .then(|| Fix::new(source, line.start..line.start + written.len(), repaired))?
 }
 
 /// Respells the name at `span` as its folder's, if they differ only in letter case and separators.
@@ -29,18 +29,18 @@ pub(super) fn name(source: &str, span: &Range<usize>, name: &str, folder_name: &
     // The span of an alias is at its anchor, and that of a text with escapes is at its key.
     let before = source.get(line_around(source, span.start).start..span.start)?;
     let is_in_place = before.trim_end_matches([' ', '"', '\'']) == "name:" && source[span.clone()] == *name;
-    (is_in_place && name::repaired(name)? == folder_name).then(|| Fix::new(source, span.clone(), folder_name))
+    (is_in_place && name::repaired(name)? == folder_name)
+        .then(|| Fix::new(source, span.clone(), folder_name))?
 }
 
 /// Adds the folder's name as the first field, if no key is or resembles `name`.
 pub(super) fn missing_name(source: &str, root: &Node, folder_name: &str) -> Option<Fix> {
     let start = root.entries().first()?.0.span.start;
     let before = source[..start].strip_suffix('\n')?;
-    let line_end = if before.ends_with('\r') { "\r\n" } else { "\n" };
     let is_plain_text = name::flaw(folder_name).is_none() && folder_name != "null";
     // Below a comment or a lone `{`, the line might not belong where it lands.
     (is_plain_text && before.trim_end().ends_with("---") && claims(root, "name") == 0)
-        .then(|| Fix::new(source, start..start, format!("name: {folder_name}{line_end}")))
+        .then(|| Fix::new(source, start..start, &format!("name: {folder_name}\n")))?
 }
 
 /// Respells the top-level `key` as `known`, if it can be no other word and no other key wants that spelling.
@@ -49,7 +49,7 @@ pub(super) fn key(source: &str, root: &Node, key: &Node, known: &str) -> Option<
     let is_unmistakable = known.len() >= UNMISTAKABLE_KEY_BYTES || keys::have_same_letters(written, known);
     let is_in_place = source[key.span.clone()] == *written && source[..key.span.start].ends_with('\n');
     (is_unmistakable && is_in_place && claims(root, known) == 1)
-        .then(|| Fix::new(source, key.span.clone(), known))
+        .then(|| Fix::new(source, key.span.clone(), known))?
 }
 
 /// How many top-level keys are `known`, or may be meant as it.

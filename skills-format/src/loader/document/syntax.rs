@@ -34,8 +34,13 @@ pub(super) fn explain(source: &str, frontmatter: Range<usize>, error: &serde_yam
         Some((repaired, line)) => {
             let fix =
                 fixes::line(source, frontmatter.start + line.start..frontmatter.start + line.end, &repaired);
+            // A pasted no-break space makes the line look just like its repair.
+            let after_colon = text[line.clone()].split_once(':').and_then(|(_, value)| value.chars().next());
+            let odd_space = after_colon.filter(|c| c.is_whitespace() && !c.is_ascii());
+            let problem =
+                odd_space.map_or(problem.to_owned(), |c| format!("{c:?} after `:` is not a plain space"));
             let span = if line.contains(&offset) { offset..offset + 1 } else { line };
-            invalid(span, problem, &format!("write `{repaired}`")).with_fix(fix)
+            invalid(span, &problem, &format!("write `{repaired}`")).with_fix(fix)
         }
         None if text[line_around(text, offset)].starts_with('\t') => {
             invalid(offset..offset, problem, "indent with spaces, not tabs")
