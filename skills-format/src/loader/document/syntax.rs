@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde_core::de::IgnoredAny;
 
+use super::fixes;
 use crate::loader::diagnostic::{Diagnostic, line_around};
 use crate::loader::rule::Rule;
 use crate::yaml_text;
@@ -31,8 +32,15 @@ pub(super) fn explain(source: &str, frontmatter: Range<usize>, error: &serde_yam
     let repair = [line, before].into_iter().find_map(|line| Some((repair(text, &line, offset)?, line)));
     match repair {
         Some((repaired, line)) => {
+            let fix =
+                fixes::line(source, frontmatter.start + line.start..frontmatter.start + line.end, &repaired);
+            // A pasted no-break space makes the line look just like its repair.
+            let after_colon = text[line.clone()].split_once(':').and_then(|(_, value)| value.chars().next());
+            let odd_space = after_colon.filter(|c| c.is_whitespace() && !c.is_ascii());
+            let problem =
+                odd_space.map_or(problem.to_owned(), |c| format!("{c:?} after `:` is not a plain space"));
             let span = if line.contains(&offset) { offset..offset + 1 } else { line };
-            invalid(span, problem, &format!("write `{repaired}`"))
+            invalid(span, &problem, &format!("write `{repaired}`")).with_fix(fix)
         }
         None if text[line_around(text, offset)].starts_with('\t') => {
             invalid(offset..offset, problem, "indent with spaces, not tabs")
@@ -73,6 +81,8 @@ fn repair(text: &str, line: &Range<usize>, offset: usize) -> Option<String> {
         let must_pass = repaired.len() - (text.len() - failed_line_end);
         match serde_yaml::from_str::<IgnoredAny>(&repaired) {
             Ok(_) => true,
+            // An unclosed bracket or quote fails at the very end, whatever becomes of the last line.
+            Err(_) if repaired[must_pass..].trim().is_empty() => false,
             // Quoting the first line of a longer value only moves the error to its second.
             Err(error) => {
                 offset_of(&error) > must_pass && !rest.trim_start_matches(['\r', '\n']).starts_with(' ')
