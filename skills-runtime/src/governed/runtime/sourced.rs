@@ -20,6 +20,8 @@ pub(crate) struct Origin {
 /// The whole of a listed skill.
 pub(crate) struct Deferred {
     source: Arc<dyn Source>,
+    /// The builder's skill of the same name, whose guardrails it keeps.
+    replaced: Option<Skill>,
     whole: OnceCell<Skill>,
 }
 
@@ -58,7 +60,8 @@ impl SkillRuntime {
 impl Origin {
     async fn bind(&self, settings: &Settings) -> Result<Roster, BuildError> {
         let listed = self.source.list_frontmatters().await?.into_iter().map(|Frontmatter(skill)| {
-            let deferred = Deferred { source: Arc::clone(&self.source), whole: OnceCell::new() };
+            let replaced = settings.base.find(skill.name()).cloned();
+            let deferred = Deferred { source: Arc::clone(&self.source), replaced, whole: OnceCell::new() };
             Skill { remainder: Remainder { deferred: Some(Arc::new(deferred)) }, ..skill }
         });
         Roster::bind(&settings.base.overlay(&SkillSet::new(listed).map_err(SourceError::from)?), settings)
@@ -86,7 +89,7 @@ impl Deferred {
                     whole.name()
                 )));
             }
-            Ok(whole)
+            Ok(self.replaced.as_ref().map(|replaced| whole.replacing(replaced)).unwrap_or(whole))
         };
         self.whole.get_or_try_init(load).await
     }

@@ -1,15 +1,17 @@
 //! Writes skills out for other agents.
 
 mod record;
+mod workshop;
 
 use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::io;
+use std::path::{Path, PathBuf};
 
-use skills_format::path::{self, INSTALL_RECORD, SKILL_FILE};
+use skills_format::path::{self, INSTALL_RECORD};
 
 use self::record::Record;
 pub(super) use self::record::WithoutInstalled;
+use self::workshop::Workshop;
 use crate::{Skill, SkillSet};
 
 /// What [`SkillSet::install`] did with one skill.
@@ -80,7 +82,8 @@ impl SkillSet {
     /// user has made or changed is kept. Skills that are not in the set are left alone.
     ///
     /// # Errors
-    /// If a file cannot be written, or a skill's name is not one that a folder can have.
+    /// If a file cannot be written, a skill's name is not one that a folder can have, or a runtime has only
+    /// listed the skill from its source.
     pub fn install(&self, folder: impl AsRef<Path>) -> Result<Vec<InstalledSkill>, InstallError> {
         self.install_in(folder.as_ref(), InstallOutcome::Kept)
     }
@@ -123,6 +126,11 @@ fn install(skill: &Skill, root: &Path, if_changed: InstallOutcome) -> io::Result
     if !path::is_plain_name(skill.name()) || skill.name() == INSTALL_RECORD {
         return Err(io::Error::new(io::ErrorKind::InvalidInput, "the skill's name cannot be a folder's"));
     }
+    #[cfg(feature = "session")]
+    if skill.remainder.deferred.is_some() {
+        let reason = "the skill has only been listed; install the set from `Source::load_all`";
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, reason));
+    }
     let (target, record) = (root.join(skill.name()), Record::of(skill));
     let must_write = |outcome| !matches!(outcome, InstallOutcome::Unchanged | InstallOutcome::Kept);
     let workshop = Workshop::open(root)?;
@@ -134,60 +142,8 @@ fn install(skill: &Skill, root: &Path, if_changed: InstallOutcome) -> io::Result
         if outcome == InstallOutcome::Created {
             fs::rename(new, &target)?;
         } else if must_write(outcome) {
-            let old = workshop.0.join("old");
-            fs::rename(&target, &old)?;
-            fs::rename(new, &target).inspect_err(|_| drop(fs::rename(&old, &target)))?;
+            workshop.replace(&target, &new)?;
         }
     }
     Ok(outcome)
-}
-
-/// The folder in which a skill is put together, on the same file system as its target. The loader leaves it out.
-struct Workshop(PathBuf);
-
-impl Workshop {
-    /// Clears away what a crash left.
-    fn open(root: &Path) -> io::Result<Self> {
-        let path = root.join(INSTALL_RECORD);
-        match fs::remove_dir_all(&path) {
-            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
-            _ => Ok(Self(path)),
-        }
-    }
-
-    fn write(&self, skill: &Skill, record: &Record) -> io::Result<PathBuf> {
-        let folder = self.0.join("new");
-        for resource in skill.resources() {
-            write_file(&folder, resource.path(), resource.bytes(), resource.is_executable())?;
-        }
-        write_file(&folder, INSTALL_RECORD, &serde_json::to_vec_pretty(record)?, false)?;
-        // Last, so that no other loader takes an unfinished folder for a skill.
-        write_file(&folder, SKILL_FILE, skill.source().as_bytes(), false)?;
-        Ok(folder)
-    }
-}
-
-impl Drop for Workshop {
-    fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.0);
-    }
-}
-
-fn write_file(folder: &Path, path: &str, bytes: &[u8], is_executable: bool) -> io::Result<()> {
-    if !Path::new(path).components().all(|step| matches!(step, Component::Normal(_))) {
-        return Err(io::Error::new(
-            io::ErrorKind::InvalidInput,
-            format!("{path:?} leaves the skill's folder"),
-        ));
-    }
-    let path = folder.join(path);
-    fs::create_dir_all(path.parent().unwrap_or(folder))?;
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_executable { 0o777 } else { 0o666 });
-    #[cfg(not(unix))]
-    let _ = is_executable;
-    let mut file = options.write(true).create_new(true).open(path)?;
-    file.write_all(bytes)?;
-    file.sync_all()
 }

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use skills_format::limits::FILE_BYTES;
 use skills_format::path::{INSTALL_RECORD, SKILL_FILE};
 use skills_format::{DiskTree, Entry, FileStart, Target, Tree};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::InstallOutcome;
 use crate::Skill;
@@ -32,6 +32,8 @@ type Digests = BTreeMap<String, String>;
 impl Record {
     pub(super) fn of(skill: &Skill) -> Self {
         let files = skill.resources().map(|file| (file.path(), file.bytes()));
+        // A skill made in code can have one, and would then never match its folder.
+        let files = files.filter(|(path, _)| !path.split('/').any(is_by_product));
         let files = files.chain([(SKILL_FILE, skill.source().as_bytes())]);
         let executable = skill.resources().filter(|file| file.is_executable());
         Self {
@@ -66,13 +68,9 @@ impl Record {
 
 /// The files in `folder`, or `None` if it holds anything that no install writes, such as a link.
 fn digests(folder: &Path) -> Option<Digests> {
-    // Using a skill makes these. A `.git` or a `.venv`, though, is the user's work.
-    let is_by_product = |name: &std::ffi::OsStr| {
-        [INSTALL_RECORD, "__pycache__", ".DS_Store", "Thumbs.db"].iter().any(|junk| name == *junk)
-    };
+    let counts = |entry: &DirEntry| !entry.file_name().to_str().is_some_and(is_by_product);
     let mut digests = Digests::new();
-    for entry in WalkDir::new(folder).min_depth(1).into_iter().filter_entry(|e| !is_by_product(e.file_name()))
-    {
+    for entry in WalkDir::new(folder).min_depth(1).into_iter().filter_entry(counts) {
         let entry = entry.ok()?;
         if !entry.file_type().is_dir() {
             let path =
@@ -81,6 +79,11 @@ fn digests(folder: &Path) -> Option<Digests> {
         }
     }
     Some(digests)
+}
+
+/// Installing or using a skill makes these. A `.git` or a `.venv`, though, is the user's work.
+fn is_by_product(name: &str) -> bool {
+    [INSTALL_RECORD, "__pycache__", ".DS_Store", "Thumbs.db"].contains(&name)
 }
 
 fn read_regular(path: &Path) -> Option<Vec<u8>> {

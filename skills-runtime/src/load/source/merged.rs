@@ -10,7 +10,8 @@ use crate::{Skill, SkillSet};
 
 /// Several sources as one. On a shared name the later wins, as in [`SkillSet::overlay`].
 ///
-/// A source that fails is an error, not a reason to ask the next.
+/// A source that fails is an error, not a reason to ask the next. A refresh reaches every source, and gives
+/// the first failure.
 #[derive(Clone, Default)]
 #[must_use]
 pub struct MergedSource(Vec<Arc<dyn Source>>);
@@ -64,10 +65,11 @@ impl Source for MergedSource {
     }
 
     async fn refresh(&self) -> Result<(), SourceError> {
+        let mut outcome = Ok(());
         for source in &self.0 {
-            source.refresh().await?;
+            outcome = outcome.and(source.refresh().await);
         }
-        Ok(())
+        outcome
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod signals;
 
+use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{fmt, io, thread};
@@ -78,6 +79,7 @@ impl Watch {
 type OnReload = dyn FnMut(&SkillSet, &[Diagnostic]) + Send;
 
 /// Configures a [`Watch`]. Its callbacks run within [`start`](Self::start), then on the watch's own thread.
+/// One that panics does not end the watch.
 #[must_use]
 pub struct WatchBuilder {
     folder: PathBuf,
@@ -158,11 +160,11 @@ impl WatchBuilder {
         match outcome {
             Ok((skills, warnings)) => {
                 *lock(status) = Status { skills: skills.clone(), error: None };
-                (self.on_reload)(&skills, &warnings);
+                contain(|| (self.on_reload)(&skills, &warnings));
             }
             Err(error) => {
                 lock(status).error = Some(error.clone());
-                (self.on_error)(&error);
+                contain(|| (self.on_error)(&error));
             }
         }
     }
@@ -172,6 +174,11 @@ impl fmt::Debug for WatchBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("WatchBuilder").field("folder", &self.folder).finish_non_exhaustive()
     }
+}
+
+/// The panic hook has reported a callback's panic. Ending the thread too would leave the set stale for good.
+fn contain(callback: impl FnOnce()) {
+    let _ = panic::catch_unwind(AssertUnwindSafe(callback));
 }
 
 fn lock(status: &Mutex<Status>) -> MutexGuard<'_, Status> {

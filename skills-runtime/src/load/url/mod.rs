@@ -1,5 +1,7 @@
 //! A skill from a URL.
 
+mod error;
+
 use std::fmt;
 use std::time::Duration;
 
@@ -9,7 +11,9 @@ use reqwest::{Client, Response, Url};
 use skills_format::limits::SKILL_FILE_BYTES;
 use skills_format::path::SKILL_FILE;
 
-use super::{Diagnostic, LoadError, Loader, Rule};
+pub use self::error::UrlError;
+use self::error::connection;
+use super::{Diagnostic, Loader, Rule};
 use crate::wording::quoted;
 use crate::{Resource, Skill};
 
@@ -25,36 +29,6 @@ pub struct UrlLoader {
     headers: Vec<(String, String)>,
     timeout: Duration,
     loader: Loader,
-}
-
-/// Why a skill could not be fetched. No message holds a header or the URL, since either may be a secret.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum UrlError {
-    /// The URL or a header is malformed.
-    #[error("{0}")]
-    InvalidRequest(String),
-    /// The server could not be reached, or broke off.
-    #[error("the request failed: {0}")]
-    Connection(String),
-    /// The server answered with this status.
-    #[error("the server answered {0} {reason}", reason = reason(*.0))]
-    Status(u16),
-    /// The server sent a web page.
-    #[error("the URL gives an HTML page; use that of the raw `SKILL.md`")]
-    Html,
-    /// The download passed its limit.
-    #[error("the download is over the limit of {} MiB", SKILL_FILE_BYTES >> 20)]
-    TooLarge,
-    /// The download did not end in this time.
-    #[error("the download timed out after {0:?}")]
-    TimedOut(Duration),
-    /// A redirect was not followed, for this reason.
-    #[error("a redirect was refused: {0}")]
-    Redirect(String),
-    /// The file did not pass the checks.
-    #[error(transparent)]
-    Load(#[from] LoadError),
 }
 
 impl UrlLoader {
@@ -171,18 +145,4 @@ async fn body(mut response: Response) -> Result<Vec<u8>, UrlError> {
         bytes.extend(chunk);
     }
     Err(UrlError::TooLarge)
-}
-
-/// The innermost cause is the one that says what happened.
-fn connection(error: reqwest::Error) -> UrlError {
-    let error = error.without_url();
-    let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
-    UrlError::Connection(causes.last().unwrap_or(&error).to_string())
-}
-
-fn reason(status: u16) -> &'static str {
-    reqwest::StatusCode::from_u16(status)
-        .ok()
-        .and_then(|status| status.canonical_reason())
-        .unwrap_or_default()
 }
