@@ -2,6 +2,7 @@
 
 mod catalog;
 mod embedding;
+mod load;
 mod search;
 mod session;
 mod sets;

@@ -1,0 +1,77 @@
+//! `Loader` and its shorthands.
+
+use skills_runtime::{Loader, Resource, Skill, SkillSet, list_skills_in_dir};
+
+use super::fixture::{Folder, document, rules, summary};
+use crate::support::LIBRARY;
+
+#[test]
+fn one_skill_loads_from_its_own_folder_only() {
+    assert_eq!(Skill::from_directory("trees/library/office/pdf").ok().as_ref(), LIBRARY.find("pdf"));
+    let error = Skill::from_directory("trees/library/office").unwrap_err();
+    assert!(error.to_string().contains("such as `trees/library/office/billing`"), "{error}");
+}
+
+#[test]
+fn an_error_shows_every_diagnostic() {
+    let error = SkillSet::from_directory("trees/flawed").unwrap_err();
+    for text in [format!("{error}"), format!("{error:?}")] {
+        assert!(error.diagnostics().iter().all(|diagnostic| text.contains(&diagnostic.to_string())));
+        assert!(text.contains("trees/flawed/weather/SKILL.md:2:7"), "{text}");
+    }
+}
+
+#[test]
+fn a_partial_load_keeps_the_good_skills() {
+    assert!(Loader::new().load_partial("trees/flawed").0.names().eq(["tides"]));
+}
+
+#[test]
+fn a_missing_or_empty_folder_is_fine_only_for_a_partial_load() {
+    let folder = Folder::new();
+    for path in [folder.root(), &folder.join("missing")] {
+        assert_eq!(Loader::new().load_partial(path), (SkillSet::default(), Vec::new()));
+        assert_eq!(rules(Loader::new().load(path).unwrap_err().diagnostics()), ["no-skills"]);
+    }
+    assert_eq!(rules(&Loader::new().load_partial(folder.write("file", "").join("file")).1), ["no-skills"]);
+}
+
+#[test]
+fn levels_and_bindings_are_checked() {
+    let folder = Folder::new();
+    let fields = "allowed-tools: pay\ngovernance: {guardrails: [audit]}\n";
+    folder.write("billing/SKILL.md", document("billing", fields, ""));
+    let found = |loader: Loader| rules(&loader.load_partial(folder.root()).1);
+    assert!(found(Loader::new().tools(["pay"]).guardrails(["audit"])).is_empty());
+    assert_eq!(found(Loader::new().tools(["find"])), ["unknown-tool"]);
+    assert_eq!(found(Loader::new().guardrails(["log"])), ["unknown-guardrail"]);
+    assert_eq!(found(Loader::new().allow("no-such-rule")), ["invalid-option"]);
+    assert!(Loader::new().warn("non-portable-field").load(folder.root()).is_ok());
+    assert!(Loader::new().deny("non-portable-field").load(folder.root()).is_err());
+}
+
+#[test]
+fn a_listing_reads_no_resource() {
+    let folder = Folder::new();
+    // Only its content gives this file away.
+    folder.skill("b", "See [this](gone.md).").skill("a", "").write("a/notes", "-----BEGIN PRIVATE KEY-----");
+    let error = SkillSet::from_directory(folder.root()).unwrap_err();
+    assert_eq!(rules(error.diagnostics()), ["secret-file", "broken-link"]);
+
+    let listing = list_skills_in_dir(folder.root()).unwrap();
+    assert!(listing.iter().map(|s| (s.name(), s.description())).eq([("a", "About a."), ("b", "About b.")]));
+    let error = list_skills_in_dir(folder.write("c/SKILL.md", "").root()).unwrap_err();
+    assert_eq!(rules(error.diagnostics()), ["missing-frontmatter"]);
+}
+
+#[test]
+fn files_in_memory_need_plain_and_distinct_paths() {
+    let load = |path: &str| {
+        let files = [Resource::new("a/SKILL.md", document("a", "", "text")), Resource::new(path, "")];
+        Loader::new().load_files("download", &files)
+    };
+    assert_eq!(summary(&load("a/notes.md").unwrap().0), "a=text");
+    for path in ["", "../out", "/root", "a//b", "a\\b", "a", "a/SKILL.md", "a/SKILL.md/below"] {
+        assert_eq!(rules(load(path).unwrap_err().diagnostics()), ["unreadable"], "{path}");
+    }
+}
