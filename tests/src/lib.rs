@@ -16,4 +16,5 @@ pages! {
     activation = "docs/activation.md",
     sessions = "docs/sessions.md",
     search = "docs/search.md",
+    loading = "docs/loading.md",
 }
