@@ -7,7 +7,7 @@ use std::time::Duration;
 use std::{fs, thread};
 
 /// Only so that a failure ends.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_mins(1);
 
 #[test]
 fn edits_show_while_it_runs_and_outlast_a_restart() {

@@ -102,9 +102,9 @@ fn whatever_the_user_changed_is_kept_unless_forced() {
         let folder = Folder::new();
         install(&version("old"), &folder);
         change(&folder);
-        let changed = loaded(&folder);
+        let users = loaded(&folder);
         assert_eq!(install(&version("new"), &folder), [Kept]);
-        assert_eq!(loaded(&folder), changed);
+        assert_eq!(loaded(&folder), users);
         assert_eq!(version("new").force_install(folder.root()).unwrap()[0].outcome(), Overwritten);
         assert_eq!(loaded(&folder), version("new"));
     }

@@ -10,7 +10,7 @@ use super::fixture::{Folder, document, rules, summary};
 use crate::support::{set_of, skill};
 
 /// Only so that a failure ends.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_mins(1);
 
 struct Watched {
     watch: Watch,
