@@ -16,5 +16,6 @@ pages! {
     activation = "docs/activation.md",
     sessions = "docs/sessions.md",
     search = "docs/search.md",
+    scripts = "docs/scripts.md",
     loading = "docs/loading.md",
 }
