@@ -1,0 +1,35 @@
+//! Keeps keys out of text that a server wrote.
+
+use std::cmp::Reverse;
+use std::fmt;
+
+/// How much of a server's explanation an error repeats.
+const EXCERPT_CHARS: usize = 500;
+
+/// What a request was made with, and its answer must not repeat.
+#[derive(Clone, Default)]
+pub(crate) struct Secrets(Vec<String>);
+
+impl Secrets {
+    pub(crate) fn add(&mut self, secret: impl Into<String>) {
+        self.0.extend(Some(secret.into()).filter(|secret| !secret.is_empty()));
+        // Or hiding a URL's host would leave the rest of it unrecognised.
+        self.0.sort_by_key(|secret| Reverse(secret.len()));
+    }
+
+    pub(crate) fn hide(&self, text: &str) -> String {
+        self.0.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "[hidden]"))
+    }
+
+    /// The start of `text` on one line, for an error.
+    pub(crate) fn excerpt(&self, text: &str) -> String {
+        let line = self.hide(text).replace(char::is_control, " ");
+        line.trim().chars().take(EXCERPT_CHARS).collect()
+    }
+}
+
+impl fmt::Debug for Secrets {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Secrets").finish_non_exhaustive()
+    }
+}

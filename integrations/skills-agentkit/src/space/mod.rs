@@ -1,0 +1,147 @@
+//! A Skill Space as a source.
+
+mod archive;
+mod listing;
+mod policy;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use skills_runtime::{
+    Frontmatter, Loader, MergedSource, Skill, SkillError, Source, SourceError, async_trait,
+};
+use tokio::sync::{Mutex, OnceCell, RwLock};
+
+use self::listing::Listed;
+pub(crate) use self::policy::Policy;
+use crate::{AgentKit, Error};
+
+/// A Skill Space, as a [`Source`].
+///
+/// Its listing has only names and descriptions, and is kept until [`refresh`](Source::refresh). A skill's ZIP is
+/// fetched and checked on first use, and kept for as long as the space lists that version.
+///
+/// A runtime takes a skill's `allowed-tools` from the listing. For those to count, wrap the space in
+/// [`PreloadedSource::complete`](skills_runtime::PreloadedSource::complete).
+pub struct SkillSpace {
+    kit: AgentKit,
+    id: String,
+    loader: Loader,
+    shelf: RwLock<Option<Arc<Shelf>>>,
+    /// Or a slow refresh could put its older listing over a later one.
+    refreshing: Mutex<()>,
+}
+
+/// By name.
+type Shelf = BTreeMap<String, Arc<Entry>>;
+
+struct Entry {
+    listed: Listed,
+    whole: OnceCell<Skill>,
+}
+
+impl SkillSpace {
+    /// The space with this id. Nothing is sent yet.
+    ///
+    /// # Errors
+    /// If `id` is not `ss-` followed by letters, digits and hyphens. So a mistyped path is never sent out.
+    pub fn new(kit: &AgentKit, id: impl Into<String>) -> Result<Self, Error> {
+        let id = id.into();
+        let is_tail =
+            |tail: &str| !tail.is_empty() && tail.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
+        if !id.strip_prefix("ss-").is_some_and(is_tail) {
+            let advice = if id.starts_with("sp-") {
+                "SkillHub's spaces are not supported"
+            } else {
+                "for a folder, use `DirectorySource`"
+            };
+            return Err(Error::Config(format!("{id:?} is not the id of a Skill Space, `ss-…`; {advice}")));
+        }
+        let (shelf, refreshing) = Default::default();
+        Ok(Self { kit: kit.clone(), id, loader: Loader::new(), shelf, refreshing })
+    }
+
+    /// Checks each skill with `loader`'s options, such as a rule that is allowed.
+    #[must_use]
+    pub fn with_loader(self, loader: Loader) -> Self {
+        Self { loader, shelf: RwLock::default(), ..self }
+    }
+
+    async fn shelf(&self) -> Result<Arc<Shelf>, SourceError> {
+        let kept = self.shelf.read().await.clone();
+        match kept {
+            Some(shelf) => Ok(shelf),
+            None => self.list_again().await,
+        }
+    }
+
+    async fn list_again(&self) -> Result<Arc<Shelf>, SourceError> {
+        let _turn = self.refreshing.lock().await;
+        let (old, mut new) = (self.shelf.read().await.clone().unwrap_or_default(), Shelf::new());
+        for listed in listing::list(&self.kit, &self.id).await? {
+            let Some(name) = listed.name.clone().filter(|name| !name.is_empty()) else {
+                tracing::warn!(space = self.id, skill_id = listed.id, "a skill with no name is left out");
+                continue;
+            };
+            let same = old.get(&name).filter(|old| old.listed == listed && listed.version().is_some());
+            let entry = same.cloned().unwrap_or_else(|| Arc::new(Entry { listed, whole: OnceCell::new() }));
+            if new.insert(name.clone(), entry).is_some() {
+                return Err(SkillError::DuplicateName(name).into());
+            }
+        }
+        Ok(Arc::clone(self.shelf.write().await.insert(Arc::new(new))))
+    }
+
+    async fn fetch(&self, name: &str, listed: &Listed) -> Result<Skill, SourceError> {
+        let zip = self.kit.download(&listed.id, listed.version()).await?;
+        let (loader, name) = (self.loader.clone(), name.to_owned());
+        tokio::task::spawn_blocking(move || check(&loader, &name, &zip)).await.map_err(SourceError::other)?
+    }
+}
+
+fn check(loader: &Loader, name: &str, zip: &[u8]) -> Result<Skill, SourceError> {
+    let refused = |reason| Error::Archive { skill: name.to_owned(), reason };
+    let (skills, warnings) = loader.load_files(name, &archive::unpack(zip).map_err(refused)?)?;
+    for warning in warnings {
+        tracing::warn!("{warning}");
+    }
+    Ok(skills.find(name).cloned().ok_or_else(|| refused("its skill has another name".to_owned()))?)
+}
+
+#[async_trait]
+impl Source for SkillSpace {
+    async fn list_frontmatters(&self) -> Result<Vec<Frontmatter>, SourceError> {
+        let shelf = self.shelf().await?;
+        let descriptions =
+            shelf.values().map(|entry| entry.listed.description.as_deref().unwrap_or_default());
+        Ok(shelf.keys().zip(descriptions).map(|(name, text)| Frontmatter::new(name, text)).collect())
+    }
+
+    async fn load_skill(&self, name: &str) -> Result<Skill, SourceError> {
+        let shelf = self.shelf().await?;
+        let entry = shelf.get(name).ok_or_else(|| SourceError::UnknownSkill(name.to_owned()))?;
+        entry.whole.get_or_try_init(|| self.fetch(name, &entry.listed)).await.cloned()
+    }
+
+    async fn refresh(&self) -> Result<(), SourceError> {
+        self.list_again().await.map(drop)
+    }
+}
+
+impl fmt::Debug for SkillSpace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SkillSpace").field("id", &self.id).finish_non_exhaustive()
+    }
+}
+
+impl AgentKit {
+    /// The spaces in `SKILL_SPACE_ID`, whose ids are separated by commas. The later wins on a shared name.
+    ///
+    /// # Errors
+    /// If one is not the id of a space.
+    pub fn skill_spaces(&self) -> Result<MergedSource, Error> {
+        let mut ids = self.config().space_ids.split(',').map(str::trim).filter(|id| !id.is_empty());
+        ids.try_fold(MergedSource::new(), |merged, id| Ok(merged.with(SkillSpace::new(self, id)?)))
+    }
+}
