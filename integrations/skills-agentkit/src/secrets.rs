@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::fmt;
 
+const HIDDEN: &str = "[hidden]";
+
 /// How much of a server's explanation an error repeats.
 const EXCERPT_CHARS: usize = 500;
 
@@ -18,13 +20,17 @@ impl Secrets {
     }
 
     pub(crate) fn hide(&self, text: &str) -> String {
-        self.0.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "[hidden]"))
+        self.0.iter().fold(text.to_owned(), |text, secret| text.replace(secret, HIDDEN))
     }
 
     /// The start of `text` on one line, for an error.
     pub(crate) fn excerpt(&self, text: &str) -> String {
-        let line = self.hide(text).replace(char::is_control, " ");
-        line.trim().chars().take(EXCERPT_CHARS).collect()
+        let text = self.hide(text).replace(char::is_control, " ");
+        // The service knows a sandbox's URL before we do.
+        let words = text
+            .split(' ')
+            .map(|word| if word.contains("://") && word.contains('?') { HIDDEN } else { word });
+        words.collect::<Vec<_>>().join(" ").trim().chars().take(EXCERPT_CHARS).collect()
     }
 }
 

@@ -135,3 +135,27 @@ fn blames_keys(error: &Error) -> bool {
     let text = error.to_string().to_lowercase();
     STALE_KEYS.iter().any(|sign| text.contains(sign))
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+    use skills_agentkit_mock::{Mock, SKILL_TOOL};
+
+    use super::*;
+
+    /// The other tests rely on this, and the public API cannot make such calls.
+    #[tokio::test]
+    async fn the_mock_refuses_unknown_actions_and_fields() {
+        let mock = Mock::start().unwrap();
+        let kit = AgentKit::from_vars(mock.vars()).unwrap();
+        for (action, body, problem) in [
+            ("GetTools", json!({"ToolId": SKILL_TOOL}), "unknown variant `GetTools`"),
+            ("GetTool", json!({"ToolId": SKILL_TOOL, "Name": "a"}), "unknown field `Name`"),
+            ("GetTool", json!({}), "missing field `ToolId`"),
+        ] {
+            let error = kit.call::<Value>(Api::Skills, action, &body).await.unwrap_err().to_string();
+            assert!(error.contains(problem), "{error}");
+        }
+        assert_eq!(mock.refusals().len(), 3);
+    }
+}
