@@ -8,7 +8,9 @@ mod roster;
 mod sourced;
 mod supply;
 
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
+
+use tokio::sync::watch;
 
 pub(super) use self::builder::Settings;
 pub use self::builder::SkillRuntimeBuilder;
@@ -62,7 +64,7 @@ pub struct SkillRuntime(Arc<Inner>);
 #[derive(Debug)]
 struct Inner {
     settings: Settings,
-    roster: RwLock<Arc<Roster>>,
+    roster: watch::Sender<Arc<Roster>>,
 }
 
 impl SkillRuntime {
@@ -72,7 +74,7 @@ impl SkillRuntime {
     }
 
     fn new(settings: Settings, roster: Roster) -> Self {
-        Self(Arc::new(Inner { settings, roster: RwLock::new(Arc::new(roster)) }))
+        Self(Arc::new(Inner { settings, roster: watch::Sender::new(Arc::new(roster)) }))
     }
 
     /// Starts a conversation, and its first run.
@@ -131,17 +133,27 @@ impl SkillRuntime {
         self.roster().set.clone()
     }
 
+    /// Whether a model may read the files of its skills as they are: discovery is on, and no guardrail runs on
+    /// its tools. An adapter asks before it hands files out in a way of its own.
+    pub fn is_freely_readable(&self) -> bool {
+        self.settings().has_discovery() && self.settings().guardrails_for_all.is_empty()
+    }
+
     fn bind_own(&self, skills: &SkillSet) -> Result<Arc<Roster>, BuildError> {
         let guarded = self.skills().overlay(skills).filter(|skill| skills.find(skill.name()).is_some());
         Roster::bind(&guarded, self.settings()).map(Arc::new)
     }
 
     fn replace_roster(&self, roster: Roster) {
-        *self.0.roster.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(roster);
+        self.0.roster.send_replace(Arc::new(roster));
     }
 
     pub(super) fn roster(&self) -> Arc<Roster> {
-        Arc::clone(&self.0.roster.read().unwrap_or_else(PoisonError::into_inner))
+        Arc::clone(&self.0.roster.borrow())
+    }
+
+    pub(super) fn watch_roster(&self) -> watch::Receiver<Arc<Roster>> {
+        self.0.roster.subscribe()
     }
 
     pub(super) fn settings(&self) -> &Settings {

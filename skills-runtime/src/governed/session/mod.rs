@@ -93,6 +93,16 @@ impl Session {
         self.prepare_or_warn().await;
     }
 
+    /// Waits until the runtime's skills have been replaced, so that [`start_run`](Self::start_run) would bring
+    /// new ones. It is ready at once if they already are, and never for a session with a set of its own.
+    pub async fn outdated(&self) {
+        let mut latest = self.0.runtime.watch_roster();
+        // A replacement wakes this, and the sender lives as long as the runtime.
+        while self.0.own_roster.is_some() || Arc::ptr_eq(&self.run().roster, &self.0.runtime.roster()) {
+            let _ = latest.changed().await;
+        }
+    }
+
     /// The tools to offer the model now.
     pub fn tools(&self) -> Vec<ToolSpec> {
         self.state().offered(self.settings()).map(|offer| offer.spec.clone()).collect()
