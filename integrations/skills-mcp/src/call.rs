@@ -1,0 +1,89 @@
+//! Tools, as MCP lists and calls them.
+
+use std::panic::AssertUnwindSafe;
+
+use futures_util::FutureExt;
+use rmcp::model::{CallToolResult, ContentBlock, JsonObject, Tool};
+use skills_runtime::{Interrupt, PendingApproval, Session, ToolOutput, ToolSpec};
+use tokio_util::sync::CancellationToken;
+
+use crate::conversation::Request;
+use crate::server::Approver;
+
+const CANCELLED: &str = "the call was cancelled, and its outcome is unknown";
+
+pub(crate) fn describe(spec: &ToolSpec) -> Tool {
+    let schema = spec.parameters().as_object().cloned().unwrap_or_default();
+    Tool::new(spec.name().to_owned(), spec.description().to_owned(), schema)
+}
+
+/// One `tools/call`.
+pub(crate) struct Call<'a> {
+    pub(crate) session: Request<'a>,
+    pub(crate) approver: Option<&'a Approver>,
+    pub(crate) cancel: &'a CancellationToken,
+}
+
+impl Call<'_> {
+    /// Every ending is a result, not a protocol error, which clients do not show to the model.
+    pub(crate) async fn answer(&self, tool: &str, arguments: JsonObject) -> CallToolResult {
+        let name = arguments.get("name").and_then(|name| name.as_str()).map(str::to_owned);
+        let output = match self.settle(tool, arguments).await {
+            Ok(output) => output,
+            Err(message) => return CallToolResult::error(vec![ContentBlock::text(message)]),
+        };
+        if let ("load_skill", Some(name), false) = (tool, name, output.is_error()) {
+            self.session.brief(&name);
+        }
+        let mut content = vec![ContentBlock::text(output.text())];
+        content.extend(self.briefings(tool).await);
+        if output.is_error() { CallToolResult::error(content) } else { CallToolResult::success(content) }
+    }
+
+    async fn settle(&self, tool: &str, arguments: JsonObject) -> Result<ToolOutput, String> {
+        let session: &Session = &self.session;
+        let mut ending = self.cancel.run_until_cancelled(session.call(tool, arguments.into())).await;
+        loop {
+            let pending = match ending.ok_or(CANCELLED)? {
+                Ok(output) => return Ok(output),
+                Err(Interrupt::Approval(pending)) => pending,
+                Err(interrupt) => return Err(format!("{interrupt}; stop, and tell the user")),
+            };
+            if let Err(why) = self.approve(&pending).await {
+                // Or the session would hold the call for good. A denial has nothing more to say.
+                let _ = session.resolve(&pending, false).await;
+                return Err(format!("`{tool}` was not run: it needs approval ({}), {why}", pending.reason()));
+            }
+            ending = self.cancel.run_until_cancelled(session.resolve(pending, true)).await;
+        }
+    }
+
+    async fn approve(&self, pending: &PendingApproval) -> Result<(), &'static str> {
+        let approver = self.approver.ok_or("and this server has nobody to ask")?;
+        let decision = async { approver(self.session.context().clone(), pending.clone()).await };
+        match self.cancel.run_until_cancelled(AssertUnwindSafe(decision).catch_unwind()).await {
+            Some(Ok(true)) => Ok(()),
+            Some(Ok(false)) => Err("which was denied"),
+            Some(Err(_)) | None => Err("and no decision came"),
+        }
+    }
+
+    /// The instructions of the active skills that list `tool`, once. In a program's own loop they would join the
+    /// system prompt, which a server cannot add to after the start.
+    async fn briefings(&self, tool: &str) -> Vec<ContentBlock> {
+        let mut briefings = Vec::new();
+        for name in self.session.active_skills() {
+            if let Ok(skill) = self.session.skill(&name).await
+                && skill.allowed_tools().any(|entry| entry.split('(').next().map(str::trim) == Some(tool))
+                && self.session.brief(&name)
+                && let Ok(instructions) = self.session.activate(&name).await
+                && !instructions.is_empty()
+            {
+                briefings.push(ContentBlock::text(format!(
+                    "`{tool}` belongs to the skill {name:?}. Follow its instructions:\n\n{instructions}"
+                )));
+            }
+        }
+        briefings
+    }
+}

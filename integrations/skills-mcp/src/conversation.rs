@@ -1,0 +1,96 @@
+//! One client's session, moved on from run to run.
+
+use std::collections::HashSet;
+use std::ops::Deref;
+use std::sync::{Arc, Mutex};
+
+use futures_util::FutureExt;
+use skills_runtime::{Context, Session};
+use tokio::sync::watch;
+use tokio::time;
+
+use crate::run::RunClock;
+use crate::{Server, lock};
+
+pub(crate) struct Conversation {
+    session: Session,
+    /// Every request and every new run changes it, which are also the times when the tools can change.
+    clock: watch::Sender<RunClock>,
+    /// Or two requests could each end the same run.
+    renewing: tokio::sync::Mutex<()>,
+    /// The skills whose instructions the client has had.
+    briefed: Mutex<HashSet<String>>,
+}
+
+/// The session, for as long as one request is being answered.
+pub(crate) struct Request<'a>(&'a Conversation);
+
+impl Conversation {
+    pub(crate) async fn start(server: &Server, context: Context) -> Arc<Self> {
+        let session = server.runtime.session(context).await;
+        Arc::new(Self {
+            briefed: Mutex::new(session.active_skills().into_iter().collect()),
+            session,
+            clock: watch::Sender::new(RunClock::new(server.run_limits)),
+            renewing: tokio::sync::Mutex::default(),
+        })
+    }
+
+    pub(crate) fn session(&self) -> &Session {
+        &self.session
+    }
+
+    pub(crate) fn clock(&self) -> watch::Receiver<RunClock> {
+        self.clock.subscribe()
+    }
+
+    pub(crate) async fn request(&self) -> Request<'_> {
+        self.renew_if_due().await;
+        self.clock.send_modify(RunClock::begin_request);
+        Request(self)
+    }
+
+    /// Ends runs on time, for ever. A client does not call a tool that was withdrawn, so without this it would
+    /// never learn that the tool is back.
+    pub(crate) async fn keep_time(&self) {
+        let mut clock = self.clock();
+        loop {
+            let alarm = clock.borrow_and_update().alarm();
+            tokio::select! {
+                () = time::sleep(alarm) => self.renew_if_due().await,
+                () = self.session.outdated() => self.renew_if_due().await,
+                _ = clock.changed() => {}
+            }
+        }
+    }
+
+    async fn renew_if_due(&self) {
+        let _turn = self.renewing.lock().await;
+        let is_outdated = self.session.outdated().now_or_never().is_some();
+        if is_outdated || self.clock.borrow().is_over() {
+            self.session.start_run().await;
+            self.clock.send_modify(RunClock::restart);
+        }
+    }
+}
+
+impl Request<'_> {
+    /// Notes that the client is given the instructions of `skill`, and says whether that is the first time.
+    pub(crate) fn brief(&self, skill: &str) -> bool {
+        lock(&self.0.briefed).insert(skill.to_owned())
+    }
+}
+
+impl Deref for Request<'_> {
+    type Target = Session;
+
+    fn deref(&self) -> &Session {
+        &self.0.session
+    }
+}
+
+impl Drop for Request<'_> {
+    fn drop(&mut self) {
+        self.0.clock.send_modify(RunClock::end_request);
+    }
+}

@@ -1,0 +1,109 @@
+//! What a request must pass before rmcp sees it: credentials, size, and a place among the sessions.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::body::Body;
+use axum::extract::{Request, State};
+use axum::http::{HeaderMap, HeaderValue, header};
+use axum::middleware::Next;
+use axum::response::Response;
+use futures_util::StreamExt;
+use rmcp::transport::common::http_header::HEADER_SESSION_ID;
+use skills_runtime::Context;
+use subtle::ConstantTimeEq;
+
+use super::Http;
+use super::refusal::Refusal;
+use super::seats::{Seat, Seats};
+use crate::lenient;
+
+const BODY_TIMEOUT: Duration = Duration::from_mins(1);
+
+pub(super) struct Gate {
+    http: Http,
+    seats: Seats,
+}
+
+/// Travels with a request that was let in, to the connection that answers it.
+#[derive(Clone)]
+pub(crate) struct Admission {
+    context: Option<Context>,
+    _seat: Arc<Seat>,
+}
+
+impl Admission {
+    /// What the program made of the client, if it looked.
+    pub(crate) fn context(&self) -> Option<&Context> {
+        self.context.as_ref()
+    }
+}
+
+pub(super) async fn admit(
+    State(gate): State<Arc<Gate>>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Refusal> {
+    let (mut parts, body) = request.into_parts();
+    let context = gate.authenticate(&parts.headers).await?;
+    // Before a seat is taken, so that a stalled upload holds none.
+    let body =
+        tokio::time::timeout(BODY_TIMEOUT, gate.read(body)).await.map_err(|_| Refusal::Incomplete)??;
+    let seat = match parts.headers.get(HEADER_SESSION_ID) {
+        Some(session) => gate.seats.find(session, credentials(&parts.headers))?,
+        None => gate.seats.take(credentials(&parts.headers))?,
+    };
+    parts.extensions.insert(Admission { context, _seat: Arc::clone(&seat) });
+
+    let response = next.run(Request::from_parts(parts, mended(body).into())).await;
+    if let Some(session) = response.headers().get(HEADER_SESSION_ID) {
+        gate.seats.assign(session.clone(), &seat);
+    }
+    Ok(response)
+}
+
+impl Gate {
+    pub(super) fn new(http: Http) -> Self {
+        Self { seats: Seats::new(http.max_sessions), http }
+    }
+
+    async fn authenticate(&self, headers: &HeaderMap) -> Result<Option<Context>, Refusal> {
+        if self.http.token.as_ref().is_some_and(|token| !is_bearer_of(token, credentials(headers))) {
+            return Err(Refusal::Unauthorized);
+        }
+        match &self.http.authenticate {
+            Some(authenticate) => authenticate(headers.clone()).await.map(Some).ok_or(Refusal::Unauthorized),
+            None => Ok(None),
+        }
+    }
+
+    async fn read(&self, body: Body) -> Result<Vec<u8>, Refusal> {
+        let (mut chunks, mut whole) = (body.into_data_stream(), Vec::new());
+        while let Some(chunk) = chunks.next().await {
+            let chunk = chunk.map_err(|_| Refusal::Incomplete)?;
+            if whole.len() + chunk.len() > self.http.max_request_bytes {
+                return Err(Refusal::TooLarge(self.http.max_request_bytes));
+            }
+            whole.extend_from_slice(&chunk);
+        }
+        Ok(whole)
+    }
+}
+
+fn credentials(headers: &HeaderMap) -> &[u8] {
+    headers.get(header::AUTHORIZATION).map_or(&[], HeaderValue::as_bytes)
+}
+
+/// The time taken does not tell how much of a guess was right.
+fn is_bearer_of(token: &str, credentials: &[u8]) -> bool {
+    const SCHEME: &[u8] = b"Bearer ";
+    credentials.split_at_checked(SCHEME.len()).is_some_and(|(scheme, given)| {
+        scheme.eq_ignore_ascii_case(SCHEME) && given.trim_ascii_start().ct_eq(token.as_bytes()).into()
+    })
+}
+
+/// What is not JSON goes on as it is, for rmcp to answer.
+fn mended(body: Vec<u8>) -> Vec<u8> {
+    let Ok(mut message) = serde_json::from_slice(&body) else { return body };
+    if lenient::drop_null_arguments(&mut message) { message.to_string().into_bytes() } else { body }
+}

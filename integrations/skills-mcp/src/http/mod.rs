@@ -1,0 +1,106 @@
+//! Streamable HTTP. rmcp speaks the protocol and checks `Host` and `Origin`, behind a gate of ours.
+
+mod gate;
+mod options;
+mod refusal;
+mod seats;
+
+use std::io;
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use axum::serve::ListenerExt;
+use axum::{Router, middleware};
+use rmcp::model::ProtocolVersion;
+use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
+use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+
+pub(crate) use self::gate::Admission;
+use self::gate::Gate;
+pub use self::options::Http;
+use crate::Server;
+use crate::connection::Connection;
+
+const PATH: &str = "/mcp";
+
+/// A server that has its port, and answers once [`serve`](Self::serve) is awaited.
+#[derive(Debug)]
+#[must_use]
+pub struct Listener {
+    server: Server,
+    /// With the address that was bound.
+    http: Http,
+    socket: TcpListener,
+}
+
+impl Server {
+    /// Takes the address of `http`, to serve streamable HTTP at `/mcp`.
+    ///
+    /// # Errors
+    /// If the address cannot be bound, or the bearer token is one that no client could send.
+    pub async fn bind(self, http: Http) -> io::Result<Listener> {
+        let is_unusable =
+            |token: &String| token.is_empty() || !token.bytes().all(|byte| byte.is_ascii_graphic());
+        if http.token.as_ref().is_some_and(is_unusable) {
+            let message = "the bearer token must be one or more visible ASCII characters, with no spaces";
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
+        }
+        let socket = TcpListener::bind(http.address).await.map_err(|error| {
+            io::Error::new(error.kind(), format!("cannot listen on {}: {error}", http.address))
+        })?;
+        Ok(Listener { server: self, http: http.address(socket.local_addr()?), socket })
+    }
+}
+
+impl Listener {
+    /// The address that was bound.
+    pub fn address(&self) -> SocketAddr {
+        self.http.address
+    }
+
+    /// The URL to give a client.
+    pub fn url(&self) -> String {
+        format!("http://{}{PATH}", self.address())
+    }
+
+    /// Serves clients until the future is dropped, which closes their sessions.
+    ///
+    /// # Errors
+    /// None at present: a connection that fails is dropped, and the server goes on.
+    pub async fn serve(self) -> io::Result<()> {
+        let stop = CancellationToken::new();
+        let _stop_on_drop = stop.drop_guard_ref();
+        let service = protocol(self.server, &self.http, stop.clone());
+        let gate = middleware::from_fn_with_state(Arc::new(Gate::new(self.http)), gate::admit);
+        let router = Router::new().route_service(PATH, service).route_layer(gate);
+        // An event stream is written in small pieces, which Nagle's algorithm would hold back.
+        let socket = self.socket.tap_io(|stream| drop(stream.set_nodelay(true)));
+        axum::serve(socket, router).with_graceful_shutdown(stop.clone().cancelled_owned()).await
+    }
+}
+
+fn protocol(
+    server: Server,
+    http: &Http,
+    stop: CancellationToken,
+) -> StreamableHttpService<Connection, LocalSessionManager> {
+    let server = Arc::new(server);
+    let versions = if http.requires_sessions {
+        ProtocolVersion::known_up_to(&ProtocolVersion::V_2025_11_25)
+    } else {
+        ProtocolVersion::KNOWN_VERSIONS
+    };
+    let mut sessions = LocalSessionManager::default();
+    sessions.session_config.keep_alive = Some(http.idle_timeout);
+    let own_address = Some(http.address).filter(|address| !address.ip().is_unspecified());
+    let config = StreamableHttpServerConfig::default()
+        .with_allowed_hosts(http.hosts.iter().cloned().chain(own_address.map(|address| address.to_string())))
+        .with_allowed_origins(&http.origins)
+        .with_max_request_body_bytes(http.max_request_bytes)
+        .with_json_response(true)
+        .with_cancellation_token(stop);
+    let connect = move || Ok(Connection::new(Arc::clone(&server), versions));
+    StreamableHttpService::new(connect, Arc::new(sessions), config)
+}

@@ -1,0 +1,117 @@
+//! Where the HTTP server listens, and whom it lets in.
+
+use std::fmt;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::http::HeaderMap;
+use futures_util::future::BoxFuture;
+use skills_runtime::Context;
+
+type Authenticate = dyn Fn(HeaderMap) -> BoxFuture<'static, Option<Context>> + Send + Sync;
+
+/// The settings of [`Server::bind`](crate::Server::bind). By default, only this machine can connect.
+#[derive(Clone)]
+#[must_use]
+pub struct Http {
+    pub(super) address: SocketAddr,
+    pub(super) hosts: Vec<String>,
+    pub(super) origins: Vec<String>,
+    pub(super) token: Option<String>,
+    pub(super) authenticate: Option<Arc<Authenticate>>,
+    pub(super) max_request_bytes: usize,
+    pub(super) max_sessions: usize,
+    pub(super) idle_timeout: Duration,
+    pub(super) requires_sessions: bool,
+}
+
+impl Http {
+    /// The defaults, at `127.0.0.1:8000`.
+    pub fn new() -> Self {
+        let loopback = ["localhost", "127.0.0.1", "[::1]"];
+        Self {
+            address: (Ipv4Addr::LOCALHOST, 8000).into(),
+            hosts: loopback.map(str::to_owned).into(),
+            origins: loopback.map(|host| format!("http://{host}:*")).into(),
+            token: None,
+            authenticate: None,
+            max_request_bytes: 4 << 20,
+            max_sessions: 256,
+            idle_timeout: Duration::from_mins(10),
+            requires_sessions: false,
+        }
+    }
+
+    /// Listens on `address`. With port 0, [`Listener::address`](crate::Listener::address) tells the one chosen.
+    pub fn address(self, address: impl Into<SocketAddr>) -> Self {
+        Self { address: address.into(), ..self }
+    }
+
+    /// Accepts a `Host` header, as `skills.example.com` or with a port, besides loopback and the address itself.
+    pub fn allow_host(mut self, host: impl Into<String>) -> Self {
+        self.hosts.push(host.into());
+        self
+    }
+
+    /// Accepts an `Origin` header, as `https://app.example.com:443`, besides `http://` on loopback.
+    pub fn allow_origin(mut self, origin: impl Into<String>) -> Self {
+        self.origins.push(origin.into());
+        self
+    }
+
+    /// Requires `Authorization: Bearer <token>` on every request.
+    pub fn bearer_token(self, token: impl Into<String>) -> Self {
+        Self { token: Some(token.into()), ..self }
+    }
+
+    /// Asks `authenticate` about every request, after any bearer token has been checked. `None` refuses it.
+    ///
+    /// A session keeps the context of the request that opened it.
+    pub fn authenticate<F>(self, authenticate: impl Fn(HeaderMap) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Option<Context>> + Send + 'static,
+    {
+        Self { authenticate: Some(Arc::new(move |headers| Box::pin(authenticate(headers)))), ..self }
+    }
+
+    /// Caps a request's body; 4 MiB by default.
+    pub fn max_request_bytes(self, bytes: usize) -> Self {
+        Self { max_request_bytes: bytes, ..self }
+    }
+
+    /// Caps the open sessions; 256 by default. A stateless request counts as one until it is answered.
+    pub fn max_sessions(self, count: usize) -> Self {
+        Self { max_sessions: count, ..self }
+    }
+
+    /// Closes a session that has had no request and no open stream for `timeout`; 10 minutes by default.
+    pub fn idle_timeout(self, timeout: Duration) -> Self {
+        Self { idle_timeout: timeout, ..self }
+    }
+
+    /// Offers only the revisions of MCP that have sessions, to which newer clients fall back.
+    ///
+    /// From revision 2026-07-28 each request stands alone. Require sessions if one call builds on another: with
+    /// [`Activation::OnLoad`](skills_runtime::Activation::OnLoad), checklists, failure budgets or a workspace.
+    pub fn require_sessions(self, is_on: bool) -> Self {
+        Self { requires_sessions: is_on, ..self }
+    }
+}
+
+impl Default for Http {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Leaves out the token.
+impl fmt::Debug for Http {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Http")
+            .field("address", &self.address)
+            .field("hosts", &self.hosts)
+            .field("origins", &self.origins)
+            .finish_non_exhaustive()
+    }
+}

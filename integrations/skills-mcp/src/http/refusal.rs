@@ -1,0 +1,37 @@
+//! Why a request is turned away at the gate.
+
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Refusal {
+    Unauthorized,
+    /// Also for the session of another, so as not to confirm that it exists.
+    NoSession,
+    Full,
+    /// The body is over this many bytes.
+    TooLarge(usize),
+    Incomplete,
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        match self {
+            Self::Unauthorized => {
+                let challenge = [(header::WWW_AUTHENTICATE, "Bearer")];
+                (StatusCode::UNAUTHORIZED, challenge, "the credentials are missing or wrong").into_response()
+            }
+            Self::NoSession => (StatusCode::NOT_FOUND, "no such session; start a new one").into_response(),
+            Self::Full => {
+                let retry = [(header::RETRY_AFTER, "5")];
+                (StatusCode::SERVICE_UNAVAILABLE, retry, "too many sessions are open").into_response()
+            }
+            Self::TooLarge(limit) => {
+                (StatusCode::PAYLOAD_TOO_LARGE, format!("the request is over {limit} bytes")).into_response()
+            }
+            Self::Incomplete => {
+                (StatusCode::REQUEST_TIMEOUT, "the request did not arrive whole").into_response()
+            }
+        }
+    }
+}

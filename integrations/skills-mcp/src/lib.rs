@@ -1,0 +1,46 @@
+//! Serves agent skills over the [Model Context Protocol](https://modelcontextprotocol.io), on stdio or
+//! streamable HTTP.
+//!
+//! Every client gets the tools of a [`SkillRuntime`](skills_runtime::SkillRuntime), in a session of its own. One
+//! that knows the Skills extension (SEP-2640) can also list the skills and fetch their files.
+//!
+//! ```no_run
+//! use skills_mcp::{Http, Server};
+//! # use skills_runtime::SkillSet;
+//!
+//! # async fn run(skills: &SkillSet, over_http: bool) -> Result<(), Box<dyn std::error::Error>> {
+//! let server = Server::from_skills(skills)?;
+//! if over_http {
+//!     server.bind(Http::new()).await?.serve().await?;
+//! } else {
+//!     server.serve_stdio().await?;
+//! }
+//! # Ok(()) }
+//! ```
+
+mod announce;
+mod call;
+mod connection;
+mod conversation;
+mod extension;
+mod http;
+mod lenient;
+mod run;
+mod server;
+mod stdio;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use axum::http::HeaderMap;
+
+pub use self::http::{Http, Listener};
+pub use self::server::Server;
+
+/// No update here can be left half done, so poison means nothing.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/mcp.md")]
+mod manual {}
