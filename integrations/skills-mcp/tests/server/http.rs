@@ -1,0 +1,138 @@
+//! The guards of the HTTP server.
+
+use std::io::ErrorKind;
+use std::time::Duration;
+
+use reqwest::Method;
+use serde_json::json;
+use skills_mcp::{Http, Server};
+
+use crate::fixture::{call, hang, runtime, server, skill};
+use crate::web::{Web, hear};
+
+/// Waits for a place, which is freed a moment after its session ends.
+async fn connect_when_free(web: &Web) -> Web {
+    loop {
+        match web.connect().await {
+            Ok(client) => return client,
+            Err(status) => assert_eq!(status, 503),
+        }
+        tokio::time::sleep(Duration::from_millis(10)).await;
+    }
+}
+
+#[tokio::test]
+async fn foreign_hosts_and_origins_are_refused_unless_allowed() {
+    let http = Http::new().allow_host("skills.example").allow_origin("https://app.example:443");
+    let web = Web::serve(server(runtime()), http).await;
+    for (header, value, status) in [
+        ("host", "localhost:1", 200),
+        ("host", "skills.example", 200),
+        ("host", "other.example", 403),
+        ("origin", "http://localhost:3000", 200),
+        ("origin", "https://app.example", 200),
+        ("origin", "http://localhost.example", 403),
+        ("origin", "null", 403),
+    ] {
+        assert_eq!(web.with(header, value).status().await, status, "{header}: {value}");
+    }
+}
+
+#[tokio::test]
+async fn a_token_is_needed_on_every_request() {
+    let http = Http::new().bearer_token("s3cret");
+    assert!(!format!("{http:?}").contains("s3cret"));
+    let web = Web::serve(server(runtime()), http).await;
+    let refused = web.request(Method::GET).send().await.unwrap();
+    assert_eq!(refused.status(), 401);
+    assert_eq!(refused.headers()["www-authenticate"], "Bearer");
+
+    let session = web.with("authorization", "bearer s3cret").connect().await.unwrap();
+    assert_eq!(session.status().await, 200);
+    for wrong in ["Bearer", "Bearer s3cre", "Bearer s3cret2", "Basic  s3cret", "s3cret"] {
+        assert_eq!(session.with("authorization", wrong).status().await, 401, "{wrong}");
+    }
+}
+
+#[tokio::test]
+async fn an_empty_token_or_a_taken_port_fails_at_the_start() {
+    let http = Http::new().address(([127, 0, 0, 1], 0));
+    let error = server(runtime()).bind(http.clone().bearer_token("")).await.unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::InvalidInput);
+
+    let first = server(runtime()).bind(http.clone()).await.unwrap();
+    let error = server(runtime()).bind(http.address(first.address())).await.unwrap_err();
+    assert!(error.to_string().starts_with(&format!("cannot listen on {}", first.address())), "{error}");
+    assert!(format!("{:?}", Http::new()).contains("address: 127.0.0.1:8000"));
+}
+
+#[tokio::test]
+async fn junk_and_large_requests_are_refused_and_the_server_goes_on() {
+    let web = Web::serve(server(runtime()), Http::new().max_request_bytes(1000)).await;
+    for client in [web.connect().await.unwrap(), web] {
+        for (body, status) in [("", 400), ("{", 400), ("[]", 400), ("7", 400), (&" ".repeat(1001), 413)] {
+            let response = client.request(Method::POST).body(body.to_owned()).send().await.unwrap();
+            assert_eq!(response.status(), status, "{body:?}");
+        }
+        assert_eq!(client.call(json!({"name": "invoice", "arguments": null})).await, "invoice");
+    }
+}
+
+#[tokio::test]
+async fn sessions_are_capped_and_a_closed_one_frees_its_place() {
+    let web = Web::serve(server(runtime()), Http::new().max_sessions(1)).await;
+    let first = web.connect().await.unwrap();
+    assert_eq!(web.connect().await.err().unwrap(), 503);
+    assert_eq!(web.status().await, 503);
+    assert_eq!(first.status().await, 200);
+
+    assert!(first.request(Method::DELETE).send().await.unwrap().status().is_success());
+    connect_when_free(&web).await;
+    assert_eq!(first.status().await, 404);
+}
+
+#[tokio::test]
+async fn an_idle_session_expires() {
+    let http = Http::new().max_sessions(1).idle_timeout(Duration::from_millis(50));
+    let web = Web::serve(server(runtime()), http).await;
+    let first = web.connect().await.unwrap();
+    connect_when_free(&web).await;
+    assert_eq!(first.status().await, 404);
+}
+
+#[tokio::test]
+async fn a_stateless_client_that_disconnects_in_mid_call_stops_the_tool_and_frees_its_place() {
+    let (tool, mut events) = hang();
+    let web = Web::serve(server(runtime().tool(tool)), Http::new().max_sessions(1)).await;
+    tokio::select! {
+        answer = web.call(call("hang")) => panic!("{answer}"),
+        event = events.recv() => assert_eq!(event, Some("started")),
+    }
+    assert_eq!(events.recv().await, Some("dropped"));
+    assert_eq!(connect_when_free(&web).await.call(call("invoice")).await, "invoice");
+}
+
+#[tokio::test]
+async fn a_session_outlasts_a_disconnect_in_mid_call() {
+    let (tool, mut events) = hang();
+    let client = Web::serve(server(runtime().tool(tool)), Http::new()).await.connect().await.unwrap();
+    let response = client.post("tools/call", call("hang")).await;
+    assert_eq!(events.recv().await, Some("started"));
+    drop(response);
+    assert_eq!(client.call(call("invoice")).await, "invoice");
+}
+
+#[tokio::test]
+async fn replaced_skills_are_announced_on_both_kinds_of_stream() {
+    let runtime = runtime().build().unwrap();
+    let web = Web::serve(Server::new(runtime.clone()), Http::new()).await;
+    let older = web.connect().await.unwrap().request(Method::GET).send().await.unwrap();
+    let mut newer =
+        web.post("subscriptions/listen", json!({"notifications": {"toolsListChanged": true}})).await;
+    hear(&mut newer, "notifications/subscriptions/acknowledged").await;
+
+    runtime.replace_skills(&skill("tea", "").into()).unwrap();
+    for mut stream in [older, newer] {
+        hear(&mut stream, "notifications/tools/list_changed").await;
+    }
+}

@@ -1,0 +1,70 @@
+//! One HTTP client never sees another's session.
+
+use reqwest::Method;
+use serde_json::json;
+use skills_mcp::Http;
+use skills_runtime::{Activation, Context, Verdict};
+
+use crate::fixture::{User, call, guarded, load, runtime, server};
+use crate::web::Web;
+use crate::wire::{HANDSHAKE, STATELESS, column};
+
+/// Takes the `Authorization` header for the user's name.
+fn by_name() -> Http {
+    Http::new().authenticate(|headers| async move {
+        Some(Context::new().with(User(headers.get("authorization")?.to_str().ok()?.to_owned())))
+    })
+}
+
+#[tokio::test]
+async fn each_client_has_its_own_context() {
+    let web = Web::serve(server(runtime()), by_name()).await;
+    assert_eq!(web.status().await, 401);
+    for (user, skills) in [("clerk", 2), ("guest", 1)] {
+        let stateless = web.with("authorization", user);
+        for client in [stateless.connect().await.unwrap(), stateless] {
+            assert_eq!(client.call(call("whoami")).await, user);
+            assert_eq!(column(&client.ask("skills/list", json!({})).await, "skills", "uri").len(), skills);
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_sessions_id_is_useless_with_other_credentials() {
+    let web = Web::serve(server(runtime()), by_name()).await;
+    let clerk = web.with("authorization", "clerk").connect().await.unwrap();
+    let guest = clerk.with("authorization", "guest");
+    assert_eq!(guest.status().await, 404);
+    for method in [Method::GET, Method::DELETE] {
+        assert_eq!(guest.request(method).send().await.unwrap().status(), 404);
+    }
+    assert_eq!(clerk.call(call("whoami")).await, "clerk");
+}
+
+#[tokio::test]
+async fn what_one_session_does_reaches_no_other() {
+    let runtime = runtime().activation(Activation::OnLoad).tool(guarded("wipe", || Verdict::abort("no")));
+    let web = Web::serve(server(runtime), Http::new()).await;
+    let (first, second) = (web.connect().await.unwrap(), web.connect().await.unwrap());
+    for client in [&first, &web] {
+        client.call(load("billing")).await;
+    }
+    assert_eq!(first.call(call("invoice")).await, "invoice");
+    for client in [&first, &web] {
+        assert!(client.call(call("wipe")).await.contains("ended the run"));
+    }
+
+    for other in [second, first.with("mcp-protocol-version", STATELESS), web] {
+        assert!(other.call(call("invoice")).await.starts_with("call `load_skill`"));
+    }
+}
+
+#[tokio::test]
+async fn a_server_that_requires_sessions_sends_stateless_clients_to_the_handshake() {
+    let web = Web::serve(server(runtime()), Http::new().require_sessions(true)).await;
+    for (method, params) in [("server/discover", json!({})), ("tools/call", call("invoice"))] {
+        let error = web.ask(method, params).await["error"].take();
+        assert_eq!(error["data"]["supported"].as_array().unwrap().last().unwrap(), HANDSHAKE, "{error}");
+    }
+    assert_eq!(web.connect().await.unwrap().call(call("invoice")).await, "invoice");
+}

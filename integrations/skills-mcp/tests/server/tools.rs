@@ -1,0 +1,95 @@
+//! Instructions, calls and approvals.
+
+use serde_json::json;
+use skills_mcp::Server;
+use skills_runtime::{Activation, Context, Verdict};
+
+use crate::fixture::{User, call, guarded, load, runtime, server, skill};
+use crate::stream::Client;
+use crate::wire::{self, HANDSHAKE, STATELESS, text};
+
+#[tokio::test]
+async fn both_openings_give_the_catalogue_of_what_the_client_may_see() {
+    let openings = [(HANDSHAKE, "initialize", wire::initialize()), (STATELESS, "server/discover", json!({}))];
+    for (version, method, params) in openings {
+        let server = server(runtime()).instructions("Be brief.").identity("acme", "2.0");
+        let result = Client::new(server, version).ask(method, params).await["result"].take();
+        let instructions = result["instructions"].as_str().unwrap();
+        assert!(instructions.contains("Invoices.") && instructions.ends_with("Be brief."), "{instructions}");
+        assert!(!instructions.contains("payroll") && !instructions.contains("secret"), "{instructions}");
+        assert!(result.to_string().contains(r#""name":"acme""#), "{result}");
+        assert_eq!(
+            result["capabilities"]["extensions"]["io.modelcontextprotocol/skills"]["directoryRead"],
+            true
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_set_is_served_with_the_discovery_tools() {
+    let mut client = Client::connect(Server::from_skills(&skill("tea", "Boil water.").into()).unwrap()).await;
+    assert!(client.has_tool("load_skill_resource").await);
+    assert!(text(&client.call(load("tea")).await).contains("Boil water."));
+
+    let mistake = client.call(load("tee")).await;
+    assert_eq!(mistake["result"]["isError"], true);
+    assert!(text(&mistake).contains("tea"), "{mistake}");
+}
+
+#[tokio::test]
+async fn missing_and_null_arguments_are_an_empty_object() {
+    for mut client in [Client::connect(server(runtime())).await, Client::new(server(runtime()), STATELESS)] {
+        assert_eq!(text(&client.call(json!({"name": "invoice", "arguments": null})).await), "invoice");
+        assert_eq!(text(&client.call(json!({"name": "invoice"})).await), "invoice");
+    }
+}
+
+#[tokio::test]
+async fn the_context_decides_which_tools_there_are() {
+    let mut anyone = Client::connect(server(runtime())).await;
+    assert!(!anyone.has_tool("wages").await);
+    assert_eq!(anyone.call(call("wages")).await["result"]["isError"], true);
+
+    let mut clerk =
+        Client::connect(server(runtime()).context(Context::new().with(User("clerk".into())))).await;
+    assert_eq!(text(&clerk.call(call("wages")).await), "wages");
+}
+
+#[tokio::test]
+async fn a_skills_instructions_come_once_with_its_first_tool_call() {
+    let mut client = Client::connect(server(runtime())).await;
+    let first = client.call(call("invoice")).await;
+    assert!(wire::column(&first, "content", "text")[1].contains("Check the number first."), "{first}");
+    assert_eq!(wire::column(&client.call(call("invoice")).await, "content", "text"), ["invoice"]);
+
+    let mut eager = Client::connect(server(runtime().activation(Activation::Eager))).await;
+    assert_eq!(wire::column(&eager.call(call("invoice")).await, "content", "text"), ["invoice"]);
+}
+
+#[tokio::test]
+async fn loading_a_skill_announces_its_tools() {
+    let mut client = Client::connect(server(runtime().activation(Activation::OnLoad))).await;
+    assert!(!client.has_tool("invoice").await);
+    client.call(load("billing")).await;
+    assert_eq!(client.notification().await, "notifications/tools/list_changed");
+    assert_eq!(wire::column(&client.call(call("invoice")).await, "content", "text"), ["invoice"]);
+    assert!(client.has_tool("invoice").await);
+    assert!(client.notifications.is_empty(), "{:?}", client.notifications);
+}
+
+#[tokio::test]
+async fn only_the_program_can_approve_a_call() {
+    let server = server(runtime().tool(guarded("refund", || Verdict::ask("over the limit"))));
+    let refusal = |why| format!("`refund` was not run: it needs approval (over the limit), {why}");
+    let cases = [
+        (server.clone(), refusal("and this server has nobody to ask")),
+        (server.clone().approve_with(|_, _| async { false }), refusal("which was denied")),
+        (server.clone().approve_with(|_, _| async { panic!("broken") }), refusal("and no decision came")),
+        (server.approve_with(|_, pending| async move { pending.tool() == "refund" }), "refund".to_owned()),
+    ];
+    for (server, answer) in cases {
+        let response = Client::connect(server).await.call(call("refund")).await;
+        assert_eq!(text(&response), answer);
+        assert_eq!(response["result"]["isError"], answer != "refund");
+    }
+}
