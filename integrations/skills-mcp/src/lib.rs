@@ -6,10 +6,12 @@
 //!
 //! ```no_run
 //! use skills_mcp::{Http, Server};
-//! # use skills_runtime::SkillSet;
+//! use skills_runtime::{SkillSet, skills};
 //!
-//! # async fn run(skills: &SkillSet, over_http: bool) -> Result<(), Box<dyn std::error::Error>> {
-//! let server = Server::from_skills(skills)?;
+//! static SKILLS: SkillSet = skills!("skills");
+//!
+//! # async fn run(over_http: bool) -> Result<(), Box<dyn std::error::Error>> {
+//! let server = Server::from_skills(&SKILLS)?;
 //! if over_http {
 //!     server.bind(Http::new()).await?.serve().await?;
 //! } else {
