@@ -3,7 +3,7 @@
 use reqwest::Method;
 use serde_json::json;
 use skills_mcp::Http;
-use skills_runtime::{Activation, Context, Verdict};
+use skills_runtime::{Activation, Context, Scripts, Verdict};
 
 use crate::fixture::{User, call, guarded, load, runtime, server};
 use crate::web::Web;
@@ -56,6 +56,23 @@ async fn what_one_session_does_reaches_no_other() {
 
     for other in [second, first.with("mcp-protocol-version", STATELESS), web] {
         assert!(other.call(call("invoice")).await.starts_with("call `load_skill`"));
+    }
+}
+
+#[tokio::test]
+async fn a_workspace_is_of_one_session_or_one_stateless_request() {
+    let runtime = runtime().scripts(Scripts::unconfined()).workspace_tools(true);
+    let web = Web::serve(server(runtime), Http::new()).await;
+    let (first, second) = (web.connect().await.unwrap(), web.connect().await.unwrap());
+    let write = json!({"name": "write_file", "arguments": {"path": "note.txt", "content": "private"}});
+    for client in [&first, &web] {
+        assert_eq!(client.ask("tools/call", write.clone()).await["result"]["isError"], false);
+    }
+
+    let read = json!({"name": "read_file", "arguments": {"path": "note.txt"}});
+    assert!(first.call(read.clone()).await.contains("private"));
+    for other in [second, web] {
+        assert_eq!(other.ask("tools/call", read.clone()).await["result"]["isError"], true);
     }
 }
 
