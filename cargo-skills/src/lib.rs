@@ -9,6 +9,7 @@ mod list;
 mod new;
 mod output;
 mod search;
+mod serve;
 mod table;
 mod tree;
 
@@ -17,7 +18,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Check, list, search and create agent skills.
+/// Check, list, search, create and serve agent skills.
 #[derive(Debug, Parser)]
 #[command(name = "cargo-skills", bin_name = "cargo skills", version)]
 enum Command {
@@ -26,6 +27,7 @@ enum Command {
     Search(search::Search),
     New(new::New),
     Explain(explain::Explain),
+    Serve(serve::Serve),
 }
 
 /// How a command that could be carried out ended.
@@ -51,6 +53,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Search(command) => command.run(),
         Command::New(command) => command.run(),
         Command::Explain(command) => command.run(),
+        Command::Serve(command) => command.run(),
     };
     match outcome {
         Ok(Outcome::Success) => ExitCode::SUCCESS,

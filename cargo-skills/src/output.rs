@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use serde::Serialize;
-use skills_format::{is_unprintable, printable};
+use skills_format::{Diagnostic, is_unprintable, printable};
 
 pub(crate) const BOLD: Style = Style::new().bold();
 
@@ -61,6 +61,11 @@ pub(crate) fn warning(message: &str) {
 
 pub(crate) fn error(message: &str) {
     remark(AnsiColor::Red, "error:", message);
+}
+
+/// Shows a problem in full on stderr, for a command whose stdout is not for people.
+pub(crate) fn diagnostic(diagnostic: &Diagnostic) {
+    let _ = writeln!(anstream::stderr(), "{}\n", diagnostic.render_styled());
 }
 
 fn remark(color: AnsiColor, label: &str, message: &str) {

@@ -75,15 +75,18 @@ impl TreeArgs {
         report
     }
 
-    /// Loads the skills that have no errors, as a program would.
-    pub(crate) fn load(&self) -> (SkillSet, Vec<Diagnostic>) {
+    pub(crate) fn loader(&self) -> Loader {
         let mut loader = Loader::new();
         loader = self.include.iter().fold(loader, Loader::include);
         loader = self.exclude.iter().fold(loader, Loader::exclude);
         loader = self.allow.iter().fold(loader, Loader::allow);
         loader = self.warn.iter().fold(loader, Loader::warn);
-        loader = self.deny.iter().fold(loader, Loader::deny);
-        let (set, mut diagnostics) = loader.load_partial(self.root());
+        self.deny.iter().fold(loader, Loader::deny)
+    }
+
+    /// Loads the skills that have no errors, as a program would.
+    pub(crate) fn load(&self) -> (SkillSet, Vec<Diagnostic>) {
+        let (set, mut diagnostics) = self.loader().load_partial(self.root());
         if set.is_empty() && diagnostics.iter().all(|diagnostic| diagnostic.severity() != Severity::Error) {
             // A program may do without its user's folder, but a path that was typed should hold skills.
             return (set, self.check(Scope::Documents).diagnostics);

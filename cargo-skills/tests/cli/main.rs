@@ -8,4 +8,5 @@ mod list;
 mod new;
 mod project;
 mod search;
+mod serve;
 mod streams;

@@ -1,0 +1,55 @@
+//! The flags for serving over HTTP.
+
+use std::env::{self, VarError};
+use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
+
+use anyhow::{Result, bail};
+use clap::Args;
+use skills_mcp::Http;
+
+use crate::output;
+
+/// Not a flag, which other users could read in the list of processes.
+const TOKEN_VARIABLE: &str = "SKILLS_MCP_TOKEN";
+
+#[derive(Debug, Args)]
+pub(super) struct HttpArgs {
+    /// Serve at /mcp on `HOST:PORT`, or on a port of loopback. `SKILLS_MCP_TOKEN` sets a bearer token
+    #[arg(long, value_name = "ADDRESS", value_parser = address)]
+    http: Option<SocketAddr>,
+
+    /// Accept requests for this host name too
+    #[arg(long, value_name = "HOST", requires = "http")]
+    allow_host: Vec<String>,
+
+    /// Offer only the revisions of MCP with sessions, so that a workspace lasts from call to call
+    #[arg(long, requires = "http")]
+    require_sessions: bool,
+}
+
+impl HttpArgs {
+    /// `None` for stdio.
+    pub(super) fn settings(&self) -> Result<Option<Http>> {
+        let Some(address) = self.http else { return Ok(None) };
+        let http = Http::new().address(address).require_sessions(self.require_sessions);
+        let mut http = self.allow_host.iter().fold(http, Http::allow_host);
+        match env::var(TOKEN_VARIABLE) {
+            Ok(token) => http = http.bearer_token(token),
+            Err(VarError::NotUnicode(_)) => bail!("{TOKEN_VARIABLE} is not text"),
+            Err(VarError::NotPresent) if address.ip().is_loopback() => {}
+            Err(VarError::NotPresent) => {
+                output::warning(&format!(
+                    "anyone who can reach {address} can use the skills; set {TOKEN_VARIABLE}"
+                ));
+            }
+        }
+        Ok(Some(http))
+    }
+}
+
+fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    let on_loopback = text.parse::<u16>().ok().map(|port| (Ipv4Addr::LOCALHOST, port).into());
+    on_loopback
+        .or_else(|| text.to_socket_addrs().ok()?.next())
+        .ok_or("write a port, or as in `127.0.0.1:8000`")
+}

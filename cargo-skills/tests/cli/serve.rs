@@ -1,0 +1,198 @@
+//! `cargo skills serve`, with a client on its pipes or its port.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, ChildStderr, ChildStdout, Command, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::project::{Project, Run, each, mixed};
+
+struct Server {
+    child: Child,
+    stdout: BufReader<ChildStdout>,
+    stderr: BufReader<ChildStderr>,
+}
+
+impl Server {
+    fn start(command: &mut Command) -> Self {
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let (stdout, stderr) = (child.stdout.take().unwrap(), child.stderr.take().unwrap());
+        Self { child, stdout: BufReader::new(stdout), stderr: BufReader::new(stderr) }
+    }
+
+    /// Waits for a line of stderr with `text` in it.
+    fn remark(&mut self, text: &str) -> String {
+        let mut lines = (&mut self.stderr).lines().map(Result::unwrap);
+        lines.find(|line| line.contains(text)).unwrap_or_else(|| panic!("it ended without saying {text:?}"))
+    }
+
+    fn send(&mut self, line: &str) {
+        writeln!(self.child.stdin.as_mut().unwrap(), "{line}").unwrap();
+    }
+
+    fn ask(&mut self, method: &str, params: Value) -> Value {
+        self.send(&request(method, params));
+        let messages = (&mut self.stdout).lines().map(|line| line.unwrap().parse::<Value>().unwrap());
+        messages.into_iter().find(|message| message["id"] == 1).unwrap()["result"].take()
+    }
+
+    fn run_script(&mut self, skill: &str) -> String {
+        self.ask("tools/call", script_call(skill))["content"][0]["text"].as_str().unwrap().to_owned()
+    }
+
+    fn hang_up(&mut self) -> Option<i32> {
+        drop(self.child.stdin.take());
+        self.child.wait().unwrap().code()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+fn request(method: &str, mut params: Value) -> String {
+    params["_meta"] = json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": {},
+    });
+    json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).to_string()
+}
+
+fn script_call(skill: &str) -> Value {
+    json!({"name": "run_skill_script", "arguments": {"name": skill, "path": "run.sh"}})
+}
+
+fn tea() -> Project {
+    Project::new().skill("tea", "Brew tea.", "Boil water.")
+}
+
+const GUARDED: &str = "---\nname: pay\ndescription: Pay.\ngovernance:\n  guardrails: [audit]\n---\nPay.\n";
+
+#[test]
+fn it_serves_on_stdio_until_the_input_ends() {
+    let project = tea().file("skills/pay/SKILL.md", GUARDED);
+    let mut server = Server::start(&mut project.command(&["serve"]));
+    assert_eq!(server.remark("Serving"), "Serving 2 skills on stdio");
+    server.send("junk");
+    let tools = server.ask("tools/list", json!({}));
+    assert_eq!(
+        each(&tools["tools"], "name"),
+        ["list_skills", "load_skill", "load_skill_resource", "search_skills"]
+    );
+    let file = server.ask("resources/read", json!({"uri": "skill://tea/SKILL.md"}));
+    assert_eq!(each(&file["contents"], "text"), [project.read("skills/tea/SKILL.md")]);
+    assert_eq!(server.hang_up(), Some(0));
+}
+
+#[test]
+fn an_error_stops_it_unless_a_flag_accepts_it() {
+    assert_eq!(mixed().run(&["serve"]).exits(1).remarks("--allow name-mismatch@wether").stdout, "");
+    mixed().run(&["serve", "missing", "--watch"]).exits(1).remarks("[no-skills]");
+    mixed().run(&["serve", "-A", "name-mismatch"]).exits(0).remarks("Serving 3 skills");
+    mixed().run(&["serve", "--http", "nowhere"]).exits(2).remarks("write a port");
+    Run::of(tea().command(&["serve", "--http", "0"]).env("SKILLS_MCP_TOKEN", ""))
+        .exits(2)
+        .remarks("bearer token");
+}
+
+#[test]
+fn a_skill_that_the_extension_cannot_carry_does_not_spoil_the_listing() {
+    let project = tea().skill("Odd_Name", "Odd.", "").skill("404", "Lost.", "");
+    let mut server = Server::start(&mut project.command(&["serve", "-A", "name-format"]));
+    let listing = server.ask("skills/list", json!({}));
+    assert_eq!(each(&listing["skills"], "uri"), ["skill://404/SKILL.md", "skill://tea/SKILL.md"]);
+}
+
+#[test]
+fn watch_takes_in_a_good_edit_and_outlasts_a_broken_one() {
+    let project = tea();
+    let mut server = Server::start(&mut project.command(&["serve", "--watch"]));
+    let names =
+        |server: &mut Server| each(&server.ask("resources/list", json!({}))["resources"], "name").join(" ");
+    assert_eq!(names(&mut server), "tea");
+
+    let project = project.skill("coffee", "Brew coffee.", "Grind.");
+    server.remark("Reloaded 2 skills");
+    assert_eq!(names(&mut server), "coffee tea");
+
+    let _project = project.file("skills/tea/SKILL.md", "No frontmatter.");
+    server.remark("[missing-frontmatter]");
+    server.remark("still serving");
+    assert_eq!(names(&mut server), "coffee tea");
+}
+
+#[test]
+fn http_is_on_loopback_and_takes_its_token_from_the_environment() {
+    let project = tea();
+    let mut command = project.command(&["serve", "--http", "0", "--allow-host", "skills.example"]);
+    let mut server = Server::start(command.env("SKILLS_MCP_TOKEN", "s3cret"));
+    let remark = server.remark("Serving 1 skill at http://127.0.0.1:");
+    let address = remark.split('/').nth(2).unwrap();
+
+    let body = request("skills/list", json!({}));
+    for (token, answer) in [("s3cret", "skill://tea/SKILL.md"), ("guess", "401 Unauthorized")] {
+        let message = format!(
+            "POST /mcp HTTP/1.1\r\nHost: skills.example\r\nAuthorization: Bearer {token}\r\nConnection: close\r\n\
+             Accept: application/json, text/event-stream\r\nContent-Type: application/json\r\n\
+             MCP-Protocol-Version: 2026-07-28\r\nMcp-Method: skills/list\r\nContent-Length: {}\r\n\r\n{body}",
+            body.len(),
+        );
+        let (mut socket, mut response) = (TcpStream::connect(address).unwrap(), String::new());
+        socket.write_all(message.as_bytes()).unwrap();
+        socket.read_to_string(&mut response).unwrap();
+        assert!(response.contains(answer), "{response}");
+    }
+}
+
+#[test]
+#[ignore = "needs Landlock"]
+fn scripts_run_unless_their_skill_names_a_guardrail() {
+    let project = tea()
+        .file("skills/tea/run.sh", "echo brewed")
+        .file("skills/pay/SKILL.md", GUARDED)
+        .file("skills/pay/run.sh", "echo paid");
+    let mut server = Server::start(&mut project.command(&["serve", "--scripts"]));
+    assert!(server.run_script("tea").contains("brewed"));
+    assert!(server.run_script("pay").contains("does not have the guardrail `audit`"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs Landlock"]
+fn a_hang_up_or_a_signal_in_mid_call_stops_the_script_and_removes_the_workspace() {
+    use std::path::Path;
+    use std::time::Duration;
+    use std::{fs, thread};
+
+    let script = "if [ -e pid ]; then echo $$ > pid; exec sleep 600; fi; pwd; touch pid";
+    let project = tea().file("skills/tea/run.sh", script);
+    for by_signal in [false, true] {
+        let mut server = Server::start(&mut project.command(&["serve", "--scripts"]));
+        let answer = server.run_script("tea");
+        let folder = Path::new(answer.lines().find(|line| line.starts_with('/')).unwrap());
+        server.send(&request("tools/call", script_call("tea")));
+        let pid = loop {
+            match fs::read_to_string(folder.join("pid")).unwrap().trim().parse::<u32>() {
+                Ok(pid) => break pid,
+                Err(_) => thread::sleep(Duration::from_millis(10)),
+            }
+        };
+        if by_signal {
+            Run::of(Command::new("sh").args(["-c", "kill $0", &server.child.id().to_string()])).exits(0);
+            // `wait` would close the input first.
+            while server.child.try_wait().unwrap().is_none() {
+                thread::sleep(Duration::from_millis(10));
+            }
+        }
+        assert_eq!(server.hang_up(), Some(0));
+        assert!(!folder.exists());
+        // A process that has ended has no working directory, even before it is reaped.
+        while fs::read_link(format!("/proc/{pid}/cwd")).is_ok() {
+            thread::sleep(Duration::from_millis(10));
+        }
+    }
+}
