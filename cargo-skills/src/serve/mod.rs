@@ -42,17 +42,17 @@ impl Serve {
         let server = Server::new(runtime).identity(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
 
         let executor = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let served = executor.block_on(async {
+        let ending = executor.block_on(async {
             tokio::select! {
                 // The handlers are in place before the first client is.
                 biased;
                 stopped = stop_signal() => Ok(stopped?),
-                served = self.serve(server, set.len()) => served,
+                ending = self.serve(server, set.len()) => ending,
             }
         });
         // This drops the sessions, and with them their scripts and workspaces. A read of stdin may never end.
         executor.shutdown_timeout(Duration::from_secs(1));
-        served.map(|()| Outcome::Success)
+        ending.map(|()| Outcome::Success)
     }
 
     async fn serve(&self, server: Server, skills: usize) -> Result<()> {

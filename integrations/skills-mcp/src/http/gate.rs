@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use axum::body::Body;
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, HeaderValue, header};
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::Response;
 use futures_util::StreamExt;
@@ -55,9 +55,14 @@ pub(super) async fn admit(
     };
     parts.extensions.insert(Admission { context, _seat: Arc::clone(&seat) });
 
-    let response = next.run(Request::from_parts(parts, mended(body).into())).await;
+    let is_delete = parts.method == Method::DELETE;
+    let mut response = next.run(Request::from_parts(parts, mended(body).into())).await;
     if let Some(session) = response.headers().get(HEADER_SESSION_ID) {
         gate.seats.assign(session.clone(), &seat);
+    }
+    // rmcp confirms the end of a session with 202, which the official Python client logs as a failure.
+    if is_delete && response.status() == StatusCode::ACCEPTED {
+        *response.status_mut() = StatusCode::NO_CONTENT;
     }
     Ok(response)
 }

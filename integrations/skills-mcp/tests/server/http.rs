@@ -86,7 +86,7 @@ async fn sessions_are_capped_and_a_closed_one_frees_its_place() {
     assert_eq!(web.status().await, 503);
     assert_eq!(first.status().await, 200);
 
-    assert!(first.request(Method::DELETE).send().await.unwrap().status().is_success());
+    assert_eq!(first.request(Method::DELETE).send().await.unwrap().status(), 204);
     connect_when_free(&web).await;
     assert_eq!(first.status().await, 404);
 }
