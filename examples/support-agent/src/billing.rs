@@ -15,7 +15,8 @@ pub(crate) struct Ledger(Arc<Mutex<Vec<Invoice>>>);
 pub(crate) struct Invoice {
     number: u32,
     item: &'static str,
-    cents: u32,
+    /// With its unit, since a small model reads `"cents": 1200` as 1,200 dollars.
+    total: &'static str,
     status: Status,
 }
 
@@ -29,8 +30,8 @@ enum Status {
 impl Ledger {
     pub(crate) fn sample() -> Self {
         Self(Arc::new(Mutex::new(vec![
-            Invoice { number: 1041, item: "Team plan, March", cents: 4900, status: Status::Paid },
-            Invoice { number: 1042, item: "Extra storage", cents: 1200, status: Status::Paid },
+            Invoice { number: 1041, item: "Team plan, March", total: "49.00 USD", status: Status::Paid },
+            Invoice { number: 1042, item: "Extra storage", total: "12.00 USD", status: Status::Paid },
         ])))
     }
 }
@@ -56,7 +57,7 @@ pub(crate) fn issue_refund(
             return Err(format!("invoice {number} is refunded already"));
         }
         invoice.status = Status::Refunded;
-        Ok(format!("refunded {} cents of invoice {number} ({reason})", invoice.cents))
+        Ok(format!("refunded {} of invoice {number} ({reason})", invoice.total))
     })
 }
 

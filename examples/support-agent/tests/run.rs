@@ -21,7 +21,7 @@ fn the_script_shows_activation_a_timeout_a_rejection_and_an_approval() {
         customer: What is invoice 1042 for?
           skill activated: billing
           call: lookup_invoice {"number":1042}
-          result: {"number":1042,"item":"Extra storage","cents":1200,"status":"paid"}
+          result: {"number":1042,"item":"Extra storage","total":"12.00 USD","status":"paid"}
         agent: It is 12.00 for extra storage, and it is paid.
 
         customer: How long have refunds taken in old tickets?
@@ -39,7 +39,7 @@ fn the_script_shows_activation_a_timeout_a_rejection_and_an_approval() {
           error: this call has not run; it waits for the approval ID, so do not repeat it
           approval needed: money leaves the company; the conversation is saved as JSON
           resumed from the snapshot; this example approves `issue_refund`
-          result: refunded 1200 cents of invoice 1042 (ordered by mistake)
+          result: refunded 12.00 USD of invoice 1042 (ordered by mistake)
         agent: I have refunded 12.00 to the card that paid.
     "#]].assert_eq(&format!("{before}waits for the approval ID,{after}"));
 }

@@ -87,7 +87,7 @@ fn protocol(
     stop: CancellationToken,
 ) -> StreamableHttpService<Connection, LocalSessionManager> {
     let server = Arc::new(server);
-    let versions = if http.requires_sessions {
+    let versions = if http.requires_sessions.unwrap_or_else(|| server.runtime.is_stateful()) {
         ProtocolVersion::known_up_to(&ProtocolVersion::V_2025_11_25)
     } else {
         ProtocolVersion::KNOWN_VERSIONS

@@ -23,7 +23,7 @@ pub struct Http {
     pub(super) max_request_bytes: usize,
     pub(super) max_sessions: usize,
     pub(super) idle_timeout: Duration,
-    pub(super) requires_sessions: bool,
+    pub(super) requires_sessions: Option<bool>,
 }
 
 impl Http {
@@ -39,7 +39,7 @@ impl Http {
             max_request_bytes: 4 << 20,
             max_sessions: 256,
             idle_timeout: Duration::from_mins(10),
-            requires_sessions: false,
+            requires_sessions: None,
         }
     }
 
@@ -92,10 +92,11 @@ impl Http {
 
     /// Offers only the revisions of MCP that have sessions, to which newer clients fall back.
     ///
-    /// From revision 2026-07-28 each request stands alone. Require sessions if one call builds on another: with
-    /// [`Activation::OnLoad`](skills_runtime::Activation::OnLoad), checklists, failure budgets or a workspace.
+    /// From revision 2026-07-28 each request stands alone. So this is on by default if the runtime
+    /// [is stateful](skills_runtime::SkillRuntime::is_stateful). Set it also if one script reads what another
+    /// wrote, or failure budgets must hold.
     pub fn require_sessions(self, is_on: bool) -> Self {
-        Self { requires_sessions: is_on, ..self }
+        Self { requires_sessions: Some(is_on), ..self }
     }
 }
 

@@ -141,6 +141,17 @@ impl SkillRuntime {
         self.settings().has_discovery() && self.settings().guardrails_for_all.is_empty()
     }
 
+    /// Whether some of its tools are useless unless a session lasts from call to call: it has
+    /// [`OnLoad`](Activation::OnLoad), checklists or the workspace tools. An adapter asks before it serves calls singly.
+    pub fn is_stateful(&self) -> bool {
+        let settings = self.settings();
+        #[cfg(feature = "scripts")]
+        if settings.scripts.workspace_tools {
+            return true;
+        }
+        settings.activation == Activation::OnLoad || settings.checklist
+    }
+
     fn bind_own(&self, skills: &SkillSet) -> Result<Arc<Roster>, BuildError> {
         let guarded = self.skills().overlay(skills).filter(|skill| skills.find(skill.name()).is_some());
         Roster::bind(&guarded, self.settings()).map(Arc::new)

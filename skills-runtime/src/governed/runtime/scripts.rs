@@ -9,7 +9,7 @@ use crate::{Scripts, ToolSpec};
 #[derive(Debug, Clone, Default)]
 pub(crate) struct ScriptSettings {
     pub(crate) options: Option<Scripts>,
-    workspace_tools: bool,
+    pub(super) workspace_tools: bool,
     /// Made of `options` when the runtime is built.
     pub(crate) runner: Option<Arc<Runner>>,
 }
