@@ -1,0 +1,85 @@
+//! The macro and the loader agree on any tree: on what is wrong with it, or on all that is in it.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use skills_runtime::serde_json::{self, Value};
+
+use crate::package::{Package, workspace};
+use crate::trees::{self, Case};
+
+const SEEDS: u64 = 300;
+
+/// Prints the loader's diagnostics, and compares its skills with the macro's. `==` compares only files.
+const COMPARE: &str = r#"
+use skills_runtime::{Loader, Skill, SkillSet, serde_json::json};
+
+fn compare(tree: &str, loader: Loader, embedded: Option<SkillSet>) {
+    let (loaded, diagnostics) = match loader.load(tree) {
+        Ok((skills, warnings)) => (Some(skills), warnings),
+        Err(error) => (None, error.diagnostics().to_vec()),
+    };
+    println!("{}", json!(diagnostics.iter().map(ToString::to_string).collect::<Vec<_>>()));
+    assert_eq!(embedded, loaded, "{tree}");
+    for (embedded, loaded) in embedded.iter().flatten().zip(loaded.iter().flatten()) {
+        assert_eq!(fields(embedded), fields(loaded), "{tree}");
+    }
+}
+
+fn fields(skill: &Skill) -> String {
+    let text = [skill.name(), skill.description(), skill.instructions()];
+    let optional = [skill.license(), skill.compatibility(), skill.version(), skill.author(), skill.metadata("k")];
+    let lists: [Vec<_>; 3] = [skill.tags().collect(), skill.allowed_tools().collect(), skill.guardrails().collect()];
+    let checklist: Vec<_> = skill.checklist().collect();
+    format!("{:?}", (text, optional, lists, checklist, skill.governance(), skill.is_hidden(), skill.frontmatter()))
+}"#;
+
+#[test]
+fn on_seeded_trees() {
+    let package = Package::new("parity");
+    let seeded = |seed| trees::write(&package, format!("trees/{seed}"), &mut Rng::with_seed(seed));
+    let mut cases: Vec<Case> = (0..SEEDS).map(seeded).collect();
+    let flawed = workspace().join("tests/trees/flawed").display().to_string();
+    cases.push(Case { tree: flawed, options: Vec::new() });
+
+    let compiled = compiler_messages(&package, &cases);
+    let builds = |messages: &BTreeSet<String>| !messages.iter().any(|text| text.starts_with("error"));
+    let calls = cases.iter().zip(&compiled).map(|(case, messages)| {
+        let embedded = if builds(messages) { format!("Some({})", case.macro_call()) } else { "None".into() };
+        format!("compare({:?}, {}, {embedded});\n", case.tree, case.loader())
+    });
+    let calls: String = calls.collect();
+    package.write("src/main.rs", format!("#![allow(deprecated)] fn main() {{ {calls} }} {COMPARE}"));
+
+    let printed = package.run().0;
+    let loaded: Vec<BTreeSet<String>> =
+        printed.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(loaded.len(), cases.len());
+    for ((case, compiled), loaded) in cases.iter().zip(&compiled).zip(&loaded) {
+        assert_eq!(compiled, loaded, "{}", case.macro_call());
+    }
+
+    // The trees must be varied enough to prove something.
+    let sound = compiled.iter().filter(|messages| builds(messages)).count();
+    let rules: BTreeSet<_> = compiled.iter().flatten().map(|text| text.split(['[', ']']).nth(1)).collect();
+    assert!((100..200).contains(&sound) && rules.len() >= 18, "{sound} trees build, and {rules:?} fire");
+}
+
+/// What the macro says of each case, in one run of the compiler, where each has a line of its own.
+fn compiler_messages(package: &Package, cases: &[Case]) -> Vec<BTreeSet<String>> {
+    let calls: Vec<_> = cases.iter().map(|case| format!("let _ = {};", case.macro_call())).collect();
+    package.write("build.rs", "fn main() {}");
+    package.write("src/main.rs", format!("fn main() {{ {} }}", calls.join("\n")));
+    let output = package.cargo(&["build", "--message-format=json"]);
+
+    let mut messages = vec![BTreeSet::new(); cases.len()];
+    for line in str::from_utf8(&output.stdout).unwrap().lines() {
+        let message = &line.parse::<Value>().unwrap()["message"];
+        let Some(line) = message["spans"][0]["line_start"].as_u64() else { continue };
+        let [level, text] = ["level", "message"].map(|key| message[key].as_str().unwrap());
+        // The compiler puts words of its own before a warning.
+        let text = &text[text.find('[').unwrap_or(0)..];
+        messages[usize::try_from(line).unwrap() - 1].insert(format!("{level}: {text}"));
+    }
+    messages
+}

@@ -1,0 +1,54 @@
+//! What a second build changes, and what it does not.
+
+use crate::package::Package;
+
+const MAIN: &str = r#"fn main() {
+    for skill in &skills_runtime::skills!("skills") {
+        print!("{}={};", skill.name(), skill.instructions());
+    }
+}"#;
+
+fn write_skill(package: &Package, name: &str, body: &str) {
+    package
+        .write(&format!("skills/{name}/SKILL.md"), format!("---\nname: {name}\ndescription: x\n---\n{body}"));
+}
+
+#[test]
+fn edits_are_noticed_and_a_build_script_adds_new_files() {
+    let package = Package::new("consumer");
+    package.write("src/main.rs", MAIN);
+
+    write_skill(&package, "a", "first");
+    let (printed, messages) = package.run();
+    assert_eq!(printed, "a=first;", "{messages}");
+    assert!(messages.starts_with("warning") && messages.contains("[untracked-directory]"), "{messages}");
+
+    write_skill(&package, "a", "the second");
+    assert_eq!(package.run().0, "a=the second;");
+
+    package.write("build.rs", r#"fn main() { println!("cargo::rerun-if-changed=skills"); }"#);
+    assert_eq!(package.run().1, "");
+    write_skill(&package, "b", "added");
+    assert_eq!(package.run().0, "a=the second;b=added;");
+}
+
+/// Other systems' linkers add a time or an id of their own.
+#[cfg(target_os = "linux")]
+#[test]
+fn two_builds_in_different_folders_give_the_same_program() {
+    let build = |order: Vec<u32>| {
+        let package = Package::new("twice");
+        package.write("src/main.rs", MAIN);
+        for number in order {
+            write_skill(&package, &format!("s{number}"), "Saved\r\non Windows");
+            package.write(&format!("skills/s{}/{number}.txt", number % 3), format!("resource {number}."));
+        }
+        assert!(package.cargo(&["clean", "--package", "twice"]).status.success());
+        assert!(package.run().0.starts_with("s0=Saved\non Windows;s1="));
+        std::fs::read(concat!(env!("CARGO_TARGET_TMPDIR"), "/consumer/debug/twice")).unwrap()
+    };
+    // There are enough skills for the loader to use threads, and a folder may list them as they were made.
+    let (first, second) = (build((0..40).collect()), build((0..40).rev().collect()));
+    assert!(String::from_utf8_lossy(&first).contains("resource 39."));
+    assert!(first == second, "the programs differ");
+}
