@@ -24,7 +24,7 @@ const REPAIRS: [(&str, &str); 7] = [
 ];
 
 /// Frontmatter whose author could have meant more than one thing.
-const DOUBTS: [&str; 8] = [
+const DOUBTS: [&str; 11] = [
     "name: pdf-form\ndescription: Fill in.",
     "name: pdf-forms\ndescription: Fill in. # or sign",
     "name: pdf-forms\ndescription: Use when: asked # or told",
@@ -33,6 +33,9 @@ const DOUBTS: [&str; 8] = [
     "name: pdf-forms\ndescription: Fill in.\ntabs: 4",
     "name: pdf-forms\ndescription: Fill in.\nmetadata: team: docs",
     "name: pdf-forms\ntags: [a,\ndescription: Fill in.",
+    "&root\n&key : x\ndescription: Fill in.",
+    "{\"\\x61\": x, description: Fill in.}",
+    "{ # ---\ndescription: Fill in.}",
 ];
 
 /// One file as several editors would save it, with a body that a careless rewrite would tidy.

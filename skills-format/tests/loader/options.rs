@@ -31,6 +31,14 @@ fn a_star_stays_in_one_name_and_two_span_folders() {
 }
 
 #[test]
+fn a_slash_inside_brackets_does_not_end_a_name() {
+    let fixture = Fixture::new().skill("a").skill("x/b").skill("y/c");
+    for (glob, expected) in [("[!/]", "a"), ("x/[!/]*", "b"), ("[y/]/*", "c")] {
+        assert_eq!(names(&filtered(&fixture, &[glob], &[])).concat(), expected, "{glob}");
+    }
+}
+
+#[test]
 fn what_is_left_out_is_not_checked() {
     let fixture =
         Fixture::new().skill("x/a").file("x/a/.env", "").file("x/a/r/n.psd", "").file("x/a/r/n.md", "");

@@ -35,11 +35,14 @@ pub(super) fn name(source: &str, span: &Range<usize>, name: &str, folder_name: &
 
 /// Adds the folder's name as the first field, if no key is or resembles `name`.
 pub(super) fn missing_name(source: &str, root: &Node, folder_name: &str) -> Option<Fix> {
-    let start = root.entries().first()?.0.span.start;
+    let (first, _) = root.entries().first()?;
+    let start = first.span.start;
     let before = source[..start].strip_suffix('\n')?;
     let is_plain_text = name::flaw(folder_name).is_none() && folder_name != "null";
-    // Below a comment or a lone `{`, the line might not belong where it lands.
-    (is_plain_text && before.trim_end().ends_with("---") && claims(root, "name") == 0)
+    // Unless a plain key directly follows the fence, the line might land before or inside a `{` or an anchor.
+    let is_in_place = before.trim_start_matches('\u{feff}').trim() == "---"
+        && source[first.span.clone()] == *first.text()?;
+    (is_plain_text && is_in_place && claims(root, "name") == 0)
         .then(|| Fix::new(source, start..start, &format!("name: {folder_name}\n")))?
 }
 

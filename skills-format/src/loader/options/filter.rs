@@ -77,8 +77,13 @@ fn may_lead_to_match(glob: &Pattern, folder: &str) -> bool {
     for name in folder.split('/') {
         match parts.next() {
             Some("**") => return true,
-            Some(part) if Pattern::new(part).is_ok_and(|part| matches(&part, name)) => {}
-            _ => return false,
+            Some(part) => match Pattern::new(part) {
+                Ok(part) if matches(&part, name) => {}
+                Ok(_) => return false,
+                // The cut was at a `/` inside brackets, as in `[!/]`, so the parts tell nothing.
+                Err(_) => return true,
+            },
+            None => return false,
         }
     }
     true
