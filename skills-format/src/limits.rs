@@ -23,3 +23,6 @@ pub const SKILL_FILES: usize = 10_000;
 pub const TREE_BYTES: u64 = 1 << 30;
 /// Folders inside one another below the root.
 pub const TREE_DEPTH: usize = 64;
+
+/// Findings of each rule that one `SKILL.md` reports. Each costs a pass over the file.
+pub const FINDINGS: usize = 50;

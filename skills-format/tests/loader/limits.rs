@@ -114,3 +114,24 @@ fn depth_of_a_tree_above_and_inside_a_skill() {
     assert_limit(64, &past_it, |n| Fixture::new().skill(&folders(n)).check());
     assert_limit(64, &past_it, |n| Fixture::new().skill("a").file(&format!("{}/x", folders(n)), "").check());
 }
+
+#[test]
+fn findings_of_one_rule_are_limited_and_hide_no_other() {
+    let fields = format!("checklist: [{}]\ngovernance: 0", "~,".repeat(8000));
+    let report = with_fields(&fields).check();
+    let rules: Vec<_> = report.diagnostics.iter().map(|found| found.rule().name()).collect();
+    assert_eq!(rules, [vec!["invalid-checklist"; 50], vec!["invalid-governance"]].concat());
+}
+
+/// Work that grew with the product of two of these counts would take many minutes.
+#[test]
+fn many_links_among_many_files_are_all_checked() {
+    let mut body = format!("{}x{}\n\n", "![".repeat(20_000), r"](\_.md)".repeat(20_000));
+    for n in 0..20_000 {
+        write!(body, "[](é{n}.md) [](../b/{n}.md) ").unwrap();
+    }
+    let fixture = with_body(&format!("{body}\n\n[last](../b/é0.md)")).skill("b");
+    let fixture = (0..4000).fold(fixture, |tree, n| tree.file(&format!("{}/é{n}.md", ["b", "a"][n % 2]), ""));
+    let found = found(&fixture.check());
+    assert_eq!((found.len(), found[50].as_str()), (51, "link-outside-skill a/SKILL.md:9:8"));
+}

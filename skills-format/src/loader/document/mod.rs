@@ -23,6 +23,7 @@ use super::discover::SkillFolder;
 use super::options::Options;
 use super::reporter::Reporter;
 use super::rule::Rule;
+use crate::limits::FINDINGS;
 use crate::name;
 use crate::record::Fields;
 
@@ -49,7 +50,9 @@ impl Findings<'_> {
     }
 
     fn add_with_fix(&mut self, rule: Rule, at: &Range<usize>, message: &str, help: &str, fix: Option<Fix>) {
-        self.found.push(Diagnostic::new(rule, message, help).at(self.source, at.clone()).with_fix(fix));
+        if self.found.iter().filter(|found| found.rule() == rule).count() < FINDINGS {
+            self.found.push(Diagnostic::new(rule, message, help).at(self.source, at.clone()).with_fix(fix));
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 
-/// Each link's or image's target, with the bytes of `text` to point at. A definition counts once, if used.
+/// Each link's or image's target, with the bytes of `text` that it is in. A definition counts once, if used.
 pub(super) fn links(text: &str) -> Vec<(String, Range<usize>)> {
     let mut events =
         Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES).into_offset_iter();
@@ -17,17 +17,17 @@ pub(super) fn links(text: &str) -> Vec<(String, Range<usize>)> {
         {
             let written =
                 events.reference_definitions().get(&id).map_or(span, |definition| definition.span.clone());
-            let span = find_target(text, &written, &dest_url).unwrap_or(written);
-            links.push((dest_url.into_string(), span));
+            links.push((dest_url.into_string(), written));
         }
     }
-    links.sort_by_key(|(_, span)| span.start);
+    // A target ends its link, so this is their order even where an image is inside a link.
+    links.sort_by_key(|(_, span)| span.end);
     links.dedup();
     links
 }
 
 /// Where `target` is in the bytes `link` of `text`, unless it is escaped. The label or title may repeat it.
-fn find_target(text: &str, link: &Range<usize>, target: &str) -> Option<Range<usize>> {
+pub(super) fn find_target(text: &str, link: &Range<usize>, target: &str) -> Option<Range<usize>> {
     text[link.clone()].rmatch_indices(']').find_map(|(offset, _)| {
         let rest = text[link.start + offset + 1..link.end].strip_prefix(['(', ':'])?.trim_start();
         let rest = rest.strip_prefix('<').unwrap_or(rest);

@@ -1,21 +1,20 @@
 //! Checks that the files which a skill's instructions link to are embedded with it.
 
+mod index;
 mod markdown;
 mod target;
 
 use std::ops::Range;
 
+use self::index::Index;
 use super::diagnostic::{Diagnostic, code};
 use super::discover::SkillFolder;
 use super::reporter::Reporter;
 use super::resources::File;
 use super::rule::Rule;
 use super::walk::Walker;
-use crate::path::{self, SKILL_FILE};
-use crate::suggest;
-
-/// Findings of each rule that one skill reports. Each costs a pass over the file and over the skill's paths.
-const MOST_FINDINGS: usize = 50;
+use crate::limits::FINDINGS;
+use crate::{path, suggest};
 
 /// What the links of `skill` can point at.
 pub(crate) struct Links<'a> {
@@ -35,14 +34,15 @@ impl Links<'_> {
     /// Checks the links in the bytes `body` of `source`.
     pub(crate) fn check(&self, source: &str, body: Range<usize>, reporter: &mut Reporter<'_>) {
         let text = &source[body.clone()];
+        let index = Index::new(self);
         // Parsing Markdown is most of an unoptimised run, and is needed only to tell links from lookalikes.
-        if markdown::all_lookalikes(text, |target| matches!(self.reach(target), Reach::Fine)) {
+        if markdown::all_lookalikes(text, |target| matches!(self.reach(target, &index), Reach::Fine)) {
             return;
         }
         let (mut broken, mut outside) = (0, 0);
-        for (target, span) in markdown::links(text) {
-            let diagnostic = match self.reach(&target) {
-                Reach::OtherSkill(other) if outside < MOST_FINDINGS => {
+        for (target, link) in markdown::links(text) {
+            let diagnostic = match self.reach(&target, &index) {
+                Reach::OtherSkill(other) if outside < FINDINGS => {
                     outside += 1;
                     let message = format!("{} belongs to the skill {}", code(&target), code(&other.name));
                     Diagnostic::new(
@@ -51,25 +51,26 @@ impl Links<'_> {
                         "tell the model to load that skill by name",
                     )
                 }
-                Reach::Nothing if broken < MOST_FINDINGS && reporter.wants(Rule::BrokenLink) => {
+                Reach::Nothing if broken < FINDINGS && reporter.wants(Rule::BrokenLink) => {
                     broken += 1;
                     self.broken(&target)
                 }
                 _ => continue,
             };
+            let span = markdown::find_target(text, &link, &target).unwrap_or(link);
             let span = body.start + span.start..body.start + span.end;
             reporter.report(&self.skill.skill_file.path, diagnostic.at(source, span));
         }
     }
 
-    fn reach(&self, target: &str) -> Reach<'_> {
+    fn reach<'i>(&self, target: &str, index: &Index<'i>) -> Reach<'i> {
         let Some(file) = target::relative_file(target) else { return Reach::Fine };
         // A file may really be called `100%25.md` or `c#.md`.
         let paths = [file.as_ref(), target].map(|written| self.resolve(written));
-        if paths.iter().flatten().any(|path| self.is_own(path)) {
+        if paths.iter().flatten().any(|path| index.is_own(path)) {
             return Reach::Fine;
         }
-        paths.iter().flatten().find_map(|path| self.owner(path)).map_or(Reach::Nothing, Reach::OtherSkill)
+        paths.iter().flatten().find_map(|path| index.owner(path)).map_or(Reach::Nothing, Reach::OtherSkill)
     }
 
     /// The path from the root that `written` leads to.
@@ -80,29 +81,6 @@ impl Links<'_> {
             return path::below(&self.skill.name, &path).map(str::to_owned);
         }
         path::resolve(&self.skill.folder.path, written)
-    }
-
-    fn is_own(&self, path: &str) -> bool {
-        self.files.binary_search_by(|file| file.path.as_str().cmp(path)).is_ok()
-            || path == self.skill.skill_file.path
-            || path::below(&self.skill.folder.path, path) == Some(SKILL_FILE)
-            || self
-                .files
-                .iter()
-                .any(|f| path::look_the_same(&f.path, path) || path::below(path, &f.path).is_some())
-    }
-
-    /// The other skill that embeds `path`.
-    fn owner(&self, path: &str) -> Option<&SkillFolder> {
-        let owner = self.all.iter().find(|skill| path::below(&skill.folder.path, path).is_some())?;
-        // Asking for each name in its folder, not for the whole path, minds letter case and `exclude`.
-        let mut step = path;
-        while step != owner.folder.path {
-            let siblings = self.walker.children(path::parent(step)).ok()?;
-            siblings.iter().find(|child| child.path == step)?;
-            step = path::parent(step);
-        }
-        (owner.folder.path != self.skill.folder.path).then_some(owner)
     }
 
     fn broken(&self, target: &str) -> Diagnostic {
