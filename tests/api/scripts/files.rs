@@ -4,7 +4,7 @@ use std::fs;
 use std::io::ErrorKind;
 
 use serde_json::json;
-use skills_runtime::Session;
+use skills_runtime::{Session, Workspace};
 
 use super::{RUN, command, script, stdout, unconfined};
 use crate::session::fixture::{Expect, assert_has};
@@ -109,4 +109,17 @@ async fn no_path_leaves_the_workspace() {
         }
     }
     assert_eq!(parent.path().read_dir().unwrap().count(), 1);
+}
+
+#[tokio::test]
+async fn a_file_is_read_up_to_the_limit_and_refused_past_it() {
+    let session = unconfined(&[]).await;
+    let root = stdout(&session.ok("bash", command("pwd")).await);
+    let sparse = fs::File::create(format!("{}/sparse", root.trim_end())).unwrap();
+    sparse.set_len(Workspace::MAX_READ_BYTES).unwrap();
+    assert_eq!(session.workspace().read("sparse").await.unwrap().len(), 256 << 20);
+    for size in [Workspace::MAX_READ_BYTES + 1, 1 << 36] {
+        sparse.set_len(size).unwrap();
+        assert_eq!(session.workspace().read("sparse").await.unwrap_err().kind(), ErrorKind::FileTooLarge);
+    }
 }

@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use futures_util::future::{Either, select, try_join};
+#[cfg(unix)]
+use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::process::Child;
 use tokio::time;
@@ -63,11 +65,9 @@ fn wait(mut child: Child) -> impl Future<Output = io::Result<ExitStatus>> {
 /// Ends the process group with this id when dropped. On Windows only the child itself ends.
 struct Group(#[cfg_attr(not(unix), expect(dead_code))] Option<u32>);
 
-#[cfg(unix)]
 impl Drop for Group {
     fn drop(&mut self) {
-        use rustix::process::{Pid, Signal, kill_process_group};
-
+        #[cfg(unix)]
         if let Some(group) = self.0.and_then(|id| Pid::from_raw(id.cast_signed())) {
             // It fails if no process is left, which is the usual case.
             let _ = kill_process_group(group, Signal::KILL);
