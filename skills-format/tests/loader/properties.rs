@@ -115,8 +115,9 @@ fn crlf_and_a_byte_order_mark_change_nothing() {
         });
         (skill, report.diagnostics)
     };
-    for mut rng in (0..CASES).map(Rng::with_seed) {
-        let text = mutated(&mut rng);
+    // YAML does not fold a line end that follows U+2028, so this is the rare text that spans lines as written.
+    let unfolded = "---\nname: 'a\u{2028}\nb'\n---\n".to_owned();
+    for text in (0..CASES).map(|seed| mutated(&mut Rng::with_seed(seed))).chain([unfolded]) {
         let saved_on_windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
         assert_eq!(outcome(&saved_on_windows), outcome(&text), "{text:?}");
     }

@@ -144,6 +144,10 @@ impl<'de> Visitor<'de> for Reader<'_> {
     }
 
     fn visit_borrowed_str<E: de::Error>(self, text: &'de str) -> Result<Node, E> {
+        // With CRLF line ends, the parser could not have lent this.
+        if text.contains('\n') {
+            return self.visit_str(text);
+        }
         let start = text.as_ptr().addr() - self.state.source.as_ptr().addr();
         self.state.node(Shape::Scalar(text.to_owned(), None), start..start + text.len())
     }
