@@ -3,28 +3,29 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use anyhow::{Result, bail};
 use skills_format::limits::DESCRIPTION_CHARS;
 use skills_format::{CheckedSkill, DiskTree, Level, Options, Rule, check};
 use skills_runtime::{Skill, SkillBuilder, SkillError, SkillSet};
 
-use crate::data;
+use super::data;
 
 /// The skills of all the listed repositories, as one set.
-pub(crate) struct Corpus {
-    pub(crate) set: SkillSet,
+pub(super) struct Corpus {
+    pub(super) set: SkillSet,
     /// The repository of each skill, by its name.
-    pub(crate) origins: BTreeMap<String, &'static str>,
+    pub(super) origins: BTreeMap<String, &'static str>,
 }
 
 impl Corpus {
     /// Reads the clones in `folder`, each named `owner+name`. Of skills with one name, the first is kept.
-    pub(crate) fn read(folder: &Path) -> Result<Self, String> {
+    pub(super) fn read(folder: &Path) -> Result<Self> {
         let (mut skills, mut origins) = (Vec::new(), BTreeMap::new());
         for repository in data::repositories() {
             let clone = folder.join(repository.replace('/', "+"));
             let found = check(&DiskTree::new(&clone), &tolerant()).skills;
             if found.is_empty() {
-                return Err(format!("there are no skills in {}; clone {repository} there", clone.display()));
+                bail!("there are no skills in {}; clone {repository} there", clone.display());
             }
             for skill in found.iter().filter_map(|skill| rebuilt(skill).ok()) {
                 origins.entry(skill.name().to_owned()).or_insert_with(|| {
@@ -33,7 +34,7 @@ impl Corpus {
                 });
             }
         }
-        Ok(Self { set: SkillSet::new(skills).map_err(|error| error.to_string())?, origins })
+        Ok(Self { set: SkillSet::new(skills)?, origins })
     }
 }
 

@@ -8,7 +8,7 @@ use skills_runtime::{Skill, SkillSet};
 const K1: f64 = 1.2;
 const B: f64 = 0.75;
 
-pub(crate) struct Baseline<'a> {
+pub(super) struct Baseline<'a> {
     documents: Vec<Document<'a>>,
     terms: fn(&str) -> Vec<String>,
 }
@@ -21,12 +21,12 @@ struct Document<'a> {
 
 impl<'a> Baseline<'a> {
     /// Descriptions alone, with no stemming or stop words.
-    pub(crate) fn descriptions(set: &'a SkillSet) -> Self {
+    pub(super) fn descriptions(set: &'a SkillSet) -> Self {
         Self::new(set, |skill| skill.description().to_owned(), words)
     }
 
     /// The usual improvements: bodies, a threefold name and description, stemming and stop words.
-    pub(crate) fn whole_skills(set: &'a SkillSet) -> Self {
+    pub(super) fn whole_skills(set: &'a SkillSet) -> Self {
         let heading = |skill: &Skill| format!("{} {} ", skill.name(), skill.description());
         Self::new(set, |skill| heading(skill).repeat(3) + skill.instructions(), stems)
     }
@@ -42,7 +42,7 @@ impl<'a> Baseline<'a> {
         Self { documents: set.iter().map(document).collect(), terms }
     }
 
-    pub(crate) fn search(&self, query: &str, limit: usize) -> Vec<&'a Skill> {
+    pub(super) fn search(&self, query: &str, limit: usize) -> Vec<&'a Skill> {
         let skills = self.documents.len() as f64;
         let mean_length = self.documents.iter().map(|document| document.length).sum::<f64>() / skills;
         let mut scored: Vec<_> = self.documents.iter().map(|document| (document, 0.0)).collect();

@@ -1,21 +1,22 @@
 //! How often a ranking finds the skill that a request was written for.
 
+use anyhow::{Result, bail};
 use skills_runtime::{Skill, SkillError, SkillSet};
 
-use crate::baseline::Baseline;
-use crate::corpus::Corpus;
-use crate::data::Request;
+use super::baseline::Baseline;
+use super::corpus::Corpus;
+use super::data::Request;
 
 const TOP: usize = 5;
 
-pub(crate) fn report(corpus: &Corpus, requests: &[Request]) -> Result<(), String> {
+pub(super) fn report(corpus: &Corpus, requests: &[Request]) -> Result<()> {
     let is_missing = |request: &&Request| corpus.origins.get(request.skill) != Some(&request.repository);
     if let Some(Request { repository, skill, .. }) = requests.iter().find(is_missing) {
-        return Err(format!("{repository} has no skill `{skill}`; check out the commit in repositories.tsv"));
+        bail!("{repository} has no skill `{skill}`; check out the commit in repositories.tsv");
     }
     let set = &corpus.set;
     let (descriptions, whole_skills) = (Baseline::descriptions(set), Baseline::whole_skills(set));
-    let bodiless = without_bodies(set).map_err(|error| error.to_string())?;
+    let bodiless = without_bodies(set)?;
 
     println!("{} skills, {} model-labelled requests, 95% Wilson intervals\n", set.len(), requests.len());
     println!("| Ranking | First | In the top five |\n|---|---|---|");

@@ -3,22 +3,22 @@
 //! The requests are model-labelled. Choose constants on [`TUNING`] alone: a ranking that was fitted to
 //! [`HELD_OUT`] can no longer be measured with it.
 
-pub(crate) const TUNING: &str = include_str!("../data/tuning.tsv");
-pub(crate) const HELD_OUT: &str = include_str!("../data/held-out.tsv");
+pub(super) const TUNING: &str = include_str!("../../data/tuning.tsv");
+pub(super) const HELD_OUT: &str = include_str!("../../data/held-out.tsv");
 
 /// What a user might say, and the skill that was meant.
-pub(crate) struct Request {
-    pub(crate) repository: &'static str,
-    pub(crate) skill: &'static str,
-    pub(crate) text: &'static str,
+pub(super) struct Request {
+    pub(super) repository: &'static str,
+    pub(super) skill: &'static str,
+    pub(super) text: &'static str,
 }
 
 /// Each as `owner/name`.
-pub(crate) fn repositories() -> impl Iterator<Item = &'static str> {
-    rows(include_str!("../data/repositories.tsv")).map(|[repository, _commit]| repository)
+pub(super) fn repositories() -> impl Iterator<Item = &'static str> {
+    rows(include_str!("../../data/repositories.tsv")).map(|[repository, _commit]| repository)
 }
 
-pub(crate) fn requests(table: &'static str) -> Vec<Request> {
+pub(super) fn requests(table: &'static str) -> Vec<Request> {
     rows(table).map(|[repository, skill, text]| Request { repository, skill, text }).collect()
 }
 

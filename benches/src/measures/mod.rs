@@ -1,0 +1,86 @@
+//! The measures, and the figures that each has left.
+
+mod builds;
+mod check;
+mod programs;
+mod query;
+mod reloads;
+mod script;
+mod sessions;
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+
+use crate::figure::Figure;
+use crate::{places, process};
+
+/// The most that memory may grow and still be called flat.
+const FLAT: f64 = 1.1;
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Measure {
+    /// Debug rebuilds with 1,000 skills
+    Rebuild,
+    /// Debug rebuilds with 10,000 skills
+    RebuildLarge,
+    /// A small program's first build
+    ColdBuild,
+    /// From process start to the first skill
+    Startup,
+    /// The size of a release binary
+    Size,
+    /// A governed call of an empty tool
+    Call,
+    /// The memory of idle sessions
+    Sessions,
+    /// The command that checks a tree
+    Check,
+    /// Memory over many reloads of a watched folder
+    Reloads,
+    /// A search, beside building its index
+    Query,
+    /// An empty script in the sandbox
+    Script,
+}
+
+impl Measure {
+    /// Takes the measure in a new process, so that none sees the heap that another left.
+    pub(crate) fn take_apart(self) -> Result<()> {
+        process::run(Command::new(env::current_exe()?).args(["take", &self.name()])).map(drop)
+    }
+
+    /// Takes the measure and stores its figures.
+    pub(crate) fn take(self) -> Result<()> {
+        let figures = match self {
+            Self::Rebuild => builds::rebuild(),
+            Self::RebuildLarge => builds::rebuild_large(),
+            Self::ColdBuild => builds::cold(),
+            Self::Startup => programs::startup(),
+            Self::Size => programs::size(),
+            Self::Call => sessions::call(),
+            Self::Sessions => sessions::idle(),
+            Self::Check => check::measure(),
+            Self::Reloads => reloads::measure(),
+            Self::Query => query::measure(),
+            Self::Script => script::measure(),
+        }?;
+        Ok(places::write(&self.file(), serde_json::to_string(&figures)?)?)
+    }
+
+    pub(crate) fn latest(self) -> Result<Vec<Figure>> {
+        let json = fs::read(self.file()).with_context(|| format!("`{}` has not been run", self.name()))?;
+        Ok(serde_json::from_slice(&json)?)
+    }
+
+    fn file(self) -> PathBuf {
+        places::scratch(&format!("figures/{}.json", self.name()))
+    }
+
+    fn name(self) -> String {
+        self.to_possible_value().expect("no measure is skipped").get_name().to_owned()
+    }
+}

@@ -1,0 +1,103 @@
+//! The seeded trees that every measure runs on.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use skills_runtime::{Skill, SkillSet};
+
+use crate::places;
+use crate::prose::Prose;
+
+const SKILL_FILE_BYTES: usize = 8_000;
+
+/// A folder of skills. The skill with a given number is the same in every tree and on every machine.
+pub(crate) struct Tree {
+    pub(crate) root: PathBuf,
+    pub(crate) skills: usize,
+    /// In all its files.
+    pub(crate) bytes: usize,
+}
+
+impl Tree {
+    /// Writes the tree afresh.
+    pub(crate) fn of(skills: usize) -> Result<Self> {
+        let mut tree = Self { root: places::scratch(&format!("trees/{skills}")), skills, bytes: 0 };
+        places::clear(&tree.root)?;
+        for number in 0..skills {
+            for (path, content) in files(number) {
+                tree.bytes += content.len();
+                places::write(&tree.root.join(name(number)).join(path), content)?;
+            }
+        }
+        Ok(tree)
+    }
+
+    /// The name of the skill that the measures load and edit.
+    pub(crate) fn middle(&self) -> String {
+        name(self.skills / 2)
+    }
+
+    /// Rewrites the description and the instructions of one skill, differently for each `revision`.
+    pub(crate) fn edit(&self, revision: usize) -> Result<()> {
+        let text = skill_file(&self.middle(), &mut Prose::seeded(self.skills + revision));
+        Ok(places::write(&self.root.join(self.middle()).join("SKILL.md"), text)?)
+    }
+}
+
+/// Skills like those of a tree, without their other files.
+pub(crate) fn in_memory(skills: usize) -> Result<SkillSet> {
+    let skill = |number| {
+        let mut prose = Prose::seeded(number);
+        Skill::builder(name(number), prose.words(40))
+            .instructions(prose.markdown("", SKILL_FILE_BYTES))
+            .build()
+    };
+    Ok(SkillSet::new((0..skills).map(skill).collect::<Result<Vec<_>, _>>()?)?)
+}
+
+pub(crate) fn name(number: usize) -> String {
+    format!("skill-{number:05}")
+}
+
+fn files(number: usize) -> [(&'static str, Vec<u8>); 5] {
+    let mut prose = Prose::seeded(number);
+    [
+        ("SKILL.md", skill_file(&name(number), &mut prose).into()),
+        ("references/guide.md", prose.markdown("# Guide\n", 12_000).into()),
+        ("references/api.md", prose.markdown("# API\n", 8_000).into()),
+        ("scripts/run.py", prose.script(4_000).into()),
+        ("assets/logo.png", prose.noise(5_000)),
+    ]
+}
+
+/// It keeps to the specification's fields, so that every peer accepts it.
+fn skill_file(name: &str, prose: &mut Prose) -> String {
+    let start = format!(
+        "---\nname: {name}\ndescription: {}. Use when {}.\nlicense: Apache-2.0\n\
+         metadata:\n  author: {}\n  version: \"1.0\"\n---\n\n# {name}\n\n![Logo](assets/logo.png)\n\n\
+         Read [the guide](references/guide.md) and [the API](references/api.md#calls), then run\n\
+         [the script](scripts/run.py). There is more [online](https://example.com/{name}).\n",
+        prose.words(25),
+        prose.words(15),
+        prose.words(1),
+    );
+    prose.markdown(&start, SKILL_FILE_BYTES)
+}
+
+#[cfg(test)]
+mod tests {
+    use skills_runtime::Loader;
+
+    use super::*;
+
+    #[test]
+    fn a_skill_has_the_stated_size_and_no_diagnostic() {
+        for number in 0..20 {
+            assert_eq!(files(number), files(number));
+            assert_eq!(files(number).iter().map(|(_, content)| content.len()).sum::<usize>(), 37_000);
+            let files = files(number).map(|(path, content)| (format!("{}/{path}", name(number)), content));
+            let (set, warnings) = Loader::new().load_files(files).unwrap();
+            assert_eq!((set.len(), warnings), (1, Vec::new()));
+        }
+    }
+}
