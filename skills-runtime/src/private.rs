@@ -10,7 +10,7 @@ pub use crate::bindings::Binding;
 pub use crate::governed::generated::*;
 pub use crate::set::Contents;
 use crate::shared::Shared::Static;
-use crate::skill::Remainder;
+use crate::skill::{Files, Remainder};
 use crate::{Resource, Skill, SkillGovernance, SkillSet, UnknownSkill};
 
 /// Path, content, and whether it is executable.
@@ -21,6 +21,12 @@ pub type SkillRow = (&'static str, &'static [u8], usize, usize, usize, Option<Li
 
 /// The timeout in seconds and nanoseconds, result tokens, and retries.
 pub type Limits = (Option<(u64, u32)>, Option<u32>, Option<u32>);
+
+/// A type that stands for one call of the macro.
+pub trait Embedded {
+    /// The files of all the skills in turn.
+    const FILES: &'static [Resource];
+}
 
 pub const fn resources<const N: usize>(rows: &[FileRow; N]) -> [Resource; N] {
     const fn resource((path, bytes, is_executable): FileRow) -> Resource {
@@ -37,24 +43,26 @@ pub const fn resources<const N: usize>(rows: &[FileRow; N]) -> [Resource; N] {
     resources
 }
 
-/// Each skill takes its share from the front of `files`.
-pub const fn skill_array<const N: usize>(
+/// Each skill takes its share from the front of the files.
+pub const fn skill_array<T: Embedded, const N: usize>(
     rows: &[SkillRow; N],
-    mut files: &'static [Resource],
     bindings: &'static [Binding],
 ) -> [Skill; N] {
-    let mut skills = [const { skill(("", &[], 0, 0, 0, None), &[], &[]) }; N];
-    let mut index = 0;
+    let mut skills = [const { skill::<T>(("", &[], 0, 0, 0, None), 0, &[]) }; N];
+    let (mut index, mut first_file) = (0, 0);
     while index < N {
-        let (own, rest) = files.split_at(rows[index].4);
-        mem::forget(mem::replace(&mut skills[index], skill(rows[index], own, bindings)));
-        (files, index) = (rest, index + 1);
+        mem::forget(mem::replace(&mut skills[index], skill::<T>(rows[index], first_file, bindings)));
+        (first_file, index) = (first_file + rows[index].4, index + 1);
     }
     skills
 }
 
-const fn skill(row: SkillRow, files: &'static [Resource], bindings: &'static [Binding]) -> Skill {
-    let (record, source, start, end, _, limits) = row;
+fn files<T: Embedded>() -> &'static [Resource] {
+    T::FILES
+}
+
+const fn skill<T: Embedded>(row: SkillRow, first_file: usize, bindings: &'static [Binding]) -> Skill {
+    let (record, source, start, end, file_count, limits) = row;
     let mut governance = SkillGovernance::new();
     if let Some((timeout, max_result_tokens, max_retries)) = limits {
         governance = SkillGovernance { timeout: None, max_result_tokens, max_retries };
@@ -66,7 +74,7 @@ const fn skill(row: SkillRow, files: &'static [Resource], bindings: &'static [Bi
         record: Static(record),
         source: Static(source),
         body: start..end,
-        resources: Static(files),
+        resources: Files::Embedded(files::<T>, first_file..first_file + file_count),
         governance,
         bindings: Static(bindings),
         remainder: Remainder::NONE,

@@ -22,16 +22,18 @@ pub(super) fn expand(runtime: &TokenTree, loaded: &Loaded, bindings: &[Binding])
     };
     let (skill_rows, file_rows) = (parse(&skill_rows(root, skills)), parse(&file_rows(root, skills)));
     let skill_count = skills.len();
-    let file_count: usize = skills.iter().map(|skill| skill.resources.len()).sum();
     let binding_count = bindings.len();
     let bindings = bindings.iter().map(|binding| expand_binding(runtime, binding));
     quote! {
         static __BINDINGS: [#runtime::__private::Binding; #binding_count] = [#(#bindings),*];
-        #[allow(long_running_const_eval)]
-        static __FILES: [#runtime::Resource; #file_count] = #runtime::__private::resources(&#file_rows);
+        struct __Tree;
+        impl #runtime::__private::Embedded for __Tree {
+            #[allow(long_running_const_eval)]
+            const FILES: &'static [#runtime::Resource] = &#runtime::__private::resources(&#file_rows);
+        }
         #[allow(long_running_const_eval)]
         static __SKILLS: [#runtime::Skill; #skill_count] =
-            #runtime::__private::skill_array(&#skill_rows, &__FILES, &__BINDINGS);
+            #runtime::__private::skill_array::<__Tree, #skill_count>(&#skill_rows, &__BINDINGS);
         static __CONTENTS: #runtime::__private::Contents = #runtime::__private::contents(&__SKILLS, &__BINDINGS);
         #runtime::__private::set(&__CONTENTS)
     }

@@ -31,7 +31,7 @@ pub(super) fn skill(tree: &dyn Tree, checked: CheckedSkill) -> Result<Skill, Loa
     let resources = checked.resources.iter().map(|file| resource(tree, &checked, file));
     let Governance { timeout, max_result_tokens, max_retries } = checked.governance;
     Ok(Skill {
-        resources: Shared::Counted(resources.collect::<Result<_, _>>()?),
+        resources: resources.collect::<Result<_, _>>()?,
         record: Shared::new(checked.fields.pack()),
         source: Shared::new(checked.source.into_bytes()),
         body: checked.body,

@@ -139,7 +139,7 @@ impl SkillBuilder {
             record: Shared::new(self.fields.pack()),
             source: Shared::new(source.into_bytes()),
             body,
-            resources: Shared::Counted(resources.collect()),
+            resources: resources.collect(),
             governance: self.governance,
             bindings: Shared::new(self.bindings),
             remainder: Remainder::NONE,

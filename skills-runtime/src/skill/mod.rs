@@ -2,6 +2,7 @@
 
 mod builder;
 mod fields;
+mod files;
 mod remainder;
 mod writer;
 
@@ -12,6 +13,7 @@ use skills_format::record::{self, Field};
 
 pub use self::builder::SkillBuilder;
 pub use self::fields::ChecklistItem;
+pub(crate) use self::files::Files;
 pub(crate) use self::remainder::Remainder;
 use crate::bindings::{self, Bindings};
 use crate::shared::Shared;
@@ -27,7 +29,7 @@ pub struct Skill {
     /// Bytes, since the compiler takes much longer to include a string.
     pub(crate) source: Shared<[u8]>,
     pub(crate) body: Range<usize>,
-    pub(crate) resources: Shared<[Resource]>,
+    pub(crate) resources: Files,
     pub(crate) governance: SkillGovernance,
     pub(crate) bindings: Bindings,
     #[cfg_attr(
@@ -114,7 +116,7 @@ impl fmt::Debug for Skill {
             .field("name", &self.name())
             .field("description", &self.description())
             .field("governance", &self.governance)
-            .field("resources", &self.resources)
+            .field("resources", &&*self.resources)
             .finish_non_exhaustive()
     }
 }

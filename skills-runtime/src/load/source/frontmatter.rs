@@ -6,7 +6,7 @@ use serde_json::Value;
 use skills_format::record::Fields;
 
 use crate::shared::Shared;
-use crate::skill::Remainder;
+use crate::skill::{Files, Remainder};
 use crate::{ChecklistItem, Skill, SkillError, SkillGovernance, SkillSet};
 
 /// What a listing knows of a skill: its fields, but not its resources. Cheap to clone.
@@ -30,7 +30,7 @@ impl Frontmatter {
             record: Shared::new(Fields { name: name.into(), description, ..Fields::default() }.pack()),
             source: Shared::Static(&[]),
             body: 0..0,
-            resources: Shared::Static(&[]),
+            resources: Files::default(),
             governance: SkillGovernance::new(),
             bindings: Shared::Static(&[]),
             remainder: Remainder::NONE,
@@ -71,7 +71,7 @@ impl Frontmatter {
 impl From<&Skill> for Frontmatter {
     fn from(skill: &Skill) -> Self {
         // The body stays, since it has been read anyway and search is far better with it.
-        Self(Skill { resources: Shared::Static(&[]), ..skill.clone() })
+        Self(Skill { resources: Files::default(), ..skill.clone() })
     }
 }
 
