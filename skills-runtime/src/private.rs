@@ -16,8 +16,8 @@ use crate::{Resource, Skill, SkillGovernance, SkillSet, UnknownSkill};
 /// Path, content, and whether it is executable.
 pub type FileRow = (&'static str, &'static [u8], bool);
 
-/// Record, source, the start and end of the body, the number of files, and the limits.
-pub type SkillRow = (&'static str, &'static [u8], usize, usize, usize, Option<Limits>);
+/// The record's length, the source, the start and end of the body, the number of files, and the limits.
+pub type SkillRow = (usize, &'static [u8], usize, usize, usize, Option<Limits>);
 
 /// The timeout in seconds and nanoseconds, result tokens, and retries.
 pub type Limits = (Option<(u64, u32)>, Option<u32>, Option<u32>);
@@ -43,16 +43,21 @@ pub const fn resources<const N: usize>(rows: &[FileRow; N]) -> [Resource; N] {
     resources
 }
 
-/// Each skill takes its share from the front of the files.
+/// Each skill takes its share from the front of `records` and of the files.
+///
+/// The records are one string so that they lie together. Each beside its source, a pass over the skills' names
+/// would fault in a page for every skill.
 pub const fn skill_array<T: Embedded, const N: usize>(
     rows: &[SkillRow; N],
+    mut records: &'static str,
     bindings: &'static [Binding],
 ) -> [Skill; N] {
-    let mut skills = [const { skill::<T>(("", &[], 0, 0, 0, None), 0, &[]) }; N];
+    let mut skills = [const { skill::<T>((0, &[], 0, 0, 0, None), "", 0, &[]) }; N];
     let (mut index, mut first_file) = (0, 0);
     while index < N {
-        mem::forget(mem::replace(&mut skills[index], skill::<T>(rows[index], first_file, bindings)));
-        (first_file, index) = (first_file + rows[index].4, index + 1);
+        let (record, rest) = records.split_at(rows[index].0);
+        mem::forget(mem::replace(&mut skills[index], skill::<T>(rows[index], record, first_file, bindings)));
+        (records, first_file, index) = (rest, first_file + rows[index].4, index + 1);
     }
     skills
 }
@@ -61,8 +66,13 @@ fn files<T: Embedded>() -> &'static [Resource] {
     T::FILES
 }
 
-const fn skill<T: Embedded>(row: SkillRow, first_file: usize, bindings: &'static [Binding]) -> Skill {
-    let (record, source, start, end, file_count, limits) = row;
+const fn skill<T: Embedded>(
+    row: SkillRow,
+    record: &'static str,
+    first_file: usize,
+    bindings: &'static [Binding],
+) -> Skill {
+    let (_, source, start, end, file_count, limits) = row;
     let mut governance = SkillGovernance::new();
     if let Some((timeout, max_result_tokens, max_retries)) = limits {
         governance = SkillGovernance { timeout: None, max_result_tokens, max_retries };

@@ -5,7 +5,7 @@
 
 use std::fmt::Write;
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Literal, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 use skills_format::{CheckedSkill, Governance, path};
 use syn::spanned::Spanned;
@@ -20,7 +20,10 @@ pub(super) fn expand(runtime: &TokenTree, loaded: &Loaded, bindings: &[Binding])
     let Some(root) = loaded.root.to_str() else {
         return quote!(::core::compile_error!("[invalid-encoding] the path of this crate is not UTF-8"));
     };
-    let (skill_rows, file_rows) = (parse(&skill_rows(root, skills)), parse(&file_rows(root, skills)));
+    let records: Vec<String> = skills.iter().map(|skill| skill.fields.pack()).collect();
+    let (skill_rows, file_rows) =
+        (parse(&skill_rows(root, skills, &records)), parse(&file_rows(root, skills)));
+    let records = Literal::string(&records.concat());
     let skill_count = skills.len();
     let binding_count = bindings.len();
     let bindings = bindings.iter().map(|binding| expand_binding(runtime, binding));
@@ -33,21 +36,21 @@ pub(super) fn expand(runtime: &TokenTree, loaded: &Loaded, bindings: &[Binding])
         }
         #[allow(long_running_const_eval)]
         static __SKILLS: [#runtime::Skill; #skill_count] =
-            #runtime::__private::skill_array::<__Tree, #skill_count>(&#skill_rows, &__BINDINGS);
+            #runtime::__private::skill_array::<__Tree, #skill_count>(&#skill_rows, #records, &__BINDINGS);
         static __CONTENTS: #runtime::__private::Contents = #runtime::__private::contents(&__SKILLS, &__BINDINGS);
         #runtime::__private::set(&__CONTENTS)
     }
 }
 
 /// An array of the runtime's `SkillRow`.
-fn skill_rows(root: &str, skills: &[CheckedSkill]) -> String {
+fn skill_rows(root: &str, skills: &[CheckedSkill], records: &[String]) -> String {
     let mut rows = String::from("[");
-    for skill in skills {
-        let (record, file) = (skill.fields.pack(), path::join(root, &skill.file));
+    for (skill, record) in skills.iter().zip(records) {
+        let (record, file) = (record.len(), path::join(root, &skill.file));
         let (start, end, files) = (skill.body.start, skill.body.end, skill.resources.len());
         let limits = limits(skill.governance);
         // `{:?}` also escapes the characters that rustc refuses in a literal, such as U+202E.
-        let _ = write!(rows, "({record:?},include_bytes!({file:?}),{start},{end},{files},{limits}),");
+        let _ = write!(rows, "({record},include_bytes!({file:?}),{start},{end},{files},{limits}),");
     }
     rows + "]"
 }
