@@ -104,15 +104,25 @@ pub fn append(record: &mut String, field: Field, values: impl IntoIterator<Item:
 pub fn values(mut record: &str, field: Field) -> impl Iterator<Item = &str> + Clone {
     iter::from_fn(move || {
         loop {
-            let (header, rest) = record.split_once(':')?;
-            let (tag, length) = header.split_at_checked(1)?;
-            let (value, rest) = rest.split_at_checked(length.parse().ok()?)?;
+            let (tag, value, rest) = first_entry(record)?;
             record = rest;
-            if tag.as_bytes() == [field as u8] {
+            if tag == field as u8 {
                 return Some(value);
             }
         }
     })
+}
+
+/// The tag and text of a record's first entry, and the other entries.
+///
+/// Every accessor of a skill comes through here, and `split_once` and `parse` take several times as long.
+fn first_entry(record: &str) -> Option<(u8, &str, &str)> {
+    let mut bytes = record.bytes();
+    let tag = bytes.next()?;
+    let digits = bytes.by_ref().take_while(|&byte| byte != b':');
+    let length = digits.fold(0, |length, digit| 10 * length + usize::from(digit - b'0'));
+    let (value, rest) = record.get(record.len() - bytes.len()..)?.split_at_checked(length)?;
+    Some((tag, value, rest))
 }
 
 /// The values of a field that holds pairs.
