@@ -37,6 +37,13 @@ pub(crate) const RUST_EMBED: Template = Template {
     dependencies: "rust-embed = '=8.14.0'",
     main: include_str!("../consumers/rust_embed.rs"),
 };
+pub(crate) const MCP: Template = Template {
+    name: "mcp",
+    dependencies: "skills-mcp.path = '{repository}/integrations/skills-mcp'\n\
+                   skills-runtime.path = '{repository}/skills-runtime'\n\
+                   tokio = { version = '1', features = ['macros', 'rt-multi-thread'] }",
+    main: include_str!("../consumers/mcp.rs"),
+};
 pub(crate) const EMPTY: Template = Template { name: "empty", dependencies: "", main: "fn main() {}\n" };
 
 /// A package in a workspace of its own, so that it has Cargo's default profiles.

@@ -2,6 +2,7 @@
 
 mod builds;
 mod check;
+mod mcp;
 mod programs;
 mod query;
 mod reloads;
@@ -45,6 +46,10 @@ pub(crate) enum Measure {
     Query,
     /// An empty script in the sandbox
     Script,
+    /// An MCP server's first answer
+    McpStart,
+    /// An MCP server's memory under many clients
+    McpLoad,
 }
 
 impl Measure {
@@ -67,6 +72,8 @@ impl Measure {
             Self::Reloads => reloads::measure(),
             Self::Query => query::measure(),
             Self::Script => script::measure(),
+            Self::McpStart => mcp::first_answer(),
+            Self::McpLoad => mcp::load(),
         }?;
         Ok(places::write(&self.file(), serde_json::to_string(&figures)?)?)
     }
