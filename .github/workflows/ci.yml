@@ -14,6 +14,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
 
   desktop:

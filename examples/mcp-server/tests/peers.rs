@@ -16,8 +16,8 @@ static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
 });
 
 fn peer(path: &str) -> PathBuf {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../target/peers").join(path);
-    assert!(path.exists(), "{} is missing; run .ci/peers", path.display());
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../target/tools").join(path);
+    assert!(path.exists(), "{} is missing; run .ci/tools", path.display());
     path
 }
 
@@ -37,7 +37,7 @@ impl Drop for Running {
 }
 
 #[test]
-#[ignore = "needs Landlock, and the conformance suite from .ci/peers"]
+#[ignore = "needs Landlock, and the conformance suite from .ci/tools"]
 fn the_conformance_suite_passes() {
     let mut server = Running(Command::new(&*BINARY).arg("0").stderr(Stdio::piped()).spawn().unwrap());
     let url = BufReader::new(server.0.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap();
@@ -55,7 +55,7 @@ fn the_conformance_suite_passes() {
 }
 
 #[test]
-#[ignore = "needs Landlock, and the Python client from .ci/peers"]
+#[ignore = "needs Landlock, and the Python client from .ci/tools"]
 fn the_python_client_lists_loads_reads_and_runs_the_skills() {
     let client = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/client.py");
     for (mode, version) in [("auto", "2026-07-28"), ("legacy", "2025-11-25")] {
