@@ -22,7 +22,11 @@ pub(crate) struct SkillFolder {
 }
 
 /// The included skills of the tree, sorted by path.
-pub(crate) fn discover(walker: &Walker<'_>, reporter: &mut Reporter<'_>) -> Vec<SkillFolder> {
+pub(crate) fn discover(
+    walker: &Walker<'_>,
+    may_be_empty: bool,
+    reporter: &mut Reporter<'_>,
+) -> Vec<SkillFolder> {
     let mut search = Search {
         walker,
         reporter,
@@ -36,7 +40,7 @@ pub(crate) fn discover(walker: &Walker<'_>, reporter: &mut Reporter<'_>) -> Vec<
     search.reporter.set_folder_name(None);
 
     let paths: Vec<String> = search.skills.iter().map(|skill| skill.matched_path().to_owned()).collect();
-    for glob in walker.filter.idle_includes(&paths) {
+    for glob in walker.filter.idle_includes(&paths).filter(|_| !may_be_empty) {
         let help =
             "a glob must match a skill's own folder, as `office/*` and `office/**` do for `office/pdf`";
         let message = format!("the `include` glob {} matches no skill", code(glob));

@@ -71,12 +71,13 @@ pub fn check(tree: &dyn Tree, options: &Options) -> Report {
             return report;
         }
     };
-    let all = discover(&walker, &mut reporter);
+    let all = discover(&walker, options.may_be_empty, &mut reporter);
     let mut folders: Vec<&SkillFolder> = all.iter().collect();
     if let Some(only) = &options.only {
         folders.retain(|skill| skill.folder.path == *only || skill.name == *only);
         reporter = Reporter::new(tree.label(), &levels);
     }
+    folders.retain(|skill| !tree.skips(&skill.folder.path));
     let outcomes = check_each(&walker, &folders, &all, &levels, options).unwrap_or_else(|| {
         let message = format!("the skills here hold more than the limit of {} GiB", TREE_BYTES >> 30);
         reporter.report(
@@ -145,7 +146,10 @@ fn check_each<'a>(
     let mut outcomes = fits().then_some(outcomes)?;
 
     let mut taken = Taken::new(options.variant);
-    for (skill, reporter) in &mut outcomes {
+    // A sound skill claims its name first, or a broken copy of it would take both down.
+    let mut claims: Vec<_> = outcomes.iter_mut().collect();
+    claims.sort_by_key(|(_, reporter)| reporter.has_errors());
+    for (skill, reporter) in claims {
         if let Some(skill) = skill {
             taken.claim(skill, reporter);
         }

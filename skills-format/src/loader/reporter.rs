@@ -63,6 +63,10 @@ impl<'a> Reporter<'a> {
         self.diagnostics.push(diagnostic);
     }
 
+    pub(crate) fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error)
+    }
+
     pub(crate) fn finish(self) -> Vec<Diagnostic> {
         self.diagnostics
     }

@@ -14,6 +14,8 @@ pub(super) struct Invocation {
     /// `$crate`.
     pub(super) runtime: TokenTree,
     pub(super) catalog: Option<Catalog>,
+    /// The path alone, which gives an enum its variants even if the options are wrong.
+    pub(super) path: Option<LitStr>,
     pub(super) input: Result<Input>,
 }
 
@@ -46,7 +48,8 @@ impl Parse for Invocation {
         // A `$visibility:vis` that another macro passes on may be an empty group.
         let is_item = is_item || input.peek2(Token![enum]);
         let catalog = is_item.then(|| input.parse()).transpose()?;
-        Ok(Self { runtime, catalog, input: Input::parse.parse2(input.parse::<TokenStream>()?) })
+        let path = input.fork().parse().ok();
+        Ok(Self { runtime, catalog, path, input: Input::parse.parse2(input.parse::<TokenStream>()?) })
     }
 }
 

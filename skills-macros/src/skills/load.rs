@@ -3,9 +3,8 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use skills_format::{DiskTree, Options, Report};
+use skills_format::{DiskTree, Options, Report, Rule, Scope};
 
-use super::input::Input;
 use super::variant;
 
 /// A checked tree, and where it is.
@@ -15,10 +14,27 @@ pub(super) struct Loaded {
     pub(super) report: Report,
 }
 
-pub(super) fn load(input: &Input, is_catalog: bool) -> Loaded {
+impl Loaded {
+    /// Whether an option that is not valid has kept every skill from being read.
+    pub(super) fn is_unread(&self) -> bool {
+        let Report { skills, rejected, diagnostics } = &self.report;
+        skills.is_empty()
+            && rejected.is_empty()
+            && diagnostics.iter().all(|d| d.rule() == Rule::InvalidOption)
+    }
+}
+
+/// The names of the skills at `path`, whatever is wrong with them.
+pub(super) fn names(path: &str) -> Vec<String> {
+    let options = Options { scope: Scope::Documents, ..Options::default() };
+    let Report { skills, rejected, .. } = load(path, &options, false).report;
+    skills.into_iter().map(|skill| skill.fields.name).chain(rejected).collect()
+}
+
+pub(super) fn load(path: &str, options: &Options, is_catalog: bool) -> Loaded {
     let working_dir = env::current_dir().unwrap_or_default();
     let package = working_dir.join(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
-    let root = package.join(input.path.value());
+    let root = package.join(path);
     // Editors resolve the paths in a message from the compiler's working directory.
     let label = match root.strip_prefix(&working_dir) {
         Ok(relative) if relative.components().next().is_none() => Path::new("."),
@@ -28,7 +44,7 @@ pub(super) fn load(input: &Input, is_catalog: bool) -> Loaded {
     let options = Options {
         variant: is_catalog.then_some(variant::name),
         untracked: !has_build_script(),
-        ..input.options.clone()
+        ..options.clone()
     };
     Loaded { report: skills_format::check(&DiskTree::shown_as(&root, label), &options), root }
 }

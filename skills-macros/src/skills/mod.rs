@@ -13,14 +13,14 @@ use quote::quote;
 use self::input::{Input, Invocation};
 
 pub(crate) fn expand(tokens: TokenStream) -> TokenStream {
-    let Invocation { runtime, catalog, input } = match syn::parse2(tokens) {
+    let Invocation { runtime, catalog, path, input } = match syn::parse2(tokens) {
         Ok(invocation) => invocation,
         Err(error) => return error.into_compile_error(),
     };
     // A value of the right type stands beside every error, so that its uses raise no more.
-    let (loaded, messages, bindings) = match input {
+    let (mut loaded, messages, bindings) = match input {
         Ok(input) => {
-            let loaded = load::load(&input, catalog.is_some());
+            let loaded = load::load(&input.path.value(), &input.options, catalog.is_some());
             let messages = messages::expand(&loaded.report.diagnostics, input.path.span());
             (loaded, messages, Input::into_bindings(input))
         }
@@ -28,8 +28,9 @@ pub(crate) fn expand(tokens: TokenStream) -> TokenStream {
     };
     let set = data::expand(&runtime, &loaded, &bindings);
     let set = quote!({ #messages #set });
-    match catalog {
-        Some(catalog) => catalog::expand(&runtime, &catalog, &loaded.report, &set),
-        None => set,
+    let Some(catalog) = catalog else { return set };
+    if let Some(path) = path.filter(|_| loaded.is_unread()) {
+        loaded.report.rejected = load::names(&path.value());
     }
+    catalog::expand(&runtime, &catalog, &loaded.report, &set)
 }

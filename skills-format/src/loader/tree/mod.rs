@@ -32,6 +32,11 @@ pub trait Tree: Sync {
     /// # Errors
     /// If it leads nowhere.
     fn follow(&self, path: &str) -> io::Result<Target>;
+
+    /// Whether the skill in `folder` is left unread. Others may still link to its files.
+    fn skips(&self, _folder: &str) -> bool {
+        false
+    }
 }
 
 /// A name in a folder.
