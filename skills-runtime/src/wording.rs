@@ -27,10 +27,14 @@ pub(crate) fn shortened(text: &str, chars: usize) -> Cow<'_, str> {
 
 /// `text` on one line, unable to open or close a tag.
 pub(crate) fn escaped(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for c in text.chars() {
+    escaped_path(&text.replace('&', "&amp;"))
+}
+
+/// [`escaped`], but for `&`, which is common in a file's name and which a model must repeat as it is.
+pub(crate) fn escaped_path(path: &str) -> String {
+    let mut escaped = String::with_capacity(path.len());
+    for c in path.chars() {
         match c {
-            '&' => escaped.push_str("&amp;"),
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),
             '\u{2028}' | '\u{2029}' => escaped.push(' '),

@@ -63,3 +63,13 @@ fn the_builder_refuses_what_a_file_could_not_hold() {
         assert!(message.contains(reason), "{message}");
     }
 }
+
+#[test]
+fn metadata_that_a_file_would_read_as_a_field_is_one_or_is_refused() {
+    let built = skill("a").metadata("version", "1.10").metadata("author", "x").author("y").build().unwrap();
+    assert_eq!((built.version(), built.author()), (Some("1.10"), Some("y")));
+    for key in ["tags", "governance.timeout"] {
+        let error = skill("a").metadata(key, "10").build().unwrap_err();
+        assert!(error.to_string().contains("read back as a field"), "{error}");
+    }
+}

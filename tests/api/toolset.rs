@@ -112,3 +112,14 @@ fn no_path_reaches_another_skill() {
         assert!(output.is_error() || output.text() == "own", "{path:?}: {output}");
     });
 }
+
+#[test]
+fn every_path_that_is_shown_can_be_loaded() {
+    let skills = set_of([skill("a").resource("<b>.md", "text").resource("Q&A.md", "text")]);
+    let toolset = SkillDiscoveryToolset::new(&skills);
+    let shown = toolset.call("load_skill", &json!({"name": "a"}));
+    for path in ["&lt;b&gt;.md", "Q&A.md"] {
+        assert!(shown.text().lines().any(|line| line == path), "{shown}");
+        assert_eq!(toolset.call("load_skill_resource", &json!({"name": "a", "path": path})).text(), "text");
+    }
+}

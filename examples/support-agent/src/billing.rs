@@ -50,7 +50,7 @@ pub(crate) fn issue_refund(
     /// The invoice's number.
     number: u32,
     /// Why the customer wants it, in a few words.
-    reason: String,
+    reason: &str,
 ) -> Result<String, String> {
     with_invoice(context, number, |invoice| {
         if invoice.status == Status::Refunded {

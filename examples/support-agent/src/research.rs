@@ -15,15 +15,15 @@ const TICKETS: &[&str] = &["Ticket 88: a refund took nine days over the new year
 
 /// Search the help centre's articles.
 #[tool]
-pub(crate) async fn search_help(query: String) -> Result<Vec<&'static str>, Infallible> {
-    Ok(matching(ARTICLES, &query))
+pub(crate) fn search_help(query: &str) -> Result<Vec<&'static str>, &'static str> {
+    Some(matching(ARTICLES, query)).filter(|found| !found.is_empty()).ok_or("no article matches")
 }
 
 /// Search the archive of old support tickets.
 #[tool]
 pub(crate) async fn search_archive(query: String) -> Result<Vec<&'static str>, Infallible> {
     // Far slower than the skill allows, to show its timeout.
-    tokio::time::sleep(Duration::from_secs(600)).await;
+    tokio::time::sleep(Duration::from_mins(10)).await;
     Ok(matching(TICKETS, &query))
 }
 

@@ -4,7 +4,7 @@ use skills_format::path::{self, SKILL_FILE};
 
 use super::paragraphs;
 use crate::arguments::Arguments;
-use crate::wording::{self, escaped, quoted};
+use crate::wording::{self, escaped_path, quoted};
 use crate::{Resource, Skill};
 
 /// Paths in the answer of `load_skill`.
@@ -20,7 +20,7 @@ pub(crate) fn skill(skill: &Skill) -> String {
         instructions => instructions,
     };
     let mut lines: Vec<String> =
-        skill.resources().take(LISTED_RESOURCES).map(|file| escaped(file.path())).collect();
+        skill.resources().take(LISTED_RESOURCES).map(|file| escaped_path(file.path())).collect();
     if lines.is_empty() {
         return instructions.to_owned();
     }
@@ -47,7 +47,7 @@ pub(crate) fn resource(skill: &Skill, arguments: Arguments<'_>) -> Result<String
     let folder: Vec<String> = skill
         .resources()
         .filter(|resource| path::below(&path, resource.path()).is_some())
-        .map(|resource| format!("{} ({} bytes)", escaped(resource.path()), resource.bytes().len()))
+        .map(|resource| format!("{} ({} bytes)", escaped_path(resource.path()), resource.bytes().len()))
         .collect();
     if folder.is_empty() && !path.is_empty() {
         return Err(missing(skill, written));
@@ -59,9 +59,9 @@ pub(crate) fn resource(skill: &Skill, arguments: Arguments<'_>) -> Result<String
 pub(crate) fn find<'a>(skill: &'a Skill, written: &str) -> Option<&'a Resource> {
     skill.resource(written).or_else(|| {
         let path = resolve(written).ok()?;
-        skill
-            .resource(&path)
-            .or_else(|| skill.resources().find(|file| path::look_the_same(file.path(), &path)))
+        let is_shown_so =
+            |file: &&Resource| path::look_the_same(&escaped_path(file.path()), &escaped_path(&path));
+        skill.resource(&path).or_else(|| skill.resources().find(is_shown_so))
     })
 }
 

@@ -5,6 +5,7 @@ mod context;
 pub(crate) mod generated;
 mod guardrail;
 mod isolate;
+mod policy;
 mod predicate;
 mod runtime;
 #[cfg(feature = "scripts")]

@@ -84,7 +84,7 @@ impl SkillBuilder {
         self
     }
 
-    /// Sets an entry of `metadata`.
+    /// Sets an entry of `metadata`. As in a `SKILL.md`, `version` and `author` count there too.
     pub fn metadata(mut self, key: impl Into<String>, value: impl Into<String>) -> Self {
         let key = key.into();
         self.fields.metadata.retain(|(taken, _)| *taken != key);
@@ -125,10 +125,15 @@ impl SkillBuilder {
     /// Makes the skill.
     ///
     /// # Errors
-    /// If the name, a length, a limit, a checklist item or a resource's path is not valid.
+    /// If the name, a length, a limit, a checklist item, a metadata key or a resource's path is not valid.
     pub fn build(mut self) -> Result<Skill, SkillError> {
         if let Some(reason) = self.flaw() {
             return Err(SkillError::Invalid { name: self.fields.name, reason });
+        }
+        let Fields { version, author, metadata, .. } = &mut self.fields;
+        for (field, key) in [(version, "version"), (author, "author")] {
+            let nested = || metadata.iter().find(|(taken, _)| taken == key).map(|(_, value)| value.clone());
+            *field = field.take().or_else(nested);
         }
         let (mut source, json) = writer::frontmatter(&self.fields, self.governance);
         self.fields.frontmatter = Some(json);
@@ -147,7 +152,8 @@ impl SkillBuilder {
     }
 
     fn flaw(&self) -> Option<String> {
-        let Fields { name, description, compatibility, checklist, .. } = &self.fields;
+        let Fields { name, description, compatibility, checklist, metadata, .. } = &self.fields;
+        let is_field = |key: &str| key == "tags" || key.starts_with("governance.");
         let mut ids = HashSet::new();
         let flaw = if let Some(flaw) = name::flaw(name) {
             format!("its name {flaw}")
@@ -159,6 +165,8 @@ impl SkillBuilder {
             "its timeout is zero".to_owned()
         } else if self.governance.max_result_tokens == Some(0) {
             "its limit on result tokens is zero".to_owned()
+        } else if let Some((key, _)) = metadata.iter().find(|(key, _)| is_field(key)) {
+            format!("its metadata {key:?} would be read back as a field; set that with the builder's method")
         } else if !checklist.iter().all(|(id, text)| !id.is_empty() && !text.is_empty() && ids.insert(id)) {
             "each checklist item needs a text and an id of its own".to_owned()
         } else {

@@ -170,3 +170,13 @@ fn a_version_1_record_is_written_and_read_but_a_later_one_vouches_for_nothing() 
     assert_eq!(install(&version("new"), &old), [Kept]);
     assert_eq!(install(&version("new"), old.write("a/.skills-install", RECORD_V1)), [Updated]);
 }
+
+#[test]
+fn an_edited_copy_may_link_into_one_that_is_skipped() {
+    let (source, folder) = (Folder::new(), Folder::new());
+    install(&loaded(source.skill("a", "old").skill("b", "old").write("b/notes.md", "")), &folder);
+    folder.skill("a", "[notes](../b/notes.md)");
+    let (skills, warnings) = Loader::new().skip_installed(true).load(folder.root()).unwrap();
+    assert!(skills.names().eq(["a"]));
+    assert_eq!(super::fixture::rules(&warnings), ["link-outside-skill"]);
+}

@@ -75,3 +75,16 @@ fn files_in_memory_need_plain_and_distinct_paths() {
         assert_eq!(rules(load(path).unwrap_err().diagnostics()), ["unreadable"], "{path}");
     }
 }
+
+#[test]
+fn a_broken_copy_does_not_take_its_original_down() {
+    let folder = Folder::new();
+    folder.skill("weather", "new").write("old-weather/SKILL.md", document("weather", "", "old"));
+    assert_eq!(summary(&Loader::new().load_partial(folder.root()).0), "weather=new");
+}
+
+#[test]
+fn a_folder_that_may_be_empty_need_not_match_include() {
+    let (skills, diagnostics) = Loader::new().include("office/*").load_partial(Folder::new().root());
+    assert!(skills.is_empty() && diagnostics.is_empty(), "{diagnostics:?}");
+}

@@ -142,3 +142,24 @@ async fn eager_skills_are_read_at_the_start_and_must_be_the_ones_asked_for() {
     assert_eq!(session.active_skills(), ["a"]);
     assert!(matches!(session.activate("b").await, Err(SessionError::Source { .. })));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_source_that_hangs_does_not_hang_the_call() {
+    struct Hanging;
+
+    #[async_trait]
+    impl Source for Hanging {
+        async fn list_frontmatters(&self) -> Result<Vec<Frontmatter>, SourceError> {
+            library().list_frontmatters().await
+        }
+
+        async fn load_skill(&self, _: &str) -> Result<Skill, SourceError> {
+            std::future::pending().await
+        }
+    }
+
+    let (_, session) = serve(Hanging).await;
+    assert!(session.call("pay", json!({})).await.unwrap().is_error());
+    let Err(SessionError::Source { cause, .. }) = session.activate("billing").await else { panic!("read") };
+    assert_eq!(cause.to_string(), "the source timed out after 300s");
+}

@@ -97,7 +97,7 @@ async fn a_directory_follows_its_loader() {
     folder.write("a/SKILL.md", document("b", "", "in a")).write("b/SKILL.md", document("a", "", "in b"));
     folder.write("a/draft.psd", "").skill("hidden", "");
     let loader = Loader::new().allow("name-mismatch").exclude("**/*.psd").exclude("hidden");
-    let source = DirectorySource::new(folder.root()).with_loader(loader);
+    let source = DirectorySource::new(folder.root()).loader(loader);
     assert_eq!(source.load_instructions("b").await.unwrap(), "in a");
     assert!(source.load_resource("b", "draft.psd").await.is_err());
     assert!(matches!(source.load_skill("hidden").await, Err(SourceError::UnknownSkill(_))));

@@ -141,6 +141,7 @@ fn a_broken_folder_can_be_watched_only_over_built_ins() {
     let builder = || Watch::builder(folder.write("b/SKILL.md", "broken").root());
     assert!(matches!(builder().start(), Err(WatchError::Load(_))));
     let watched = Watched::start(builder().over(&built_in));
+    watched.wait_for("a=Rules of a.");
     watched.wait_for("missing-frontmatter");
     assert_eq!(watched.watch.current(), built_in);
 }

@@ -1,6 +1,6 @@
 //! Sources that are merged or preloaded.
 
-use skills_runtime::{DirectorySource, MergedSource, PreloadedSource, Source};
+use skills_runtime::{DirectorySource, MergedSource, PreloadedSource, SkillSet, Source};
 
 use super::fixture::{Folder, Registry, listed, summary};
 use crate::support::{LIBRARY, set_of, skill};
@@ -77,4 +77,13 @@ async fn a_refresh_takes_all_or_keeps_the_last_good_set() {
     assert!(listing.refresh().await.is_ok() && complete.refresh().await.is_ok());
     assert_eq!(listed(&listing).await, ["a", "b"]);
     assert_eq!(summary(&complete.load_all().await.unwrap()), "a=new b=added");
+}
+
+#[tokio::test]
+async fn a_merge_reads_only_the_piece_that_is_asked_for() {
+    let folder = Folder::new();
+    folder.skill("a", "[gone](gone.md)");
+    let merged = MergedSource::new().with(DirectorySource::new(folder.root())).with(SkillSet::default());
+    assert!(merged.load_skill("a").await.is_err());
+    assert_eq!(merged.load_instructions("a").await.unwrap(), "[gone](gone.md)");
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::ErrorKind;
 
 use serde_json::json;
-use skills_runtime::{Session, Workspace};
+use skills_runtime::Session;
 
 use super::{RUN, command, script, stdout, unconfined};
 use crate::session::fixture::{Expect, assert_has};
@@ -116,10 +116,18 @@ async fn a_file_is_read_up_to_the_limit_and_refused_past_it() {
     let session = unconfined(&[]).await;
     let root = stdout(&session.ok("bash", command("pwd")).await);
     let sparse = fs::File::create(format!("{}/sparse", root.trim_end())).unwrap();
-    sparse.set_len(Workspace::MAX_READ_BYTES).unwrap();
+    sparse.set_len(256 << 20).unwrap();
     assert_eq!(session.workspace().read("sparse").await.unwrap().len(), 256 << 20);
-    for size in [Workspace::MAX_READ_BYTES + 1, 1 << 36] {
+    for size in [(256 << 20) + 1, 1 << 36] {
         sparse.set_len(size).unwrap();
         assert_eq!(session.workspace().read("sparse").await.unwrap_err().kind(), ErrorKind::FileTooLarge);
     }
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_name_that_is_not_utf8_does_not_hide_the_other_outputs() {
+    let session = unconfined(&[]).await;
+    session.ok("bash", command(r"cd outputs; mkdir $'caf\xe9'; touch a $'b\xe9' $'caf\xe9/c'")).await;
+    assert_eq!(session.workspace().outputs().await.unwrap(), ["outputs/a"]);
 }

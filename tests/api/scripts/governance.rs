@@ -4,8 +4,8 @@ use serde_json::json;
 use skills_runtime::{Activation, Guardrail, Scripts, SkillGovernance, ToolCall, Verdict};
 
 use super::{RUN, command, kit, script, stdout, with_tools};
-use crate::session::fixture::{Expect, after, assert_has, before, hooked, moved, open, runtime};
-use crate::support::skill;
+use crate::session::fixture::{Expect, after, assert_has, before, context, hooked, moved, open, runtime};
+use crate::support::{set_of, skill};
 
 const ECHO: (&str, &str) = ("scripts/a.sh", "echo \"$@\"");
 
@@ -91,4 +91,33 @@ async fn a_skill_that_lists_a_workspace_tool_governs_it() {
     let session = open(with_tools(guarded, Scripts::unconfined())).await;
     assert_eq!(session.error("bash", command("true")).await, "closed");
     session.ok("write_file", json!({"path": "a", "content": ""})).await;
+}
+
+#[tokio::test]
+async fn a_guardrail_sees_one_spelling_of_a_files_path() {
+    let tell = Guardrail::input("tell", |call: ToolCall| async move {
+        call.arguments()["path"].as_str().map_or_else(Verdict::allow, Verdict::reject)
+    });
+    let session = open(with_tools(kit(&[]), Scripts::unconfined()).guardrail_for_all(tell)).await;
+    let root = stdout(&session.ok("bash", command("pwd")).await);
+    for path in ["outputs/../skills/a", r".\skills\a", &format!("{root}/skills//a")] {
+        assert_eq!(session.error("write_file", json!({"path": path, "content": ""})).await, "skills/a");
+    }
+}
+
+#[tokio::test]
+async fn the_files_of_a_skill_that_is_replaced_or_gone_leave_the_workspace() {
+    let runtime = with_tools(kit(&[("run", ""), ("old/a.py", "")]), Scripts::unconfined()).build().unwrap();
+    let session = runtime.session(context()).await;
+    session.activate("kit").await.unwrap();
+    session.ok("bash", command("touch skills/kit/mine")).await;
+    for (skills, expected) in [
+        (set_of([kit(&[("run/a.sh", ""), ("old", "")])]), "./SKILL.md ./mine ./old ./run ./run/a.sh"),
+        (set_of([skill("other")]), "./mine"),
+    ] {
+        runtime.replace_skills(&skills).unwrap();
+        session.start_run().await;
+        let listing = command("cd skills/kit && find . -mindepth 1 | LC_ALL=C sort | xargs");
+        assert_eq!(stdout(&session.ok("bash", listing).await), expected);
+    }
 }

@@ -84,8 +84,14 @@ mod sandboxed {
         fs::write(version.join("site-packages/only_here.py"), "print('found')").unwrap();
         fs::write(home.path().join("private"), "").unwrap();
 
-        let files = [("a.py", "import only_here"), ("b.sh", "python a.py"), ("c.sh", "cat \"$1\"")];
+        let files = [
+            ("a.py", "import only_here"),
+            ("b.sh", "python a.py >/dev/null && python3 a.py"),
+            ("c.sh", "cat \"$1\""),
+        ];
         let scripts = Scripts::sandboxed().interpreter("py", home.path().join("bin/python"));
+        // `/usr/bin` has a Python too.
+        let scripts = scripts.interpreter("bash", "/usr/bin/bash");
         let session = open(with_tools(kit(&files), scripts)).await;
         assert_eq!(stdout(&session.ok(RUN, script("a.py", &[])).await), "found");
         assert_eq!(stdout(&session.ok(RUN, script("b.sh", &[])).await), "found");

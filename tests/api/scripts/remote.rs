@@ -4,13 +4,14 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use serde_json::json;
 use skills_runtime::{
-    Context, Executor, Invocation, ProcessOutput, Resource, Scripts, WorkspaceBackend, async_trait,
+    Context, Executor, Interrupt, Invocation, ProcessOutput, Resource, Scripts, WorkspaceBackend, async_trait,
 };
 use tokio::time::sleep;
 
 use super::{RUN, kit, script, stdout, with_tools};
-use crate::session::fixture::{Expect, assert_has, note, open, seconds};
+use crate::session::fixture::{Expect, assert_has, note, obedient, open, probe, seconds};
 
 /// Takes longer to boot than a script may run.
 struct Slow {
@@ -40,6 +41,10 @@ impl WorkspaceBackend for Recorder {
 
     async fn write(&self, files: Vec<Resource>) -> io::Result<()> {
         note(&self.0, &files.iter().map(Resource::path).collect::<Vec<_>>().join(" "));
+        Ok(())
+    }
+
+    async fn remove(&self, _: &[String]) -> io::Result<()> {
         Ok(())
     }
 
@@ -73,4 +78,14 @@ async fn it_is_opened_once_outside_the_timeout_and_tried_again_after_a_failure()
         r#"["python3", "python"] ["/far/skills/kit/a.py", "x"] in /far/skills/kit for 60s"#
     );
     assert_eq!(session.ran(), ["skills uploads outputs home tmp", "skills/kit/a.py skills/kit/SKILL.md"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_abort_while_it_boots_stops_the_script() {
+    let scripts = Scripts::remote(Slow { is_down: Arc::default() });
+    let session =
+        open(with_tools(kit(&[("a.py", "")]), scripts).tool(probe("pay").guardrail(obedient()))).await;
+    let abort = session.call("pay", json!({"abort": "fraud", "delay": 1}));
+    let (ending, _) = tokio::join!(session.call(RUN, script("a.py", &[])), abort);
+    assert!(matches!(ending, Err(Interrupt::Aborted(_))), "{ending:?}");
 }

@@ -119,3 +119,11 @@ async fn hooks_fire_in_each_session_even_if_one_panics() {
         assert_eq!(session.ran(), ["+billing", "pay"]);
     }
 }
+
+#[tokio::test]
+async fn a_skill_whose_instructions_a_guardrail_withholds_is_not_loaded() {
+    let withhold = super::fixture::after("withhold", skills_runtime::Verdict::reject("withheld"));
+    let session = open(runtime([billing()]).activation(Activation::OnLoad).guardrail_for_all(withhold)).await;
+    assert_eq!(session.error("load_skill", json!({"name": "billing"})).await, "withheld");
+    assert_has(&session.error("pay", json!({})).await, "call `load_skill`");
+}

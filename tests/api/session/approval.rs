@@ -108,3 +108,20 @@ async fn racing_calls_fire_the_hook_once_and_settle_an_approval_once() {
         assert_eq!(session.pending().len(), 7);
     }
 }
+
+#[tokio::test]
+async fn a_held_call_meets_a_new_guardrail_that_has_the_name_of_an_old_one_on_output() {
+    let session = open(guarded([after("audit", Verdict::allow()), obedient()])).await;
+    let pending = session.held("pay", json!({"ask": "a refund"})).await;
+    let session = moved(&session, guarded([before("audit", Verdict::reject("audited")), obedient()])).await;
+    assert_eq!(session.resolve(pending, true).await.unwrap().text(), "audited");
+}
+
+#[tokio::test]
+async fn a_denial_in_an_aborted_run_settles_the_call_and_interrupts() {
+    let session = open(guarded([obedient()])).await;
+    let pending = session.held("pay", json!({"ask": "a refund"})).await;
+    session.call("pay", json!({"abort": "fraud"})).await.unwrap_err();
+    assert!(matches!(session.resolve(pending, false).await, Err(Interrupt::Aborted(_))));
+    assert!(session.pending().is_empty());
+}

@@ -6,7 +6,7 @@ use skills_runtime::{
     guardrail, skills,
 };
 
-use super::fixture::{Expect, assert_has, before, billing, context, note, open, probe, runtime};
+use super::fixture::{Expect, assert_has, before, billing, context, note, open, probe, runtime, seconds};
 use crate::support::{set_of, skill};
 
 mod office {
@@ -157,4 +157,31 @@ fn a_skill_with_no_tools_is_fine_once_the_program_has_chosen() {
     ] {
         assert_eq!(runtime.build().unwrap().skills().len(), 1);
     }
+}
+
+#[tokio::test]
+async fn a_set_in_the_place_of_the_builders_cannot_lift_its_guardrails() {
+    let guarded = || runtime([billing().guardrail(before("closed", Verdict::reject("closed")))]);
+    for name in ["billing", "lax"] {
+        let (set, runtime) = (set_of([skill(name).allowed_tool("pay")]), guarded().build().unwrap());
+        let own = runtime.session_with(context(), &set).await.unwrap();
+        let resumed = runtime.resume_with(context(), own.snapshot(), &set).await.unwrap();
+        runtime.replace_skills(&set).unwrap();
+        let own_after = runtime.session_with(context(), &set).await.unwrap();
+        for session in [own, resumed, own_after, runtime.session(context()).await] {
+            assert!(session.skills().names().eq([name]));
+            assert_eq!(session.error("pay", json!({})).await, "closed");
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_repeated_tool_keeps_the_limits_and_the_guardrails_of_both() {
+    let pay = probe("pay").guardrail(before("limit", Verdict::allow()));
+    let hasty = runtime([skill("a").tool(pay.clone()), skill("b").tool(pay.clone().timeout(seconds(1)))]);
+    assert_has(&open(hasty).await.error("pay", json!({"wait": 2})).await, "timed out after 1s");
+
+    let strict = probe("pay").guardrail(before("limit", Verdict::reject("too much")));
+    let session = open(runtime([skill("a").tool(pay)]).tool(strict)).await;
+    assert_eq!(session.error("pay", json!({})).await, "too much");
 }

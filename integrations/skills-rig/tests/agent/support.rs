@@ -1,5 +1,7 @@
 //! A shop with one skill, and ways to script a model and read what it was sent.
 
+#![expect(clippy::unused_async, reason = "on threads, the calls of a batch would end in any order")]
+
 use std::sync::{Arc, Mutex};
 
 use rig_agent::AgentBuilder;

@@ -2,7 +2,6 @@
 
 mod builder;
 mod error;
-mod policy;
 mod roster;
 #[cfg(feature = "scripts")]
 mod scripts;
@@ -17,7 +16,6 @@ use tokio::sync::watch;
 pub(super) use self::builder::Settings;
 pub use self::builder::SkillRuntimeBuilder;
 pub use self::error::BuildError;
-pub(super) use self::policy::Policy;
 pub(super) use self::roster::{Action, Offer, Roster};
 #[cfg(feature = "load")]
 pub(crate) use self::sourced::Deferred;
@@ -97,7 +95,7 @@ impl SkillRuntime {
 
     /// [`session`](Self::session) with a set of its own, such as one tenant's overlay, in place of the runtime's.
     ///
-    /// The runtime's tools stay available, and a skill keeps the guardrails of the runtime's skill of its name.
+    /// The runtime's tools stay available, under the guardrails that its skills put on them.
     ///
     /// # Errors
     /// If `skills` cannot be bound, as when one names a guardrail that is not supplied.
@@ -120,10 +118,12 @@ impl SkillRuntime {
 
     /// Serves `skills` from now on. A run keeps the set that it started with.
     ///
+    /// The tools of the builder's set stay available, under the guardrails that its skills put on them.
+    ///
     /// # Errors
     /// If `skills` cannot be bound. The runtime then keeps the set that it had.
     pub fn replace_skills(&self, skills: &SkillSet) -> Result<(), BuildError> {
-        self.replace_roster(Roster::bind(skills, self.settings())?);
+        self.replace_roster(Roster::bind_in_place_of(&self.settings().base, skills, self.settings())?);
         Ok(())
     }
 
@@ -153,8 +153,8 @@ impl SkillRuntime {
     }
 
     fn bind_own(&self, skills: &SkillSet) -> Result<Arc<Roster>, BuildError> {
-        let guarded = self.skills().overlay(skills).filter(|skill| skills.find(skill.name()).is_some());
-        Roster::bind(&guarded, self.settings()).map(Arc::new)
+        let earlier = self.settings().base.overlay(&self.skills());
+        Roster::bind_in_place_of(&earlier, skills, self.settings()).map(Arc::new)
     }
 
     fn replace_roster(&self, roster: Roster) {

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use skills_format::record::tool_name;
 
 use super::supply::{Guardrails, Supply};
-use super::{Activation, BuildError, Policy, Settings};
+use super::{Activation, BuildError, Settings};
 use crate::discovery::DiscoveryTool;
+use crate::governed::policy::Policy;
 use crate::governed::predicate::Predicate;
 use crate::governed::session::{SessionError, checklist};
 use crate::{Skill, SkillSet, Tool, ToolSpec};
@@ -59,7 +60,23 @@ impl Action {
 }
 
 impl Roster {
+    /// [`bind`](Self::bind) for a set that takes the place of `earlier`, and cannot lift its guardrails.
+    pub(super) fn bind_in_place_of(
+        earlier: &SkillSet,
+        set: &SkillSet,
+        settings: &Settings,
+    ) -> Result<Self, BuildError> {
+        let (all, is_kept) = (earlier.overlay(set), |skill: &Skill| set.find(skill.name()).is_some());
+        let kept = SkillSet { name: set.name.clone(), ..all.filter(is_kept) };
+        Self::bind_without(&kept, all.filter(|skill| !is_kept(skill)).as_slice(), settings)
+    }
+
     pub(super) fn bind(set: &SkillSet, settings: &Settings) -> Result<Self, BuildError> {
+        Self::bind_without(set, &[], settings)
+    }
+
+    /// The tools of a skill that is `gone` are still supplied, so its guardrails stay on them.
+    fn bind_without(set: &SkillSet, gone: &[Skill], settings: &Settings) -> Result<Self, BuildError> {
         let supply = Supply::new(set, settings);
         let mut roster = Self {
             set: set.clone(),
@@ -75,19 +92,22 @@ impl Roster {
             let (tool, is_own) = entry?;
             match roster.offer_by_name.get(tool.name()).map(|&at| &mut roster.offers[at].action) {
                 None => roster.add(tool.spec().clone(), Action::Function(tool.clone()), is_own, settings),
-                Some(Action::Function(first)) => first.adopt_guardrails(tool),
+                Some(Action::Function(first)) => first.adopt_policy(tool),
                 Some(_) => {
                     let (tool, reason) = (tool.name().to_owned(), "a built-in tool has its name");
                     return Err(BuildError::InvalidTool { tool, reason });
                 }
             }
         }
+        for skill in set.iter().chain(gone) {
+            roster.guard_tools_of(skill)?;
+        }
         for (position, skill) in set.iter().enumerate() {
             roster.enrol(position, skill, &supply, settings)?;
         }
         for offer in &mut roster.offers {
             if let Action::Function(tool) = &offer.action {
-                offer.policy.conclude(tool);
+                offer.policy.conclude(&tool.policy);
             }
             #[cfg(feature = "scripts")]
             settings.scripts.conclude(offer);
@@ -102,6 +122,16 @@ impl Roster {
         self.offers.push(Offer { spec, action, policy, skills: Vec::new(), is_own });
     }
 
+    fn guard_tools_of(&mut self, skill: &Skill) -> Result<(), BuildError> {
+        let guardrails = self.guardrails.of(skill)?;
+        for tool in skill.guarded_tools() {
+            if let Some(offer) = self.listable(tool) {
+                offer.policy.guard(&guardrails);
+            }
+        }
+        Ok(())
+    }
+
     fn enrol(
         &mut self,
         position: usize,
@@ -111,12 +141,6 @@ impl Roster {
     ) -> Result<(), BuildError> {
         self.predicates
             .extend(supply.predicates_of(skill).into_iter().map(|predicate| (position, predicate)));
-        let guardrails = self.guardrails.of(skill)?;
-        for tool in skill.guarded_tools() {
-            if let Some(offer) = self.listable(tool) {
-                offer.policy.guard(&guardrails);
-            }
-        }
         let mut has_tools = false;
         for tool in skill.allowed_tools().map(tool_name) {
             if let Some(offer) = self.listable(tool) {

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Action, BuildError, Offer, Policy, Roster, SkillRuntimeBuilder};
+use super::{Action, BuildError, Offer, Roster, SkillRuntimeBuilder};
+use crate::governed::policy::Policy;
 use crate::governed::scripts::{Runner, WorkspaceTool, script};
 use crate::{Scripts, ToolSpec};
 

@@ -2,12 +2,17 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 use tokio::sync::{Mutex, OnceCell};
 
 use super::{BuildError, Roster, Settings, SkillRuntime, SkillRuntimeBuilder};
+use crate::governed::isolate::isolated;
 use crate::skill::Remainder;
 use crate::{Frontmatter, Skill, SkillSet, Source, SourceError};
+
+/// How long a source may take over one skill. No tool's timeout has begun by then.
+const READ_TIMEOUT: Duration = Duration::from_mins(5);
 
 /// A runtime's source.
 #[derive(Clone)]
@@ -28,7 +33,7 @@ pub(crate) struct Deferred {
 impl SkillRuntimeBuilder {
     /// [`build`](Self::build), with the skills of `source` laid over those that the builder was given.
     ///
-    /// Only the listing is read now. A skill is read when it is first used, and kept until
+    /// Only the listing is read now. A skill is read when it is first used, within five minutes, and kept until
     /// [`refresh`](SkillRuntime::refresh). Which tools it offers, and under what limits, follows the listing.
     ///
     /// # Errors
@@ -82,7 +87,9 @@ impl Deferred {
     /// A failure is not kept, so the next use tries again.
     pub(super) async fn read(&self, listed: &Skill) -> Result<&Skill, SourceError> {
         let load = || async {
-            let whole = self.source.load_skill(listed.name()).await?;
+            let loading = isolated(Some(READ_TIMEOUT), || self.source.load_skill(listed.name()));
+            let whole =
+                loading.await.map_err(|fault| SourceError::other(format!("the source {fault}")))??;
             if whole.name() != listed.name() {
                 return Err(SourceError::other(format!(
                     "the source gave the skill {:?} instead",

@@ -34,6 +34,9 @@ pub trait WorkspaceBackend: Send + Sync {
     /// Writes files and the folders above them. Those that are executable get the mode bit.
     async fn write(&self, files: Vec<Resource>) -> io::Result<()>;
 
+    /// Deletes files and empty folders, in order. One that is missing or cannot be deleted is passed over.
+    async fn remove(&self, paths: &[String]) -> io::Result<()>;
+
     /// Reads a regular file. A folder is [`IsADirectory`](io::ErrorKind::IsADirectory), and a file of over `limit`
     /// bytes is [`FileTooLarge`](io::ErrorKind::FileTooLarge).
     async fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>>;

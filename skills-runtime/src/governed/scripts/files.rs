@@ -6,7 +6,7 @@ use super::Workspace;
 use crate::arguments::Arguments;
 use crate::discovery::read::page_of_file;
 use crate::governed::session::Attempt;
-use crate::wording::{escaped, quoted};
+use crate::wording::{escaped_path, quoted};
 
 /// The largest file that these tools read. A model can still look into a larger one with `bash`.
 const FILE_BYTES: u64 = 16 << 20;
@@ -15,7 +15,7 @@ pub(super) async fn read(workspace: &Workspace, arguments: Arguments<'_>) -> Att
     let (path, offset) = (arguments.text("path")?, arguments.optional_count("offset")?.unwrap_or(0));
     let content = match workspace.read_up_to(path, FILE_BYTES).await {
         Err(error) if error.kind() == ErrorKind::IsADirectory => {
-            let lines = |paths: Vec<String>| paths.iter().map(|path| escaped(path)).collect::<Vec<_>>();
+            let lines = |paths: Vec<String>| paths.iter().map(|path| escaped_path(path)).collect::<Vec<_>>();
             workspace.list(path).await.map(|paths| lines(paths).join("\n").into_bytes())
         }
         read => read,

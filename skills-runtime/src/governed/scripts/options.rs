@@ -64,6 +64,11 @@ impl Scripts {
         Self::at(Place::Remote(Arc::new(executor)))
     }
 
+    /// [`remote`](Self::remote), with the variables and the timeout set here. The rest is about this machine.
+    pub fn moved_to(self, executor: impl Executor + 'static) -> Self {
+        Self { env: self.env, timeout: self.timeout, ..Self::remote(executor) }
+    }
+
     fn at(place: Place) -> Self {
         Self {
             place,

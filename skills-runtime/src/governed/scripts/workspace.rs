@@ -1,6 +1,6 @@
 //! A session's private folder, wherever it is.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
@@ -22,6 +22,9 @@ const OUTPUTS: &str = "outputs";
 pub(super) const HOME: &str = "home";
 pub(super) const TEMPORARY: &str = "tmp";
 
+/// The largest file that [`Workspace::read`] takes into memory.
+const READ_BYTES: u64 = 256 << 20;
+
 /// A session's private folder, from [`Session::workspace`](crate::Session::workspace).
 ///
 /// It is made on first use, is deleted with the session, and is not in a snapshot. Paths are `/`-separated and
@@ -40,9 +43,6 @@ pub struct Workspace {
 
 #[expect(clippy::missing_errors_doc, reason = "said once, on the type")]
 impl Workspace {
-    /// The size of the largest file that [`read`](Self::read) takes into memory.
-    pub const MAX_READ_BYTES: u64 = 256 << 20;
-
     /// Puts one of the user's files in `uploads`, and gives its path, for you to tell the model.
     pub async fn upload(&self, name: &str, bytes: impl Into<Vec<u8>>) -> io::Result<String> {
         if !path::is_plain(name) {
@@ -58,9 +58,9 @@ impl Workspace {
         self.list(OUTPUTS).await
     }
 
-    /// Reads a file.
+    /// Reads a file of up to 256 MiB.
     pub async fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        self.read_up_to(path, Self::MAX_READ_BYTES).await
+        self.read_up_to(path, READ_BYTES).await
     }
 
     /// Writes a file, and makes the folders above it.
@@ -87,14 +87,25 @@ impl Workspace {
     }
 
     /// Makes the workspace if need be, and writes out those of `skills` that are new or have changed.
-    pub(crate) async fn provide(&self, skills: &[&Skill]) -> io::Result<()> {
+    ///
+    /// First it takes away each that has changed or is no longer enabled.
+    pub(crate) async fn provide(
+        &self,
+        skills: &[&Skill],
+        is_enabled: impl Fn(&str) -> bool,
+    ) -> io::Result<()> {
         let backend = self.backend().await?;
         let mut written = self.written.lock().await;
+        let has_changed = |old: &Skill| skills.iter().any(|&new| new.name() == old.name() && new != old);
+        let is_stale = |old: &&Skill| !is_enabled(old.name()) || has_changed(old);
+        for old in written.values().filter(is_stale).cloned().collect::<Vec<_>>() {
+            backend.remove(&footprint(&old)).await.map_err(|error| about(SKILLS, &error))?;
+            written.remove(old.name());
+        }
         for &skill in skills {
-            let Some(folder) = Self::folder_of(skill) else { continue };
-            if written.get(skill.name()) == Some(skill) {
+            let Some(folder) = Self::folder_of(skill).filter(|_| !written.contains_key(skill.name())) else {
                 continue;
-            }
+            };
             let files = skill.resources().map(runnable).chain([Resource::new(SKILL_FILE, skill.source())]);
             let placed =
                 |file: Resource| Resource { path: Shared::new(path::join(&folder, file.path())), ..file };
@@ -136,17 +147,19 @@ impl Workspace {
             .and_then(ProcessOutput::into_answer))
     }
 
-    /// Also takes an absolute path inside the workspace, since that is what programs print.
+    /// The path from the root that `written` means. It may be absolute, since that is what programs print.
+    pub(crate) fn resolve(&self, written: &str) -> Option<String> {
+        let root = self.backend.get().map_or("", |backend| backend.root());
+        let relative = if written == root { "" } else { path::below(root, written).unwrap_or(written) };
+        path::resolve("", relative)
+            .filter(|plain| !relative.starts_with(['/', '\\']) && (plain.is_empty() || path::is_plain(plain)))
+    }
+
     async fn locate(&self, written: &str) -> io::Result<(&dyn WorkspaceBackend, String)> {
         let backend = self.backend().await?;
-        let root = backend.root();
-        let relative = if written == root { "" } else { path::below(root, written).unwrap_or(written) };
-        let plain = path::resolve("", relative).filter(|plain| {
-            !relative.starts_with(['/', '\\']) && (plain.is_empty() || path::is_plain(plain))
-        });
         let outside =
             || invalid(format!("{} is outside the workspace; give a path from its root", quoted(written)));
-        Ok((backend, plain.ok_or_else(outside)?))
+        Ok((backend, self.resolve(written).ok_or_else(outside)?))
     }
 
     async fn backend(&self) -> io::Result<&dyn WorkspaceBackend> {
@@ -165,6 +178,17 @@ impl fmt::Debug for Workspace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Workspace").field("is_open", &self.backend.initialized()).finish_non_exhaustive()
     }
+}
+
+/// The files and folders that writing `skill` out has made, each before the folder that holds it.
+///
+/// What its scripts have put beside them may be the user's work, and is not among them.
+fn footprint(skill: &Skill) -> Vec<String> {
+    let files = skill.resources().map(Resource::path).chain([SKILL_FILE]);
+    let folders = files.clone().flat_map(|file| file.match_indices('/').map(|(end, _)| &file[..end]));
+    let paths: BTreeSet<&str> = files.chain(folders).chain([""]).collect();
+    let folder = path::join(SKILLS, skill.name());
+    paths.into_iter().rev().map(|below| path::join(&folder, below)).collect()
 }
 
 fn invalid(message: String) -> io::Error {

@@ -22,7 +22,7 @@ pub(super) struct Held {
     tool: String,
     arguments: Value,
     reason: String,
-    /// The guardrails that have had their say. By name, since a deployment may change the chain meanwhile.
+    /// The input guardrails that have had their say. By name, since a deployment may change the chain meanwhile.
     passed: Vec<String>,
 }
 
@@ -59,7 +59,8 @@ impl Session {
     /// One that is denied, already settled or from another session gives an error output, and no tool runs.
     ///
     /// # Errors
-    /// As for [`call`](Self::call). In a run that was aborted, an approved call stays pending.
+    /// As for [`call`](Self::call). In a run that was aborted, an approved call stays pending, and a
+    /// denied one does not.
     pub async fn resolve(
         &self,
         pending: impl Borrow<PendingApproval>,
@@ -86,18 +87,24 @@ impl Session {
         }
         let held = progress.pending.remove(index);
         if !approved {
+            progress.check_running()?;
             return Err(Ending::Refused(format!("approval was denied, so `{}` was not run", held.tool)));
         }
         Ok(held)
     }
 
-    pub(super) fn hold(&self, call: &ToolCall, reason: String, passed: &[Guardrail]) -> Interrupt {
+    pub(super) fn hold<'a>(
+        &self,
+        call: &ToolCall,
+        reason: String,
+        passed: impl Iterator<Item = &'a Guardrail>,
+    ) -> Interrupt {
         let held = Held {
             id: Uuid::new_v4().to_string(),
             tool: call.tool().to_owned(),
             arguments: call.arguments().clone(),
             reason,
-            passed: passed.iter().map(|guardrail| guardrail.name().to_owned()).collect(),
+            passed: passed.map(|guardrail| guardrail.name().to_owned()).collect(),
         };
         self.state().progress.pending.push(held.clone());
         Interrupt::Approval(PendingApproval(Box::new(held)))

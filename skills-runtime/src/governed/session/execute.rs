@@ -1,5 +1,6 @@
 //! Runs the tool itself, once the guardrails have let it.
 
+use super::pipeline::Ending;
 use super::route::Route;
 use super::run::Run;
 use super::{Session, SessionError};
@@ -34,17 +35,24 @@ impl Executed {
 pub(crate) type Attempt = Result<Result<String, String>, String>;
 
 impl Session {
-    pub(super) async fn execute(&self, run: &Run, route: &Route<'_>, call: &ToolCall) -> Executed {
+    pub(super) async fn execute(
+        &self,
+        run: &Run,
+        route: &Route<'_>,
+        call: &ToolCall,
+    ) -> Result<Executed, Ending> {
         #[cfg(feature = "scripts")]
         if route.offer.action.uses_workspace()
             && let Err(text) = Box::pin(self.set_up_workspace(run, route)).await
         {
-            return Executed { output: ToolOutput::error(text), outcome: Outcome::Failed };
+            return Ok(Executed { output: ToolOutput::error(text), outcome: Outcome::Failed });
         }
+        // Another call may have aborted the run, or spent the budget, while this one waited.
+        self.check_open(route)?;
         let (outcome, text) = match isolated(route.policy.limits.timeout, || self.attempt(run, route, call))
             .await
         {
-            Ok(Ok(Ok(text))) => return Executed { output: ToolOutput::ok(text), outcome: Outcome::Done },
+            Ok(Ok(Ok(text))) => return Ok(Executed { output: ToolOutput::ok(text), outcome: Outcome::Done }),
             Ok(Ok(Err(text))) => (Outcome::Failed, text),
             Ok(Err(text)) => (Outcome::Malformed, text),
             // A panic's message is for the program's log, and may hold anything.
@@ -53,7 +61,7 @@ impl Session {
                 (Outcome::Fault(fault), format!("`{}` {fault}; {advice}", call.tool()))
             }
         };
-        Executed { output: ToolOutput::error(text), outcome }
+        Ok(Executed { output: ToolOutput::error(text), outcome })
     }
 
     async fn attempt(&self, run: &Run, route: &Route<'_>, call: &ToolCall) -> Attempt {
@@ -76,19 +84,18 @@ impl Session {
         tool: DiscoveryTool,
         arguments: Arguments<'_>,
     ) -> Result<String, String> {
+        let named = || async {
+            run.roster.read(self.named_in(run, arguments)?).await.map_err(SessionError::for_model)
+        };
         match tool {
             DiscoveryTool::List => run.shelf(&run.listed).list(arguments),
             #[cfg(feature = "search")]
             DiscoveryTool::Search => run.shelf(&run.listed).search(arguments),
             DiscoveryTool::Load => {
-                let position = self.named_in(run, arguments)?;
-                let skill = self.activate_at(run, position, false).await.map_err(SessionError::for_model)?;
+                let skill = named().await?;
                 Ok(self.briefing(skill, &read::skill(skill)))
             }
-            DiscoveryTool::LoadResource => {
-                let skill = run.roster.read(self.named_in(run, arguments)?).await;
-                read::resource(skill.map_err(SessionError::for_model)?, arguments)
-            }
+            DiscoveryTool::LoadResource => read::resource(named().await?, arguments),
         }
     }
 

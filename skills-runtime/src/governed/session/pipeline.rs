@@ -9,7 +9,10 @@ use super::route::Route;
 use super::run::Run;
 use super::truncate::truncate;
 use super::{Interrupt, Progress, Session, trace};
+use crate::arguments::Arguments;
+use crate::discovery::DiscoveryTool;
 use crate::governed::guardrail::Ruling;
+use crate::governed::runtime::Action;
 use crate::{Guardrail, ToolCall, ToolOutput};
 
 /// How a call ends other than with the tool's own answer.
@@ -64,8 +67,14 @@ impl Session {
             state.route(&run, self.settings(), tool, &mut arguments).map_err(Ending::Refused)?
         };
         #[cfg(feature = "scripts")]
-        if matches!(route.offer.action, crate::governed::runtime::Action::Script(_)) {
-            Box::pin(self.route_script(&run, &mut route, &mut arguments)).await.map_err(Ending::Refused)?;
+        match route.offer.action {
+            Action::Script(_) => {
+                Box::pin(self.route_script(&run, &mut route, &mut arguments))
+                    .await
+                    .map_err(Ending::Refused)?;
+            }
+            Action::Workspace(_) => self.respell_path(&mut arguments),
+            _ => {}
         }
         trace::record_skill(&run, &route);
         self.check_open(&route)?;
@@ -75,14 +84,20 @@ impl Session {
 
         let call = ToolCall::new(route.offer.spec.clone(), arguments, self.context().clone());
         self.guard_input(&call, &route.policy.guardrails, passed).await?;
-        // Another call may have aborted the run, or spent the budget, while the guardrails waited.
-        self.check_open(&route)?;
-
-        let mut executed = self.execute(&run, &route, &call).await;
+        let mut executed = self.execute(&run, &route, &call).await?;
         if executed.is_failure() {
             self.count_failure(&run, &route);
         }
         self.guard_output(&call, &route.policy.guardrails, &mut executed.output).await?;
+        // Only now is it certain that the model gets the instructions.
+        if let (Action::Discovery(DiscoveryTool::Load), Outcome::Done) =
+            (&route.offer.action, executed.outcome)
+        {
+            let position = self.named_in(&run, Arguments(call.arguments())).map_err(Ending::Refused)?;
+            self.activate_at(&run, position, false)
+                .await
+                .map_err(|error| Ending::Refused(error.for_model()))?;
+        }
         // The warning that an outcome is unknown must arrive whole.
         if let Some(tokens) = route.policy.limits.max_result_tokens
             && !matches!(executed.outcome, Outcome::Fault(_))
@@ -92,7 +107,7 @@ impl Session {
         Ok(executed)
     }
 
-    fn check_open(&self, route: &Route<'_>) -> Result<(), Ending> {
+    pub(super) fn check_open(&self, route: &Route<'_>) -> Result<(), Ending> {
         let progress = &self.state().progress;
         progress.check_running()?;
         if progress.has_spent(&route.budget, &route.policy) {
@@ -110,14 +125,15 @@ impl Session {
         chain: &[Guardrail],
         passed: &[String],
     ) -> Result<(), Ending> {
-        let done = chain.iter().zip(passed).take_while(|(guardrail, name)| guardrail.name() == *name).count();
-        for (index, guardrail) in chain.iter().enumerate().skip(done) {
+        let inputs = || chain.iter().filter(|guardrail| guardrail.is_input());
+        let done = inputs().zip(passed).take_while(|(guardrail, name)| guardrail.name() == *name).count();
+        for (index, guardrail) in inputs().enumerate().skip(done) {
             let ruling = guardrail.before(call).await;
             // An abort that came meanwhile beats any ruling, or it would leave an approval behind.
             self.state().progress.check_running()?;
             match ruling {
                 Ruling::Ask(reason) => {
-                    return Err(Ending::Interrupted(self.hold(call, reason, &chain[..=index])));
+                    return Err(Ending::Interrupted(self.hold(call, reason, inputs().take(index + 1))));
                 }
                 ruling => self.obey(ruling)?,
             }

@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use super::run::Run;
 use super::{Progress, State};
-use crate::governed::runtime::{Action, Offer, Policy, Settings};
+use crate::governed::policy::Policy;
+use crate::governed::runtime::{Action, Offer, Settings};
 use crate::{Activation, Skill, arguments, wording};
 
 /// Well below what `serde_json` reads, so that a snapshot which holds the arguments can be read too.

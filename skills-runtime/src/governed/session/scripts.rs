@@ -47,6 +47,14 @@ impl Session {
         Ok(())
     }
 
+    /// Gives a file tool's `path` its one spelling, so that a guardrail which checks it cannot be talked around.
+    pub(super) fn respell_path(&self, arguments: &mut Value) {
+        if let Some(plain) = arguments["path"].as_str().and_then(|written| self.workspace().resolve(written))
+        {
+            arguments["path"] = if plain.is_empty() { ".".into() } else { plain.into() };
+        }
+    }
+
     /// Readies the workspace for a call, before the call's own time starts.
     pub(super) async fn set_up_workspace(&self, run: &Run, route: &Route<'_>) -> Result<(), String> {
         let mut positions = route.skills.clone();
@@ -58,7 +66,8 @@ impl Session {
         for position in positions {
             skills.push(run.roster.read(position).await.map_err(SessionError::for_model)?);
         }
-        match isolated(Some(SETUP), || self.workspace().provide(&skills)).await {
+        let is_enabled = |name: &str| run.position(name).is_some();
+        match isolated(Some(SETUP), || self.workspace().provide(&skills, is_enabled)).await {
             Ok(provided) => provided.map_err(|error| format!("the workspace cannot be set up: {error}")),
             Err(fault) => Err(format!("the workspace cannot be set up: it {fault}")),
         }

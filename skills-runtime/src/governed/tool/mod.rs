@@ -16,8 +16,9 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::isolate::off_thread;
+use super::policy::Policy;
 use super::{Context, Guardrail};
-use crate::{SkillGovernance, ToolSpec, wording};
+use crate::{ToolSpec, wording};
 
 /// A tool at work. It ends in the text of its result or of its error.
 pub(super) type Running = BoxFuture<'static, Result<String, String>>;
@@ -34,8 +35,7 @@ type Start = dyn Fn(Context, &Value) -> Result<Running, String> + Send + Sync;
 pub struct Tool {
     spec: ToolSpec,
     start: Arc<Start>,
-    pub(super) limits: SkillGovernance,
-    pub(super) guardrails: Arc<Vec<Guardrail>>,
+    pub(super) policy: Arc<Policy>,
 }
 
 impl Tool {
@@ -100,40 +100,38 @@ impl Tool {
         let schema = settings.into_generator().into_root_schema_for::<A>().to_value();
         let spec = ToolSpec::new(name, description, schema::portable(&schema));
         let start = move |context, arguments: &Value| Ok(run(context, decode(&schema, arguments)?).boxed());
-        Self { spec, start: Arc::new(start), limits: SkillGovernance::new(), guardrails: Arc::default() }
+        Self { spec, start: Arc::new(start), policy: Arc::default() }
     }
 
     /// Ends a call after `timeout`, and tells the model that its outcome is unknown.
-    pub fn timeout(self, timeout: Duration) -> Self {
-        Self { limits: self.limits.with_timeout(timeout), ..self }
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        Arc::make_mut(&mut self.policy).limits.timeout = Some(timeout);
+        self
     }
 
     /// Keeps only the start of a longer result.
-    pub fn max_result_tokens(self, tokens: u32) -> Self {
-        Self { limits: self.limits.with_max_result_tokens(tokens), ..self }
+    pub fn max_result_tokens(mut self, tokens: u32) -> Self {
+        Arc::make_mut(&mut self.policy).limits.max_result_tokens = Some(tokens);
+        self
     }
 
     /// Withdraws the tool for the rest of a run after `retries + 1` failures. Nothing is retried for the model.
-    pub fn max_retries(self, retries: u32) -> Self {
-        Self { limits: self.limits.with_max_retries(retries), ..self }
+    pub fn max_retries(mut self, retries: u32) -> Self {
+        Arc::make_mut(&mut self.policy).limits.max_retries = Some(retries);
+        self
     }
 
     /// Adds a guardrail that runs on every call, after those of the skills.
     pub fn guardrail(mut self, guardrail: Guardrail) -> Self {
-        Arc::make_mut(&mut self.guardrails).push(guardrail);
+        Arc::make_mut(&mut self.policy).guard(&[guardrail]);
         self
     }
 
-    /// Takes over the guardrails of a later tool of this name, which would otherwise be lost with it.
-    pub(super) fn adopt_guardrails(&mut self, later: &Self) {
-        for guardrail in later.guardrails.iter() {
-            // By name, since `#[guardrail]` makes a new value each time that it is asked.
-            let is_same =
-                |own: &Guardrail| own.name() == guardrail.name() && own.is_input() == guardrail.is_input();
-            if !self.guardrails.iter().any(is_same) {
-                Arc::make_mut(&mut self.guardrails).push(guardrail.clone());
-            }
-        }
+    /// Takes over the guardrails and limits of a later tool of this name, which would otherwise be lost with it.
+    pub(super) fn adopt_policy(&mut self, later: &Self) {
+        let policy = Arc::make_mut(&mut self.policy);
+        policy.guard(&later.policy.guardrails);
+        policy.tighten(later.policy.limits);
     }
 
     /// What skills and the model call the tool.
@@ -150,9 +148,9 @@ impl Tool {
         (self.start)(context, arguments)
     }
 
-    /// A clone that gains a guardrail is another tool, or it would be dropped as a repeat.
+    /// A clone that gains a guardrail or a limit is another tool, or it would be dropped as a repeat.
     pub(super) fn identity(&self) -> usize {
-        Arc::as_ptr(&self.guardrails).addr()
+        Arc::as_ptr(&self.policy).addr()
     }
 }
 
@@ -160,8 +158,8 @@ impl fmt::Debug for Tool {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Tool")
             .field("name", &self.name())
-            .field("limits", &self.limits)
-            .field("guardrails", &self.guardrails)
+            .field("limits", &self.policy.limits)
+            .field("guardrails", &self.policy.guardrails)
             .finish_non_exhaustive()
     }
 }

@@ -95,7 +95,7 @@ fn digest(bytes: &[u8]) -> String {
     hex::encode(Sha256::digest(bytes))
 }
 
-/// A folder on disk in which unchanged installed skills look empty.
+/// A folder on disk whose unchanged installed skills are skipped.
 pub(in crate::load) struct WithoutInstalled {
     root: PathBuf,
     tree: DiskTree,
@@ -113,9 +113,7 @@ impl Tree for WithoutInstalled {
     }
 
     fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
-        let path = self.root.join(folder);
-        let is_unchanged = Record::read(&path).is_some_and(|stored| Some(stored.sha256) == digests(&path));
-        if is_unchanged { Ok(Vec::new()) } else { self.tree.list(folder) }
+        self.tree.list(folder)
     }
 
     fn read(&self, file: &str, limit: u64) -> io::Result<FileStart> {
@@ -124,5 +122,10 @@ impl Tree for WithoutInstalled {
 
     fn follow(&self, path: &str) -> io::Result<Target> {
         self.tree.follow(path)
+    }
+
+    fn skips(&self, folder: &str) -> bool {
+        let path = self.root.join(folder);
+        Record::read(&path).is_some_and(|stored| Some(stored.sha256) == digests(&path))
     }
 }

@@ -25,7 +25,7 @@ impl DirectorySource {
 
     /// Checks with the options of `loader`.
     #[must_use]
-    pub fn with_loader(self, loader: Loader) -> Self {
+    pub fn loader(self, loader: Loader) -> Self {
         Self { loader, ..self }
     }
 

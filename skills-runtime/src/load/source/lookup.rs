@@ -53,7 +53,9 @@ pub(super) fn position<'a>(
 ) -> Result<usize, SourceError> {
     let resolved = path::resolve("", written);
     paths
-        .position(|path| path == written || resolved.as_deref() == Some(path))
+        .position(|path| {
+            path == written || resolved.as_ref().is_some_and(|meant| path::look_the_same(meant, path))
+        })
         .ok_or_else(|| unknown(skill, written))
 }
 

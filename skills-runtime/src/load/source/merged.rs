@@ -6,7 +6,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 
 use super::{Frontmatter, Source, SourceError};
-use crate::{Skill, SkillSet};
+use crate::{Resource, Skill, SkillSet};
 
 /// Several sources as one. On a shared name the later wins, as in [`SkillSet::overlay`].
 ///
@@ -26,6 +26,24 @@ impl MergedSource {
     pub fn with(mut self, source: impl Source + 'static) -> Self {
         self.0.push(Arc::new(source));
         self
+    }
+
+    /// The answer of the last source that has the skill `name`.
+    async fn winning<'a, T, F>(
+        &'a self,
+        name: &str,
+        ask: impl Fn(&'a dyn Source) -> F,
+    ) -> Result<T, SourceError>
+    where
+        F: Future<Output = Result<T, SourceError>>,
+    {
+        for source in self.0.iter().rev() {
+            match ask(source.as_ref()).await {
+                Err(SourceError::UnknownSkill(_)) => {}
+                answer => return answer,
+            }
+        }
+        Err(SourceError::unknown_skill(name))
     }
 }
 
@@ -54,6 +72,18 @@ impl Source for MergedSource {
             }
         }
         winner.ok_or_else(|| SourceError::unknown_skill(name))
+    }
+
+    async fn load_instructions(&self, name: &str) -> Result<String, SourceError> {
+        self.winning(name, |source| source.load_instructions(name)).await
+    }
+
+    async fn list_resources(&self, name: &str, path: &str) -> Result<Vec<String>, SourceError> {
+        self.winning(name, |source| source.list_resources(name, path)).await
+    }
+
+    async fn load_resource(&self, name: &str, path: &str) -> Result<Resource, SourceError> {
+        self.winning(name, |source| source.load_resource(name, path)).await
     }
 
     async fn load_all(&self) -> Result<SkillSet, SourceError> {

@@ -121,7 +121,10 @@ impl WatchBuilder {
             (None, Err(error)) => return Err(error.clone().into()),
             (built_in, _) => built_in.clone().unwrap_or_default(),
         };
-        let status = Arc::new(Mutex::new(Status { skills, error: None }));
+        let status = Arc::new(Mutex::new(Status { skills: skills.clone(), error: None }));
+        if first.is_err() {
+            self.publish(&status, Ok((skills, Vec::new())));
+        }
         self.publish(&status, first.clone().map_err(Into::into));
 
         let watch = Watch { status: Arc::clone(&status), _stop: stop };

@@ -50,6 +50,13 @@ impl Folder {
         file.write_all(resource.bytes())
     }
 
+    pub(super) fn remove(&self, paths: &[String]) {
+        for path in paths {
+            // A script may have deleted it, or filled it with files of its own.
+            let _ = self.dir.remove_file(path).or_else(|_| self.dir.remove_dir(path));
+        }
+    }
+
     pub(super) fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
         let file = self.open(path, OpenOptions::new().read(true))?;
         if file.metadata()?.len() > limit {
@@ -65,12 +72,12 @@ impl Folder {
         while let Some(folder) = folders.pop() {
             for entry in self.dir.read_dir(or_root(&folder))? {
                 let entry = entry?;
-                let path = path::join(&folder, &entry.file_name().to_string_lossy());
                 let kind = entry.file_type()?;
-                if kind.is_dir() {
-                    folders.push(path);
-                } else if kind.is_file() || self.dir.is_file(&path) {
-                    files.push(path);
+                match entry.file_name().to_str().map(|name| path::join(&folder, name)) {
+                    Some(path) if kind.is_dir() => folders.push(path),
+                    Some(path) if kind.is_file() || self.dir.is_file(&path) => files.push(path),
+                    Some(_) => {}
+                    None => tracing::warn!(folder, "a name that is not UTF-8 is left out of a listing"),
                 }
                 seen += 1;
                 if seen > LISTED_ENTRIES {

@@ -81,6 +81,12 @@ impl WorkspaceBackend for LocalWorkspace {
         off_thread(move || files.iter().try_for_each(|file| folder.write(file))).await
     }
 
+    async fn remove(&self, paths: &[String]) -> io::Result<()> {
+        let (folder, paths) = (Arc::clone(&self.folder), paths.to_owned());
+        off_thread(move || folder.remove(&paths)).await;
+        Ok(())
+    }
+
     async fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
         let (folder, path) = (Arc::clone(&self.folder), path.to_owned());
         off_thread(move || folder.read(&path, limit)).await

@@ -19,8 +19,12 @@ impl Programs {
         let rest = scripts.env.get("PATH").map(OsString::from).or_else(|| env::var_os("PATH"));
         // An MCP client may start its server with no environment at all.
         let rest = rest.unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
-        let first = scripts.interpreters.values().filter_map(|program| program.parent().map(Path::to_owned));
-        let folders = first.chain(env::split_paths(&rest));
+        let rest: Vec<PathBuf> = env::split_paths(&rest).collect();
+        let mut first: Vec<&Path> =
+            scripts.interpreters.values().filter_map(|program| program.parent()).collect();
+        // Or one interpreter in `/usr/bin` would put the system's Python before a virtual environment's.
+        first.sort_by_key(|&folder| rest.iter().position(|known| known == folder));
+        let folders = first.into_iter().chain(rest.iter().map(PathBuf::as_path));
         let usable = folders.filter(|folder| folder.is_absolute() && programs.can_read(folder));
         programs.search_path = env::join_paths(usable)
             .map_err(|error| BuildError::InvalidScripts(format!("`PATH` cannot be made: {error}")))?;

@@ -1,6 +1,6 @@
 //! The guardrails and limits of one tool, gathered from all who have a say.
 
-use crate::{Guardrail, SkillGovernance, Tool};
+use crate::{Guardrail, SkillGovernance};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Policy {
@@ -18,7 +18,7 @@ impl Policy {
         }
     }
 
-    /// Adds the limits of one of the skills that list the tool. The strictest holds.
+    /// Adds the limits of one more who has an equal say. The strictest holds.
     pub(super) fn tighten(&mut self, limits: SkillGovernance) {
         fn least<T: Ord>(a: Option<T>, b: Option<T>) -> Option<T> {
             a.into_iter().chain(b).min()
@@ -32,7 +32,7 @@ impl Policy {
     }
 
     /// Gives the tool the last word: its guardrails run last, and its limits beat the skills'.
-    pub(super) fn conclude(&mut self, tool: &Tool) {
+    pub(super) fn conclude(&mut self, tool: &Self) {
         self.guard(&tool.guardrails);
         self.limits = SkillGovernance {
             timeout: tool.limits.timeout.or(self.limits.timeout),
