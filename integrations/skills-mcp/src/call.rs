@@ -27,17 +27,23 @@ pub(crate) struct Call<'a> {
 impl Call<'_> {
     /// Every ending is a result, not a protocol error, which clients do not show to the model.
     pub(crate) async fn answer(&self, tool: &str, arguments: JsonObject) -> CallToolResult {
-        let name = arguments.get("name").and_then(|name| name.as_str()).map(str::to_owned);
-        let output = match self.settle(tool, arguments).await {
-            Ok(output) => output,
-            Err(message) => return CallToolResult::error(vec![ContentBlock::text(message)]),
+        let name =
+            ["name", "skill_name"].iter().find_map(|&key| arguments.get(key)?.as_str()).map(str::to_owned);
+        let (text, is_error) = match self.settle(tool, arguments).await {
+            Ok(output) => (output.text().to_owned(), output.is_error()),
+            Err(message) => (message, true),
         };
-        if let ("load_skill", Some(name), false) = (tool, name, output.is_error()) {
-            self.session.brief(&name);
+        if let ("load_skill", Some(name), false) = (tool, name, is_error)
+            && let Ok(skill) = self.session.skill(&name).await
+        {
+            self.session.brief(&skill);
         }
-        let mut content = vec![ContentBlock::text(output.text())];
-        content.extend(self.briefings(tool).await);
-        if output.is_error() { CallToolResult::error(content) } else { CallToolResult::success(content) }
+        let mut content = vec![ContentBlock::text(text)];
+        // Nobody reads the answer to a cancelled call.
+        if !self.cancel.is_cancelled() {
+            content.extend(self.briefings(tool).await);
+        }
+        if is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }
     }
 
     async fn settle(&self, tool: &str, arguments: JsonObject) -> Result<ToolOutput, String> {
@@ -74,8 +80,8 @@ impl Call<'_> {
         let mut briefings = Vec::new();
         for name in self.session.active_skills() {
             if let Ok(skill) = self.session.skill(&name).await
-                && skill.allowed_tools().any(|entry| entry.split('(').next().map(str::trim) == Some(tool))
-                && self.session.brief(&name)
+                && skill.lists_tool(tool)
+                && self.session.brief(&skill)
                 && let Ok(instructions) = self.session.activate(&name).await
                 && !instructions.is_empty()
             {

@@ -1,11 +1,11 @@
 //! One client's session, moved on from run to run.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::ops::Deref;
 use std::sync::{Arc, Mutex};
 
 use futures_util::FutureExt;
-use skills_runtime::{Context, Session};
+use skills_runtime::{Context, Session, Skill};
 use tokio::sync::watch;
 use tokio::time;
 
@@ -19,7 +19,7 @@ pub(crate) struct Conversation {
     /// Or two requests could each end the same run.
     renewing: tokio::sync::Mutex<()>,
     /// The skills whose instructions the client has had.
-    briefed: Mutex<HashSet<String>>,
+    briefed: Mutex<HashMap<String, Skill>>,
 }
 
 /// The session, for as long as one request is being answered.
@@ -28,8 +28,12 @@ pub(crate) struct Request<'a>(&'a Conversation);
 impl Conversation {
     pub(crate) async fn start(server: &Server, context: Context) -> Arc<Self> {
         let session = server.runtime.session(context).await;
+        let mut briefed = HashMap::new();
+        for name in session.active_skills() {
+            briefed.extend(session.skill(&name).await.map(|skill| (name, skill)));
+        }
         Arc::new(Self {
-            briefed: Mutex::new(session.active_skills().into_iter().collect()),
+            briefed: Mutex::new(briefed),
             session,
             clock: watch::Sender::new(RunClock::new(server.run_limits)),
             renewing: tokio::sync::Mutex::default(),
@@ -75,9 +79,10 @@ impl Conversation {
 }
 
 impl Request<'_> {
-    /// Notes that the client is given the instructions of `skill`, and says whether that is the first time.
-    pub(crate) fn brief(&self, skill: &str) -> bool {
-        lock(&self.0.briefed).insert(skill.to_owned())
+    /// Notes that the client is given the instructions of `skill`, and says whether they are new to it.
+    pub(crate) fn brief(&self, skill: &Skill) -> bool {
+        let earlier = lock(&self.0.briefed).insert(skill.name().to_owned(), skill.clone());
+        earlier.is_none_or(|earlier| earlier.instructions() != skill.instructions())
     }
 }
 

@@ -49,9 +49,10 @@ pub(super) async fn admit(
     // Before a seat is taken, so that a stalled upload holds none.
     let body =
         tokio::time::timeout(BODY_TIMEOUT, gate.read(body)).await.map_err(|_| Refusal::Incomplete)??;
+    let credentials = gate.credentials(&parts.headers);
     let seat = match parts.headers.get(HEADER_SESSION_ID) {
-        Some(session) => gate.seats.find(session, credentials(&parts.headers))?,
-        None => gate.seats.take(credentials(&parts.headers))?,
+        Some(session) => gate.seats.find(session, &credentials)?,
+        None => gate.seats.take(credentials)?,
     };
     parts.extensions.insert(Admission { context, _seat: Arc::clone(&seat) });
 
@@ -73,13 +74,24 @@ impl Gate {
     }
 
     async fn authenticate(&self, headers: &HeaderMap) -> Result<Option<Context>, Refusal> {
-        if self.http.token.as_ref().is_some_and(|token| !is_bearer_of(token, credentials(headers))) {
+        let authorization = value_of(header::AUTHORIZATION.as_str(), headers);
+        if self.http.token.as_ref().is_some_and(|token| !is_bearer_of(token, authorization)) {
             return Err(Refusal::Unauthorized);
         }
         match &self.http.authenticate {
             Some(authenticate) => authenticate(headers.clone()).await.map(Some).ok_or(Refusal::Unauthorized),
             None => Ok(None),
         }
+    }
+
+    /// No header's value holds a line break.
+    fn credentials(&self, headers: &HeaderMap) -> Vec<u8> {
+        self.http
+            .credential_headers
+            .iter()
+            .map(|name| value_of(name, headers))
+            .collect::<Vec<_>>()
+            .join(&b'\n')
     }
 
     async fn read(&self, body: Body) -> Result<Vec<u8>, Refusal> {
@@ -95,8 +107,8 @@ impl Gate {
     }
 }
 
-fn credentials(headers: &HeaderMap) -> &[u8] {
-    headers.get(header::AUTHORIZATION).map_or(&[], HeaderValue::as_bytes)
+fn value_of<'a>(name: &str, headers: &'a HeaderMap) -> &'a [u8] {
+    headers.get(name).map_or(&[], HeaderValue::as_bytes)
 }
 
 /// The time taken does not tell how much of a guess was right.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::http::HeaderMap;
+use axum::http::header::AUTHORIZATION;
 use futures_util::future::BoxFuture;
 use skills_runtime::Context;
 
@@ -20,6 +21,7 @@ pub struct Http {
     pub(super) origins: Vec<String>,
     pub(super) token: Option<String>,
     pub(super) authenticate: Option<Arc<Authenticate>>,
+    pub(super) credential_headers: Vec<String>,
     pub(super) max_request_bytes: usize,
     pub(super) max_sessions: usize,
     pub(super) idle_timeout: Duration,
@@ -36,6 +38,7 @@ impl Http {
             origins: loopback.map(|host| format!("http://{host}:*")).into(),
             token: None,
             authenticate: None,
+            credential_headers: vec![AUTHORIZATION.to_string()],
             max_request_bytes: 4 << 20,
             max_sessions: 256,
             idle_timeout: Duration::from_mins(10),
@@ -67,12 +70,21 @@ impl Http {
 
     /// Asks `authenticate` about every request, after any bearer token has been checked. `None` refuses it.
     ///
-    /// A session keeps the context of the request that opened it.
+    /// A session keeps the context of the request that opened it. If the client is known by a header other than
+    /// `Authorization`, name that with [`credential_header`](Self::credential_header).
     pub fn authenticate<F>(self, authenticate: impl Fn(HeaderMap) -> F + Send + Sync + 'static) -> Self
     where
         F: Future<Output = Option<Context>> + Send + 'static,
     {
         Self { authenticate: Some(Arc::new(move |headers| Box::pin(authenticate(headers)))), ..self }
+    }
+
+    /// Ties each session to the value of this header, as it is tied to that of `Authorization`.
+    ///
+    /// Then one client cannot use another's session, even if it learns the id.
+    pub fn credential_header(mut self, name: impl Into<String>) -> Self {
+        self.credential_headers.push(name.into());
+        self
     }
 
     /// Caps a request's body; 4 MiB by default.

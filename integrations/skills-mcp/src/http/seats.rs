@@ -18,7 +18,7 @@ pub(super) struct Seats {
 
 /// One client's place.
 pub(super) struct Seat {
-    /// The `Authorization` header that it was taken with. A session's id alone must not be enough to use it.
+    /// Those that it was taken with. A session's id alone must not be enough to use it.
     credentials: Vec<u8>,
     _permit: OwnedSemaphorePermit,
 }
@@ -31,9 +31,9 @@ impl Seats {
         }
     }
 
-    pub(super) fn take(&self, credentials: &[u8]) -> Result<Arc<Seat>, Refusal> {
+    pub(super) fn take(&self, credentials: Vec<u8>) -> Result<Arc<Seat>, Refusal> {
         let permit = Arc::clone(&self.free).try_acquire_owned().map_err(|_| Refusal::Full)?;
-        Ok(Arc::new(Seat { credentials: credentials.to_vec(), _permit: permit }))
+        Ok(Arc::new(Seat { credentials, _permit: permit }))
     }
 
     pub(super) fn find(&self, session: &HeaderValue, credentials: &[u8]) -> Result<Arc<Seat>, Refusal> {

@@ -95,3 +95,11 @@ async fn a_server_that_requires_sessions_sends_stateless_clients_to_the_handshak
         assert_eq!(client.call(call("invoice")).await, "invoice");
     }
 }
+
+#[tokio::test]
+async fn a_session_can_be_tied_to_another_header() {
+    let web = Web::serve(server(runtime()), Http::new().credential_header("X-Api-Key")).await;
+    let clerk = web.with("x-api-key", "clerk").connect().await.unwrap();
+    assert_eq!(clerk.with("x-api-key", "guest").status().await, 404);
+    assert_eq!(clerk.status().await, 200);
+}

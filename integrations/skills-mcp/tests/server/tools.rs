@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use skills_mcp::Server;
-use skills_runtime::{Activation, Context, Verdict};
+use skills_runtime::{Activation, Context, Skill, Verdict};
 
 use crate::fixture::{User, call, guarded, load, runtime, server, skill};
 use crate::stream::Client;
@@ -92,4 +92,17 @@ async fn only_the_program_can_approve_a_call() {
         assert_eq!(text(&response), answer);
         assert_eq!(response["result"]["isError"], answer != "refund");
     }
+}
+
+#[tokio::test]
+async fn instructions_come_again_only_if_they_are_replaced() {
+    let runtime = runtime().build().unwrap();
+    let mut client = Client::connect(Server::new(runtime.clone())).await;
+    client.call(json!({"name": "load_skill", "arguments": {"skill_name": "billing"}})).await;
+    assert_eq!(wire::column(&client.call(call("invoice")).await, "content", "text"), ["invoice"]);
+
+    let billing = Skill::builder("billing", "Invoices.").instructions("Ask first.").allowed_tool("invoice");
+    runtime.replace_skills(&billing.build().unwrap().into()).unwrap();
+    let answer = client.call(call("invoice")).await;
+    assert!(wire::column(&answer, "content", "text")[1].contains("Ask first."), "{answer}");
 }
