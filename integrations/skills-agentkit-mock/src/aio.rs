@@ -23,11 +23,11 @@ use crate::state::{Shared, random_id};
 /// Far shorter than any client asks for, so that clients have to poll.
 const WAIT: Duration = Duration::from_millis(200);
 
-/// One command's ending: its output, or `None` if it ran out of time.
+/// One command and, once it has ended, its output.
 #[derive(Clone)]
 pub(crate) struct Shell {
     command_id: String,
-    ending: watch::Receiver<Option<Option<Output>>>,
+    ending: watch::Receiver<Option<io::Result<Output>>>,
 }
 
 #[derive(Deserialize)]
@@ -105,7 +105,9 @@ impl Shell {
         command.env("HOME", &shared.folder).env("TMPDIR", &shared.folder);
         let (sender, ending) = watch::channel(None);
         tokio::spawn(async move {
-            sender.send_replace(Some(timeout(limit, command.output()).await.ok().and_then(Result::ok)));
+            sender.send_replace(Some(
+                timeout(limit, command.output()).await.map_err(io::Error::from).flatten(),
+            ));
         });
         Self { command_id: random_id(), ending }
     }
@@ -113,10 +115,11 @@ impl Shell {
     /// The output from these offsets on, and the command's state.
     async fn poll(mut self, offset: usize, stderr_offset: usize) -> (Value, Value) {
         let _ = timeout(WAIT, self.ending.wait_for(Option::is_some)).await;
-        let ending = self.ending.borrow().clone();
-        let status =
-            ending.as_ref().map_or("running", |output| output.as_ref().map_or("timed_out", |_| "completed"));
-        let output = ending.flatten();
+        let (status, output) = match &*self.ending.borrow() {
+            None => ("running", None),
+            Some(Err(_)) => ("timed_out", None),
+            Some(Ok(output)) => ("completed", Some(output.clone())),
+        };
         let exit_code = output.as_ref().map(|output| output.status.code().unwrap_or(-1));
         let (stdout, stderr) = output.map(|output| (output.stdout, output.stderr)).unwrap_or_default();
         let rest =

@@ -1,9 +1,12 @@
 //! The ways in which a test can make the mock misbehave.
 
+use std::sync::Arc;
+
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
+use tokio::sync::Notify;
 
 use crate::server::Call;
 
@@ -20,6 +23,8 @@ pub enum Fault {
     Body(Value),
     /// The request is carried out, and then a gateway answers 504.
     LostAnswer,
+    /// The request is carried out, and answered once this is notified.
+    Held(Arc<Notify>),
     /// No answer ever comes.
     Silence,
 }
@@ -40,6 +45,7 @@ impl Fault {
                 answer.await;
                 StatusCode::GATEWAY_TIMEOUT.into_response()
             }
+            Self::Held(release) => tokio::join!(answer, release.notified()).0,
             Self::Silence => std::future::pending().await,
         }
     }

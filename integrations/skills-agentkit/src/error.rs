@@ -7,7 +7,7 @@ use skills_runtime::SourceError;
 /// Why the service, or a sandbox, gave no answer. It never holds a key, a token or a sandbox's URL.
 ///
 /// A [`SkillSpace`](crate::SkillSpace) gives it inside [`SourceError::Other`].
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// A setting is missing or cannot be used. Nothing was sent.

@@ -133,6 +133,15 @@ impl Backoff {
     }
 }
 
+/// Lets a request that starts something get its answer even if the caller is dropped.
+///
+/// The output is then dropped too, so a guard in it can end what was started.
+pub(crate) async fn to_its_end<T: Send + 'static>(
+    request: impl Future<Output = Result<T, Error>> + Send + 'static,
+) -> Result<T, Error> {
+    tokio::spawn(request).await.map_err(|error| Error::Sandbox(error.to_string()))?
+}
+
 /// Sends a request that tidies up and that nobody waits for. `Drop` can do no more.
 pub(crate) fn in_background<E: std::fmt::Display>(
     purpose: &'static str,

@@ -85,7 +85,9 @@ impl AgentKit {
         Ok(SkillsMode::SkillsSandbox)
     }
 
-    /// Turns discovery on, and gives `builder` the tools of `mode`. `local` is used only in the local mode.
+    /// Turns discovery on, and gives `builder` the tools of `mode`.
+    ///
+    /// `local` runs the scripts in the local mode. Its variables and its timeout hold in an All-in-one sandbox too.
     ///
     /// # Errors
     /// If the environment names no sandbox for a mode that takes one.
@@ -102,7 +104,7 @@ impl AgentKit {
             SkillsMode::AioSandbox => {
                 let hosted = || config.tool_id.as_ref().map(|tool_id| AioSandbox::hosted(self, tool_id));
                 let sandbox = config.self_hosted.clone().or_else(hosted);
-                Scripts::remote(sandbox.ok_or_else(|| missing("AGENTKIT_TOOL_ID or AIO_SANDBOX_URL"))?)
+                local.moved_to(sandbox.ok_or_else(|| missing("AGENTKIT_TOOL_ID or AIO_SANDBOX_URL"))?)
             }
             SkillsMode::SkillsSandbox => {
                 let tool_id = config.skills_tool_id.as_ref().or(config.tool_id.as_ref());

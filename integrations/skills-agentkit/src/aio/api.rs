@@ -8,6 +8,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
+use tokio::time::{self, MissedTickBehavior};
 
 use crate::Error;
 use crate::http::{self, JSON_BYTES};
@@ -15,6 +16,12 @@ use crate::sandbox::{Endpoint, Repeat};
 
 /// How many seconds one request waits for a command. Gateways cut off requests that are silent for long.
 const WAIT_SECONDS: u32 = 20;
+
+/// The least time between two of them, in case the sandbox does not wait.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+
+/// How long past a command's limit the sandbox has to say that it has ended it.
+const GRACE: Duration = Duration::from_mins(1);
 
 /// In base64 this stays under one megabyte, a common limit of proxies.
 const CHUNK_BYTES: usize = 512 << 10;
@@ -81,15 +88,26 @@ impl Api {
         limit: Duration,
         repeat: Repeat,
     ) -> Result<Finished, Error> {
+        let overdue = |_| Error::Sandbox(format!("the sandbox did not end a command within {limit:?}"));
+        time::timeout(limit + GRACE, self.follow(command, limit, repeat)).await.map_err(overdue)?
+    }
+
+    async fn follow(&self, command: &str, limit: Duration, repeat: Repeat) -> Result<Finished, Error> {
         let request = json!({
             "command": command,
             "timeout": WAIT_SECONDS,
             "hard_timeout": limit.as_secs(),
             "max_output_length": 0,
         });
-        let Started { session_id, mut state, mut output } =
-            self.post("bash/exec", &["v1", "bash", "exec"], &request, repeat).await?;
-        let shell = Shell { api: self, id: session_id };
+        let api = self.clone();
+        let (shell, mut state, mut output) = http::to_its_end(async move {
+            let Started { session_id, state, output } =
+                api.post("bash/exec", &["v1", "bash", "exec"], &request, repeat).await?;
+            Ok((Shell { api, id: session_id }, state, output))
+        })
+        .await?;
+        let mut polls = time::interval(POLL_INTERVAL);
+        polls.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let (mut stdout, mut stderr) = (String::new(), String::new());
         loop {
             stdout.extend(output.stdout);
@@ -115,6 +133,7 @@ impl Api {
                 "wait": true,
                 "wait_timeout": WAIT_SECONDS,
             });
+            polls.tick().await;
             Continued { command: state, output } =
                 self.post("bash/output", &["v1", "bash", "output"], &request, Repeat::Freely).await?;
         }
@@ -154,12 +173,12 @@ impl Api {
 }
 
 /// Closes the shell that the sandbox opened for a command, and would otherwise keep.
-struct Shell<'a> {
-    api: &'a Api,
+struct Shell {
+    api: Api,
     id: String,
 }
 
-impl Drop for Shell<'_> {
+impl Drop for Shell {
     fn drop(&mut self) {
         let (api, id) = (self.api.clone(), std::mem::take(&mut self.id));
         http::in_background("close a shell", async move {

@@ -30,7 +30,7 @@ impl Helper {
             ["bash", "-c", SCRIPT, "helper", verb, &self.base].into_iter().chain(args.iter().copied());
         let command =
             shlex::try_join(words).map_err(|error| io::Error::new(ErrorKind::InvalidInput, error))?;
-        let repeat = if matches!(verb, "run" | "write") { Repeat::Never } else { Repeat::Freely };
+        let repeat = if matches!(verb, "run" | "write" | "remove") { Repeat::Never } else { Repeat::Freely };
         let finished = self.api.exec(&command, limit, repeat).await?;
         Err(match finished.exit_code {
             0 => return Ok(finished.stdout),

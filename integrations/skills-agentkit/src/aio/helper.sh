@@ -1,9 +1,10 @@
 # The sandbox's half of a workspace: bash -c "$this" helper VERB BASE ARGUMENT...
 #
-# BASE/work is the workspace, and BASE/jobs holds what the client uploads for `write` and `run`. A job is data,
-# with a NUL after each word, and is never evaluated. Answers are in base64, since the API carries only text.
+# BASE/work is the workspace, and BASE/jobs holds what the client uploads for a verb. A job is data, with
+# a NUL after each word, and is never evaluated. Answers are in base64, since the API carries only text.
 # It takes Bash 4.4, and GNU's coreutils and findutils.
 
+# shellcheck shell=bash
 set -uo pipefail
 verb=$1 base=$2
 root=$base/work
@@ -12,6 +13,8 @@ shift 2
 # helper.rs knows these exit codes.
 readonly MISSING=70 OUTSIDE=71 FOLDER=72 NOT_FOLDER=73 IRREGULAR=74 TOO_LARGE=75 DENIED=76 TOO_MANY=77
 
+# Reads a word into the variable that it is given, which is one of these.
+real='' entry='' path='' mode='' size=''
 word() { IFS= read -r -d '' "$1"; }
 
 # Sets `real` to where a path leads, and fails if that is outside the workspace.
@@ -30,7 +33,7 @@ expect_file() {
 
 # NAME FOLDER...; here BASE is the folder to make it in. Prints its real path.
 do_open() {
-    cd -- "${base:-${TMPDIR:-/tmp}}" && mkdir -p -m 700 -- "$1" && cd -- "$1" || exit
+    cd -- "${base:-${TMPDIR:-/tmp}}" && (umask 077 && mkdir -p -- "$1") && cd -- "$1" || exit
     mkdir -p jobs work && (cd work && mkdir -p -- . "${@:2}") && printf %s "$(pwd -P)" | base64 -w0
 }
 
@@ -50,9 +53,9 @@ do_list() {
     [[ -d $real ]] || exit $NOT_FOLDER
     find "$real" -mindepth 1 -printf '%y%P\0' | while word entry; do
         ((++seen <= $2)) || exit $TOO_MANY
-        path=${1:+$1/}${entry:1}
-        if [[ $entry == f* ]] || { [[ $entry == l* ]] && resolve "$path" && [[ -f $real ]]; }; then
-            printf '%s\0' "$path"
+        found=${1:+$1/}${entry:1}
+        if [[ $entry == f* ]] || { [[ $entry == l* ]] && resolve "$found" && [[ -f $real ]]; }; then
+            printf '%s\0' "$found"
         fi
     done | base64 -w0
 }
@@ -70,11 +73,20 @@ do_write() {
     done
 }
 
+# JOB, which has the paths, none of them at the top.
+do_remove() {
+    exec <"$base/jobs/$1" && rm -- "$base/jobs/$1" || exit
+    while word path; do
+        resolve "${path%/*}" && rm -d -- "$real/${path##*/}" 2>/dev/null
+    done
+    true
+}
+
 # JOB SECONDS LIMIT PROGRAMS VARIABLES. The job has a folder, that many programs and variables, then the arguments.
 # Prints a line each for the exit code, stdout and stderr.
 do_run() {
     job=$base/jobs/$1
-    trap 'rm -f -- "$job" "$job".*' EXIT
+    trap 'end_groups "$job.group"; rm -f -- "$job" "$job".*' EXIT
     mapfile -d '' words <"$job" && rm -- "$job" && cd -- "${words[0]}" || exit
     local variables=("PATH=$PATH" "${words[@]:1+$4:$5}") search program readers=()
     for variable in "${variables[@]}"; do

@@ -56,6 +56,12 @@ impl WorkspaceBackend for RemoteWorkspace {
         Ok(())
     }
 
+    async fn remove(&self, paths: &[String]) -> io::Result<()> {
+        let mut job = Vec::new();
+        paths.iter().try_for_each(|path| push_word(&mut job, path))?;
+        self.helper.call("remove", &[&self.helper.submit(&job).await?], CHORE).await.map(drop)
+    }
+
     async fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
         // The shell's numbers are signed.
         let signed = i64::try_from(limit).unwrap_or(i64::MAX).to_string();
@@ -70,7 +76,8 @@ impl WorkspaceBackend for RemoteWorkspace {
 
     async fn list(&self, folder: &str) -> io::Result<Vec<String>> {
         let paths = decode(&self.helper.call("list", &[folder, LISTED_ENTRIES], CHORE).await?)?;
-        Ok(String::from_utf8_lossy(&paths).split_terminator('\0').map(str::to_owned).collect())
+        let paths = paths.split(|&byte| byte == 0).filter_map(|path| str::from_utf8(path).ok());
+        Ok(paths.filter(|path| !path.is_empty()).map(str::to_owned).collect())
     }
 
     async fn run(&self, invocation: &Invocation) -> io::Result<ProcessOutput> {

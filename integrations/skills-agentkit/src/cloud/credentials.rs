@@ -56,7 +56,7 @@ impl Credentials {
     }
 
     pub(super) fn read(vars: &Vars) -> Result<Self, Error> {
-        // A token belongs to its keys, so all three come from one family of names.
+        // A token belongs to its keys, so all three are AgentKit's own or none is.
         for scope in ["AGENTKIT_", ""] {
             let var = |name: &str| {
                 let older = || vars.of_provider(&format!("{scope}{}", name.replace('_', "")));

@@ -50,7 +50,7 @@ impl AgentKit {
     pub fn from_vars(
         vars: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,
     ) -> Result<Self, Error> {
-        let vars = Vars::new(vars.into_iter().map(|(name, value)| (name.into(), value.into())).collect());
+        let vars = Vars::new(vars.into_iter().map(|(name, value)| (name.into(), value.into())).collect())?;
         let (config, credentials) = (Config::read(&vars)?, Credentials::read(&vars)?);
         Ok(Self { http: http::client(&config.skills.url)?, config: Arc::new(config), credentials })
     }

@@ -25,15 +25,19 @@ pub(super) struct Var<'a> {
 }
 
 impl Vars {
-    pub(super) fn new(values: HashMap<String, String>) -> Self {
+    pub(super) fn new(values: HashMap<String, String>) -> Result<Self, Error> {
         let vars = Self { values, provider: Provider::Volcengine };
         let named = vars.get("AGENTKIT_CLOUD_PROVIDER").or(vars.get("CLOUD_PROVIDER"));
-        let provider = match named.map(|var| var.value.to_lowercase()).as_deref() {
-            Some("byteplus") => Provider::BytePlus,
-            Some("vestack") => Provider::VeStack,
+        let provider = match named {
+            Some(var) if var.value.eq_ignore_ascii_case("byteplus") => Provider::BytePlus,
+            Some(var) if var.value.eq_ignore_ascii_case("vestack") => Provider::VeStack,
+            // A slip must not send a private installation's keys to the public cloud.
+            Some(var) if !var.value.eq_ignore_ascii_case("volcengine") => {
+                return Err(var.must_be("volcengine, byteplus or vestack"));
+            }
             _ => Provider::Volcengine,
         };
-        Self { provider, ..vars }
+        Ok(Self { provider, ..vars })
     }
 
     /// Even if it is empty.

@@ -54,9 +54,14 @@ impl Agent {
             "metadata": {"user_id": owner.user, "session_id": owner.id},
             "configuration": {"blocking": false, "historyLength": HISTORY_LENGTH},
         });
-        let mut task = self.task("message/send", message, Repeat::Never).await?;
+        let agent = self.clone();
+        let (mut task, mut running) = http::to_its_end(async move {
+            let task = agent.task("message/send", message, Repeat::Never).await?;
+            let id = Some(task.id().to_owned());
+            Ok((task, Running { agent, id }))
+        })
+        .await?;
         let question = json!({"id": task.id(), "historyLength": HISTORY_LENGTH});
-        let mut running = Running { agent: self, id: Some(task.id().to_owned()) };
         let mut backoff = Backoff::polling(Duration::from_secs(16));
         while task.ending().is_none() {
             backoff.pause().await;
@@ -84,12 +89,12 @@ impl Agent {
 }
 
 /// Cancels a task that nobody waits for any more.
-struct Running<'a> {
-    agent: &'a Agent,
+struct Running {
+    agent: Agent,
     id: Option<String>,
 }
 
-impl Drop for Running<'_> {
+impl Drop for Running {
     fn drop(&mut self) {
         let Some(id) = self.id.take() else { return };
         let agent = self.agent.clone();

@@ -5,6 +5,9 @@ use std::io::{Cursor, Read};
 use skills_runtime::{Loader, Resource};
 use zip::ZipArchive;
 
+/// The loader keeps the path of each folder above a file, so long ones cost far more than they take in a ZIP.
+const PATH_BYTES: usize = 1024;
+
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
 /// A file as the archive's directory describes it.
@@ -43,6 +46,9 @@ fn entries(archive: &mut Archive<'_>) -> Result<Vec<Entry>, String> {
         let path = plain(name).ok_or_else(|| format!("{name:?} leaves the skill's folder"))?;
         if file.is_dir() || path.starts_with("__MACOSX/") {
             continue;
+        }
+        if path.len() > PATH_BYTES {
+            return Err(format!("a path in it is longer than {PATH_BYTES} bytes"));
         }
         if file.is_symlink() {
             return Err(format!("{name:?} is a symbolic link"));

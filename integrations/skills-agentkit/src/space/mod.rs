@@ -64,14 +64,14 @@ impl SkillSpace {
 
     /// Checks each skill with `loader`'s options, such as a rule that is allowed.
     #[must_use]
-    pub fn with_loader(self, loader: Loader) -> Self {
+    pub fn loader(self, loader: Loader) -> Self {
         Self { loader, shelf: RwLock::default(), ..self }
     }
 
     async fn shelf(&self) -> Result<Arc<Shelf>, SourceError> {
         let kept = self.shelf.read().await.clone();
         match kept {
-            Some(shelf) => Ok(shelf),
+            Some(kept) => Ok(kept),
             None => self.list_again().await,
         }
     }
@@ -112,15 +112,15 @@ fn check(loader: &Loader, name: &str, zip: &[u8]) -> Result<Skill, SourceError> 
 #[async_trait]
 impl Source for SkillSpace {
     async fn list_frontmatters(&self) -> Result<Vec<Frontmatter>, SourceError> {
-        let shelf = self.shelf().await?;
+        let listing = self.shelf().await?;
         let descriptions =
-            shelf.values().map(|entry| entry.listed.description.as_deref().unwrap_or_default());
-        Ok(shelf.keys().zip(descriptions).map(|(name, text)| Frontmatter::new(name, text)).collect())
+            listing.values().map(|entry| entry.listed.description.as_deref().unwrap_or_default());
+        Ok(listing.keys().zip(descriptions).map(|(name, text)| Frontmatter::new(name, text)).collect())
     }
 
     async fn load_skill(&self, name: &str) -> Result<Skill, SourceError> {
-        let shelf = self.shelf().await?;
-        let entry = shelf.get(name).ok_or_else(|| SourceError::UnknownSkill(name.to_owned()))?;
+        let listing = self.shelf().await?;
+        let entry = listing.get(name).ok_or_else(|| SourceError::UnknownSkill(name.to_owned()))?;
         entry.whole.get_or_try_init(|| self.fetch(name, &entry.listed)).await.cloned()
     }
 

@@ -72,6 +72,7 @@ async fn the_limits_hold_before_and_while_it_is_inflated() {
         zip.finish().unwrap().into_inner()
     };
     assert_fails(load(numbered(Loader::MAX_SKILL_FILES + 1)).await, "over 10000 files");
+    assert_fails(load(zip("", &[&"a".repeat(1025)])).await, "longer than 1024 bytes");
     assert_fails(load(declaring(Loader::MAX_FILE_BYTES + 1, zip("", &[]))).await, "larger than 67108864");
     assert_fails(load(declaring(Loader::MAX_FILE_BYTES, numbered(17))).await, "bytes in all");
     assert_fails(load(declaring(10, zip("", &[]))).await, "is refused: \"SKILL.md\"");
@@ -86,7 +87,7 @@ async fn the_loaders_checks_and_options_apply() {
     let mock = mock();
     mock.publish_zip(SPACE, "tides", "Tides.", zip_of([Resource::new("SKILL.md", DOCUMENT)]));
     assert_fails(space(&mock).load_skill("tides").await, "[broken-link]");
-    let lenient = space(&mock).with_loader(Loader::new().allow("broken-link"));
+    let lenient = space(&mock).loader(Loader::new().allow("broken-link"));
     assert_eq!(lenient.load_skill("tides").await.unwrap().source(), DOCUMENT);
 }
 

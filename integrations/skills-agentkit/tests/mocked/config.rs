@@ -7,7 +7,7 @@ use crate::support::assert_fails;
 #[test]
 fn hosts_and_regions_follow_the_official_clients() {
     let byteplus = ("CLOUD_PROVIDER", "BytePlus");
-    let cases: [(&[(&str, &str)], &[&str]); 8] = [
+    let cases: [(&[_], &[_]); 8] = [
         (&[], &["skills: \"https://open.volcengineapi.com/", "{bucket}.tos-cn-beijing.volces.com"]),
         (&[("REGION", "b"), ("VOLCENGINE_REGION", "c")], &["region: \"b\"", "tos-b.volces.com"]),
         (&[("AGENTKIT_TOOL_REGION", " a\n"), ("REGION", "b")], &["region: \"a\""]),
@@ -44,6 +44,7 @@ fn a_value_that_cannot_be_used_is_named_and_not_repeated() {
         ("AGENTKIT_HTTP_TIMEOUT", "1e300"),
         ("AGENTKIT_HTTP_RETRIES", "-1"),
         ("SKILLS_MODE", "cloud"),
+        ("CLOUD_PROVIDER", "vestak"),
         ("AIO_SANDBOX_URL", "a.test?key=1"),
         ("VOLCENGINE_SECRET_KEY", "half-of-a-pair"),
         ("SKILL_SPACE_POLICY", r#"{"mode": "block", "ids": []}"#),

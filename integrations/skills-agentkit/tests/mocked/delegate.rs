@@ -1,5 +1,6 @@
 //! `execute_skills`.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::json;
@@ -144,4 +145,17 @@ async fn it_is_governed_like_any_tool() {
     assert_fails(execute(&session).await, "the task names no skill");
     assert!(execute(&session).await.is_err() && session.tools().is_empty());
     assert_eq!(mock.requests(SEND).len(), 1);
+}
+
+#[tokio::test]
+async fn a_call_that_is_dropped_before_the_task_has_an_id_still_cancels_it() {
+    let (mock, release) = (mock(), Arc::default());
+    mock.report(json!({"status": {"state": "working"}}));
+    mock.inject(SEND, [Fault::Held(Arc::clone(&release))]);
+    let session = delegating(&kit(&mock, &[]), conversation()).await;
+    tokio::select! {
+        answer = execute(&session) => panic!("{answer:?}"),
+        () = until(|| !mock.requests(SEND).is_empty()) => release.notify_one(),
+    }
+    until(|| mock.requests("tasks/cancel").len() == 1).await;
 }

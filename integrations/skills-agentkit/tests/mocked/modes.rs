@@ -1,6 +1,6 @@
 //! The choice of a mode, and the tools that it gives.
 
-use skills_agentkit::SkillsMode::{self, AioSandbox, Local, SkillsSandbox};
+use skills_agentkit::SkillsMode::{AioSandbox, Local, SkillsSandbox};
 use skills_agentkit_mock::{AIO_TOOL, CUSTOM_TOOL, Fault, SKILL_TOOL};
 use skills_runtime::{Scripts, ToolSpec};
 
@@ -12,7 +12,7 @@ const TOOL: &str = "AGENTKIT_TOOL_ID";
 async fn the_environment_decides_and_the_service_is_asked_only_if_need_be() {
     let mock = mock();
     let url = mock.sandbox_url();
-    let cases: [(&[(&str, &str)], SkillsMode, usize); 8] = [
+    let cases: [(&[(_, &str)], _, _); 8] = [
         (&[], Local, 0),
         (&[(TOOL, ""), ("AGENTKIT_TOOL_ID_SKILLS", SKILL_TOOL)], Local, 0),
         (&[(TOOL, AIO_TOOL), ("SKILLS_MODE", "local")], Local, 0),

@@ -6,7 +6,7 @@ use skills_agentkit_mock::Fault;
 use skills_runtime::Scripts;
 
 use super::{bash, remote, self_hosted, toolkit, with_scripts};
-use crate::support::{assert_fails, call, mock};
+use crate::support::{assert_fails, call, mock, skip_after};
 
 #[tokio::test]
 async fn a_command_never_runs_twice_and_all_else_is_tried_again() {
@@ -63,4 +63,16 @@ async fn a_wrong_key_or_folder_is_an_error() {
         assert_fails(call(&session, "bash", json!({"command": "true"})).await, error);
     }
     assert_eq!(mock.folder().read_dir().unwrap().count(), 0);
+}
+
+#[tokio::test]
+async fn a_command_that_the_sandbox_never_ends_is_given_up() {
+    let mock = mock();
+    let session = remote(&mock, &[]).await;
+    let state = json!({"session_id": "1", "command_id": "1", "status": "pending"});
+    mock.inject("bash/exec", [Fault::Body(json!({"success": true, "data": state}))]);
+    let still = Fault::Body(json!({"success": true, "data": {"command": state}}));
+    mock.inject("bash/output", vec![still; 1000]);
+    let (outputs, ()) = tokio::join!(session.workspace().outputs(), skip_after(&mock, "bash/output", 2, 400));
+    assert_fails(outputs, "did not end a command within 300s");
 }

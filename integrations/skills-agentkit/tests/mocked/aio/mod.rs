@@ -5,7 +5,7 @@ mod parity;
 mod processes;
 
 use serde_json::{Value, json};
-use skills_agentkit::AioSandbox;
+use skills_agentkit::{AioSandbox, SkillsMode};
 use skills_agentkit_mock::{AIO_TOOL, Mock, SPACE};
 use skills_runtime::{Context, Guardrail, Scripts, Session, SkillBuilder, SkillGovernance, Verdict};
 
@@ -82,4 +82,21 @@ async fn each_session_has_a_folder_and_leaves_nothing_behind() {
     until(|| parent.read_dir().unwrap().count() == 0).await;
     until(|| mock.requests("bash/close").len() == mock.requests("bash/exec").len()).await;
     assert_eq!(mock.refusals(), [""; 0]);
+}
+
+#[tokio::test]
+async fn the_mode_keeps_the_variables_and_a_replaced_skill_loses_its_old_files() {
+    let mock = mock();
+    let (url, key) = (mock.sandbox_url(), mock.sandbox_key());
+    let kit = kit(&mock, &[("AIO_SANDBOX_URL", &url), ("AIO_SANDBOX_API_KEY", key)]);
+    let (builder, scripts) =
+        (runtime([toolkit(&[("old/a", "")])]), Scripts::unconfined().env("WORD", "kept"));
+    let runtime = kit.configure(SkillsMode::AioSandbox, builder, scripts).unwrap().build().unwrap();
+    let session = runtime.session(Context::new()).await;
+    session.activate("kit").await.unwrap();
+    assert_eq!(bash(&session, "cd skills/kit; echo $WORD o*").await, "kept old");
+
+    runtime.replace_skills(&toolkit(&[("other", "")]).build().unwrap().into()).unwrap();
+    session.start_run().await;
+    assert_eq!(bash(&session, "cd skills/kit; echo o*").await, "other");
 }
