@@ -86,7 +86,7 @@ fn skill_file(name: &str, prose: &mut Prose) -> String {
 
 #[cfg(test)]
 mod tests {
-    use skills_runtime::Loader;
+    use skills_runtime::{Loader, Resource};
 
     use super::*;
 
@@ -95,8 +95,8 @@ mod tests {
         for number in 0..20 {
             assert_eq!(files(number), files(number));
             assert_eq!(files(number).iter().map(|(_, content)| content.len()).sum::<usize>(), 37_000);
-            let files = files(number).map(|(path, content)| (format!("{}/{path}", name(number)), content));
-            let (set, warnings) = Loader::new().load_files(files).unwrap();
+            let files = files(number).map(|(path, content)| Resource::new(path, content));
+            let (set, warnings) = Loader::new().load_files(&name(number), &files).unwrap();
             assert_eq!((set.len(), warnings), (1, Vec::new()));
         }
     }

@@ -75,7 +75,11 @@ impl New {
         let folder = self.root.join(&self.name);
         ensure!(folder.symlink_metadata().is_err(), "`{}` already exists", folder.display());
         let root = self.root.display();
-        ensure!(!self.root.join(SKILL_FILE).exists(), "`{root}` is a skill, and cannot hold another");
+        // A tree may start below the working directory, so that counts only if it is the root.
+        let above = self.root.ancestors().skip(1).filter(|folder| folder.file_name().is_some());
+        if let Some(skill) = above.chain([&*self.root]).find(|folder| folder.join(SKILL_FILE).exists()) {
+            bail!("`{}` is a skill, and cannot hold another", skill.display());
+        }
 
         let options = Options { scope: Scope::Documents, ..Options::default() };
         let report = skills_format::check(&DiskTree::new(&self.root), &options);

@@ -40,12 +40,13 @@ fn a_refusal_writes_nothing() {
     let project = mixed().file("skills/office/pdf/SKILL.md", "---\nname: pdf\ndescription: b\n---\n");
     let before = project.run(&["list", ".", "--format", "json"]);
     let long = "x".repeat(1025);
-    let cases: [(&[&str], &str); 8] = [
+    let cases: [(&[&str], &str); 9] = [
         (&["Release Notes"], "try `release-notes`"),
         (&["../outside"], "give the folder with `--in`"),
         (&["billing"], "already exists"),
         (&["pdf"], "already has a skill named `pdf`"),
         (&["a", "--in", "skills/billing"], "cannot hold another"),
+        (&["a", "--in", "skills/billing/more"], "cannot hold another"),
         (&["a", "--description", " "], "description"),
         (&["a", "--description", &long], "description"),
         (&["a", "--build-script"], "needs a crate"),
