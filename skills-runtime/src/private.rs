@@ -43,18 +43,19 @@ pub const fn resources<const N: usize>(rows: &[FileRow; N]) -> [Resource; N] {
     resources
 }
 
-/// Each skill takes its share from the front of `records` and of the files.
-///
-/// The records are one string so that they lie together. Each beside its source, a pass over the skills' names
-/// would fault in a page for every skill.
+/// Each skill takes its share from the front of the files, and of `runs`, which each hold some whole records.
 pub const fn skill_array<T: Embedded, const N: usize>(
     rows: &[SkillRow; N],
-    mut records: &'static str,
+    runs: &[&'static str],
     bindings: &'static [Binding],
 ) -> [Skill; N] {
     let mut skills = [const { skill::<T>((0, &[], 0, 0, 0, None), "", 0, &[]) }; N];
     let (mut index, mut first_file) = (0, 0);
+    let (mut records, mut next_run) = ("", 0);
     while index < N {
+        if records.is_empty() {
+            (records, next_run) = (runs[next_run], next_run + 1);
+        }
         let (record, rest) = records.split_at(rows[index].0);
         mem::forget(mem::replace(&mut skills[index], skill::<T>(rows[index], record, first_file, bindings)));
         (records, first_file, index) = (rest, first_file + rows[index].4, index + 1);

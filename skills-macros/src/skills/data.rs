@@ -23,7 +23,8 @@ pub(super) fn expand(runtime: &TokenTree, loaded: &Loaded, bindings: &[Binding])
     let records: Vec<String> = skills.iter().map(|skill| skill.fields.pack()).collect();
     let (skill_rows, file_rows) =
         (parse(&skill_rows(root, skills, &records)), parse(&file_rows(root, skills)));
-    let records = Literal::string(&records.concat());
+    let runs = runs(&records);
+    let runs = runs.iter().map(|run| Literal::string(run));
     let skill_count = skills.len();
     let binding_count = bindings.len();
     let bindings = bindings.iter().map(|binding| expand_binding(runtime, binding));
@@ -36,10 +37,27 @@ pub(super) fn expand(runtime: &TokenTree, loaded: &Loaded, bindings: &[Binding])
         }
         #[allow(long_running_const_eval)]
         static __SKILLS: [#runtime::Skill; #skill_count] =
-            #runtime::__private::skill_array::<__Tree, #skill_count>(&#skill_rows, #records, &__BINDINGS);
+            #runtime::__private::skill_array::<__Tree, #skill_count>(&#skill_rows, &[#(#runs),*], &__BINDINGS);
         static __CONTENTS: #runtime::__private::Contents = #runtime::__private::contents(&__SKILLS, &__BINDINGS);
         #runtime::__private::set(&__CONTENTS)
     }
+}
+
+/// The records, joined into runs.
+///
+/// Each beside its source, a pass over the skills' names would fault in a page for every skill. All in one, the
+/// build would take quadratic time, since the compiler hashes a string again for each pointer into it.
+fn runs(records: &[String]) -> Vec<String> {
+    const RUN_BYTES: usize = 32 << 10;
+
+    let mut runs: Vec<String> = Vec::new();
+    for record in records {
+        match runs.last_mut() {
+            Some(run) if run.len() + record.len() <= RUN_BYTES => run.push_str(record),
+            _ => runs.push(record.clone()),
+        }
+    }
+    runs
 }
 
 /// An array of the runtime's `SkillRow`.

@@ -41,6 +41,7 @@ fn on_seeded_trees() {
     let mut cases: Vec<Case> = (0..SEEDS).map(seeded).collect();
     let flawed = workspace().join("tests/trees/flawed").display().to_string();
     cases.push(Case { tree: flawed, options: Vec::new() });
+    cases.push(wordy(&package));
 
     let compiled = compiler_messages(&package, &cases);
     let builds = |messages: &BTreeSet<String>| !messages.iter().any(|text| text.starts_with("error"));
@@ -63,6 +64,16 @@ fn on_seeded_trees() {
     let sound = compiled.iter().filter(|messages| builds(messages)).count();
     let rules: BTreeSet<_> = compiled.iter().flatten().map(|text| text.split(['[', ']']).nth(1)).collect();
     assert!((100..200).contains(&sound) && rules.len() >= 18, "{sound} trees build, and {rules:?} fire");
+}
+
+/// More fields than the macro puts in one literal. With CRLF line ends, the instructions are among them.
+fn wordy(package: &Package) -> Case {
+    for number in 0..60 {
+        let body = "é\r\n".repeat(if number == 30 { 20_000 } else { 10 * number + 1 });
+        let text = format!("---\nname: s{number}\ndescription: Skill {number}.\n---\n{body}");
+        package.write(&format!("trees/wordy/s{number}/SKILL.md"), text);
+    }
+    Case { tree: "trees/wordy".into(), options: Vec::new() }
 }
 
 /// What the macro says of each case, in one run of the compiler, where each has a line of its own.
