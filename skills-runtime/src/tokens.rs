@@ -29,10 +29,11 @@ impl fmt::Debug for TokenCounter {
 /// The greatest size in `sizes` that `fits`, or the least if none does.
 ///
 /// Sizes are tried from below, so the work follows the budget and not the amount on offer.
-pub(crate) fn most_that_fits(sizes: RangeInclusive<usize>, fits: impl Fn(usize) -> bool) -> usize {
-    let (mut low, mut high) = sizes.into_inner();
+pub(crate) fn most_that_fits(sizes: RangeInclusive<usize>, mut fits: impl FnMut(usize) -> bool) -> usize {
+    let (least, mut high) = sizes.into_inner();
+    let mut low = least;
     while low < high {
-        let size = (low + (high - low).div_ceil(2)).min(2 * low + 1);
+        let size = low + (high - low).div_ceil(2).min(low - least + 1);
         if fits(size) {
             low = size;
         } else {

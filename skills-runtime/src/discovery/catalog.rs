@@ -17,6 +17,12 @@ pub(crate) struct Budget {
     pub(crate) counter: TokenCounter,
 }
 
+impl Budget {
+    fn holds(&self, text: &str) -> bool {
+        self.counter.count(text) <= self.tokens
+    }
+}
+
 impl Default for Budget {
     fn default() -> Self {
         Self { tokens: 4000, counter: TokenCounter::default() }
@@ -36,28 +42,25 @@ pub struct SkillCatalog {
 impl SkillCatalog {
     pub(crate) fn new(shelf: Shelf<'_>, budget: &Budget) -> Self {
         let skills: Vec<&Skill> = shelf.skills().collect();
-        let length = |skill: &Skill| skill.description().chars().count();
-        let fits = |count, chars| budget.counter.count(&render(&skills, count, chars)) <= budget.tokens;
         if skills.is_empty() {
             return Self::default();
         }
-
-        let least = LEAST_DESCRIPTION_CHARS;
-        let mut count = most_that_fits(0..=skills.len(), |count| fits(count, least));
-        // The line about the rest can be longer than the last few entries.
-        if skills.len() - count < 16 && fits(skills.len(), least) {
-            count = skills.len();
-        }
-        let (listed, omitted) = skills.split_at(count);
+        let (listed, omitted) = skills.split_at(how_many(&skills, budget));
+        let text = |chars| {
+            let entries: Vec<String> = listed.iter().map(|skill| entry(skill, chars)).collect();
+            block(&entries, omitted.len())
+        };
+        let length = |skill: &Skill| skill.description().chars().count();
         let longest = listed.iter().map(|skill| length(skill)).max().unwrap_or_default();
-        let chars = if fits(count, longest) {
+        let chars = if omitted.is_empty() && budget.holds(&text(longest)) {
             longest
         } else {
-            most_that_fits(least..=longest.min(DESCRIPTION_CHARS), |chars| fits(count, chars))
+            let sizes = LEAST_DESCRIPTION_CHARS..=longest.min(DESCRIPTION_CHARS);
+            most_that_fits(sizes, |chars| budget.holds(&text(chars)))
         };
         let name = |skill: &&Skill| skill.name().to_owned();
         Self {
-            text: render(&skills, count, chars),
+            text: text(chars),
             shortened: listed.iter().filter(|skill| length(skill) > chars).map(name).collect(),
             omitted: omitted.iter().map(name).collect(),
         }
@@ -86,16 +89,25 @@ impl SkillCatalog {
     }
 }
 
-/// The block with the first `count` skills, each with up to `chars` characters of its description.
-fn render(skills: &[&Skill], count: usize, chars: usize) -> String {
-    let mut lines = vec!["<available_skills>".to_owned()];
-    lines.extend(skills[..count].iter().map(|skill| entry(skill, chars)));
-    if count < skills.len() {
-        let tools =
-            if cfg!(feature = "search") { "`search_skills` or `list_skills`" } else { "`list_skills`" };
-        lines.push(format!("{} more not shown here; find them with {tools}.", skills.len() - count));
-    }
-    lines.push("</available_skills>".to_owned());
+/// How many of `skills` fit with their descriptions at the shortest.
+fn how_many(skills: &[&Skill], budget: &Budget) -> usize {
+    let mut unwritten = skills.iter().map(|skill| entry(skill, LEAST_DESCRIPTION_CHARS));
+    let mut entries = Vec::new();
+    let mut fits = |count: usize| {
+        entries.extend(unwritten.by_ref().take(count.saturating_sub(entries.len())));
+        budget.holds(&block(&entries[..count], skills.len() - count))
+    };
+    let count = most_that_fits(0..=skills.len(), &mut fits);
+    // The line about the rest can be longer than the last few entries.
+    if skills.len() - count < 16 && fits(skills.len()) { skills.len() } else { count }
+}
+
+fn block(entries: &[String], omitted: usize) -> String {
+    let tools = if cfg!(feature = "search") { "`search_skills` or `list_skills`" } else { "`list_skills`" };
+    let rest = (omitted > 0).then(|| format!("{omitted} more not shown here; find them with {tools}."));
+    let mut lines = vec!["<available_skills>"];
+    lines.extend(entries.iter().chain(&rest).map(String::as_str));
+    lines.push("</available_skills>");
     lines.join("\n")
 }
 

@@ -150,10 +150,10 @@ impl Roster {
             }
         }
         if !has_tools
-            && !skill.is_hidden()
             && settings.activation == Activation::Lazy
             && settings.discovery.is_none()
             && !settings.has_discovery()
+            && !skill.is_hidden()
         {
             return Err(BuildError::UnreachableSkill(skill.name().to_owned()));
         }

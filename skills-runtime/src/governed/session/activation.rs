@@ -56,6 +56,9 @@ impl Session {
     /// The skills that the model may find in this run: those that are enabled and not hidden.
     pub fn skills(&self) -> SkillSet {
         let run = self.run();
+        if !run.listed.contains(&false) {
+            return run.roster.set.clone();
+        }
         let mut listed = run.listed.iter();
         run.roster.set.filter(|_| listed.next() == Some(&true))
     }
