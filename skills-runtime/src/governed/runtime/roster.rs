@@ -124,6 +124,9 @@ impl Roster {
 
     fn guard_tools_of(&mut self, skill: &Skill) -> Result<(), BuildError> {
         let guardrails = self.guardrails.of(skill)?;
+        if guardrails.is_empty() {
+            return Ok(());
+        }
         for tool in skill.guarded_tools() {
             if let Some(offer) = self.listable(tool) {
                 offer.policy.guard(&guardrails);
