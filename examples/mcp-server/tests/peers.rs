@@ -46,7 +46,7 @@ fn the_conformance_suite_passes() {
     // A scenario that skips its checks also succeeds, so their number is what counts.
     for (scenario, checks) in [("enumeration", 32), ("manifest", 6), ("directory", 7)] {
         let report = stdout_of(
-            Command::new(peer("node/bin/node"))
+            Command::new(peer("conda/bin/node"))
                 .arg(peer("conformance/node_modules/.bin/conformance"))
                 .args(["server", "--url", &url, "--scenario", &format!("sep-2640-skills-{scenario}")]),
         );
