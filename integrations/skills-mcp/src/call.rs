@@ -78,9 +78,8 @@ impl Call<'_> {
     /// system prompt, which a server cannot add to after the start.
     async fn briefings(&self, tool: &str) -> Vec<ContentBlock> {
         let mut briefings = Vec::new();
-        for name in self.session.active_skills() {
+        for name in self.session.active_skills_offering(tool) {
             if let Ok(skill) = self.session.skill(&name).await
-                && skill.lists_tool(tool)
                 && self.session.brief(&skill)
                 && let Ok(instructions) = self.session.activate(&name).await
                 && !instructions.is_empty()

@@ -60,11 +60,6 @@ impl Skill {
         self.values(Field::AllowedTools)
     }
 
-    /// Whether an entry of `allowed-tools` names `tool`, with a pattern or without.
-    pub fn lists_tool(&self, tool: &str) -> bool {
-        self.allowed_tools().any(|entry| skills_format::record::tool_name(entry) == tool)
-    }
-
     /// The guardrails that `governance` names, then those kept from a skill that this one overlaid.
     pub fn guardrails(&self) -> impl Iterator<Item = &str> + Clone {
         self.values(Field::Guardrails)

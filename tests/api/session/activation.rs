@@ -31,6 +31,19 @@ async fn lazy_adds_instructions_after_the_first_call_and_only_at_the_end() {
 }
 
 #[tokio::test]
+async fn a_tool_goes_with_each_active_skill_that_offers_it_once() {
+    let session = open(runtime([billing(), research().allowed_tool("pay(a)").allowed_tool("pay(b)")])).await;
+    assert!(session.active_skills_offering("pay").is_empty());
+    session.activate("research").await.unwrap();
+    assert_eq!(session.active_skills_offering("pay"), ["research"]);
+
+    session.ok("pay", json!({})).await;
+    assert_eq!(session.active_skills_offering("pay"), ["billing", "research"]);
+    assert_eq!(session.active_skills_offering("find"), ["research"]);
+    assert!(session.active_skills_offering("nothing").is_empty());
+}
+
+#[tokio::test]
 async fn eager_has_everything_from_the_start() {
     let session = in_mode(Activation::Eager).await;
     assert_eq!(session.system_prompt("Base."), format!("{BILLING}\n\n### research\n\nRules of research."));

@@ -146,7 +146,8 @@ impl Roster {
             .extend(supply.predicates_of(skill).into_iter().map(|predicate| (position, predicate)));
         let mut has_tools = false;
         for tool in skill.allowed_tools().map(tool_name) {
-            if let Some(offer) = self.listable(tool) {
+            // `Bash(git:*)` and `Bash(ls:*)` name one tool.
+            if let Some(offer) = self.listable(tool).filter(|offer| offer.skills.last() != Some(&position)) {
                 offer.policy.tighten(skill.governance());
                 offer.skills.push(position);
                 has_tools = true;

@@ -80,6 +80,19 @@ impl Session {
         active.into_iter().map(|position| run.roster.skill(position).name().to_owned()).collect()
     }
 
+    /// The enabled skills that are active and offer `tool`, in the order of their names.
+    pub fn active_skills_offering(&self, tool: &str) -> Vec<String> {
+        let state = self.state();
+        let run = &state.run;
+        let offering = run.roster.offer(tool).into_iter().flat_map(|offer| &offer.skills);
+        offering
+            .filter(|&&position| run.enabled[position])
+            .map(|&position| run.roster.skill(position).name())
+            .filter(|name| state.progress.is_active(name))
+            .map(str::to_owned)
+            .collect()
+    }
+
     /// Activates a skill unless it is active. `in_prompt` is false if the caller hands the instructions over.
     pub(super) async fn activate_at<'a>(
         &self,

@@ -94,11 +94,10 @@ impl State {
 impl Progress {
     /// The skills that the model may name: those listed, and hidden ones that the program has activated.
     pub(super) fn reachable(&self, run: &Run) -> Vec<bool> {
-        let mut reachable = run.listed.clone();
-        for position in self.active.iter().filter_map(|active| run.position(&active.skill)) {
-            reachable[position] = true;
-        }
-        reachable
+        let skills = run.roster.set.iter().zip(&run.listed).zip(&run.enabled);
+        skills
+            .map(|((skill, &listed), &enabled)| listed || (enabled && self.is_active(skill.name())))
+            .collect()
     }
 
     /// Whether `budget` has had more failures in this run than `policy` allows.
