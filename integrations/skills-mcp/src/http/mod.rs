@@ -8,6 +8,7 @@ mod seats;
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::serve::ListenerExt;
 use axum::{Router, middleware};
@@ -94,6 +95,8 @@ fn protocol(
     };
     let mut sessions = LocalSessionManager::default();
     sessions.session_config.keep_alive = Some(http.idle_timeout);
+    // rmcp would keep every answer for a minute, to replay, which comes to gigabytes under load.
+    sessions.session_config.completed_cache_ttl = Duration::ZERO;
     let own_address = Some(http.address).filter(|address| !address.ip().is_unspecified());
     let config = StreamableHttpServerConfig::default()
         .with_allowed_hosts(http.hosts.iter().cloned().chain(own_address.map(|address| address.to_string())))
