@@ -59,8 +59,8 @@ pub(crate) fn resource(skill: &Skill, arguments: Arguments<'_>) -> Result<String
 pub(crate) fn find<'a>(skill: &'a Skill, written: &str) -> Option<&'a Resource> {
     skill.resource(written).or_else(|| {
         let path = resolve(written).ok()?;
-        let is_shown_so =
-            |file: &&Resource| path::look_the_same(&escaped_path(file.path()), &escaped_path(&path));
+        let shown = escaped_path(&path);
+        let is_shown_so = |file: &&Resource| path::look_the_same(&escaped_path(file.path()), &shown);
         skill.resource(&path).or_else(|| skill.resources().find(is_shown_so))
     })
 }

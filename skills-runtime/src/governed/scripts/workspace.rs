@@ -96,9 +96,9 @@ impl Workspace {
     ) -> io::Result<()> {
         let backend = self.backend().await?;
         let mut written = self.written.lock().await;
-        let has_changed = |old: &Skill| skills.iter().any(|&new| new.name() == old.name() && new != old);
-        let is_stale = |old: &&Skill| !is_enabled(old.name()) || has_changed(old);
-        for old in written.values().filter(is_stale).cloned().collect::<Vec<_>>() {
+        let disabled = written.values().filter(|old| !is_enabled(old.name()));
+        let changed = skills.iter().filter_map(|&new| written.get(new.name()).filter(|&old| old != new));
+        for old in disabled.chain(changed).cloned().collect::<Vec<_>>() {
             backend.remove(&footprint(&old)).await.map_err(|error| about(SKILLS, &error))?;
             written.remove(old.name());
         }
