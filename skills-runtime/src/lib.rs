@@ -21,22 +21,15 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod arguments;
-mod bindings;
 mod discovery;
-mod error;
-mod exchange;
-mod governance;
 #[cfg(feature = "session")]
 mod governed;
 #[cfg(feature = "load")]
 mod load;
 mod macros;
-mod resource;
+mod model;
 #[cfg(feature = "search")]
 mod search;
-mod set;
-mod shared;
-mod skill;
 mod tokens;
 mod wording;
 
@@ -51,13 +44,8 @@ pub use serde_json;
 pub use self::discovery::{
     RECOMMENDED_SKILL_INSTRUCTIONS, SkillCatalog, SkillDiscoveryToolset, prompt_with_skill_instructions,
 };
-pub use self::error::{SkillError, UnknownSkill};
-pub use self::exchange::{ToolOutput, ToolSpec};
-pub use self::governance::SkillGovernance;
 #[cfg(feature = "session")]
 pub use self::governed::*;
 #[cfg(feature = "load")]
 pub use self::load::*;
-pub use self::resource::Resource;
-pub use self::set::SkillSet;
-pub use self::skill::{ChecklistItem, Skill, SkillBuilder};
+pub use self::model::*;

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 pub use skills_macros::skills;
 
-pub use crate::bindings::Binding;
 #[cfg(feature = "session")]
 pub use crate::governed::generated::*;
-pub use crate::set::Contents;
-use crate::shared::Shared::Static;
-use crate::skill::{Files, Remainder};
+pub use crate::model::bindings::Binding;
+pub use crate::model::set::Contents;
+use crate::model::shared::Shared::Static;
+use crate::model::skill::Files;
 use crate::{Resource, Skill, SkillGovernance, SkillSet, UnknownSkill};
 
 /// Path, content, and whether it is executable.
@@ -88,7 +88,7 @@ const fn skill<T: Embedded>(
         resources: Files::Embedded(files::<T>, first_file..first_file + file_count),
         governance,
         bindings: Static(bindings),
-        remainder: Remainder::NONE,
+        deferred: None,
     }
 }
 

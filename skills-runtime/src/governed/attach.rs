@@ -1,9 +1,14 @@
 //! Tools, guardrails and predicates that travel with a skill.
 
+use std::any::Any;
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
+
 use super::predicate::Predicate;
 use super::{Context, Guardrail, Tool};
 use crate::SkillBuilder;
-use crate::bindings::Binding;
+use crate::model::bindings::{Attachment, Binding};
+use crate::model::shared::Shared;
 
 #[derive(Debug, Clone)]
 pub(crate) enum Bound {
@@ -17,9 +22,17 @@ pub(crate) enum Bound {
     Enabled(Predicate),
 }
 
-impl Bound {
-    /// Equal for a binding and its clones.
-    pub(crate) fn identity(&self) -> usize {
+// A panic in any of these is caught where it is called, and they hold no state of ours.
+impl RefUnwindSafe for Bound {}
+
+impl Binding {
+    pub(crate) fn bound(&self) -> &Bound {
+        (&*self.0 as &dyn Any).downcast_ref().expect("`Bound` is the only attachment")
+    }
+}
+
+impl Attachment for Bound {
+    fn identity(&self) -> usize {
         match self {
             Self::MacroTool(make) => *make as usize,
             Self::MacroGuardrail(make) => *make as usize,
@@ -55,7 +68,7 @@ impl SkillBuilder {
     }
 
     fn bind(mut self, bound: Bound) -> Self {
-        self.bindings.push(Binding(bound));
+        self.bindings.push(Binding(Shared::Counted(Arc::new(bound))));
         self
     }
 }

@@ -12,7 +12,8 @@ pub use {schemars, serde};
 use super::attach::Bound;
 pub use super::isolate::off_thread;
 use super::{Context, Guardrail, Tool, tool};
-use crate::bindings::Binding;
+use crate::model::bindings::Binding;
+use crate::model::shared::Shared;
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a tool",
@@ -62,13 +63,13 @@ where
 #[track_caller]
 pub const fn bind_tool<F: ToolFunction>(written: &str, if_renamed: &str) -> Binding {
     assert!(same(F::NAME, written), "{}", if_renamed);
-    Binding(Bound::MacroTool(F::VALUE))
+    Binding(Shared::Static(const { &Bound::MacroTool(F::VALUE) }))
 }
 
 #[track_caller]
 pub const fn bind_guardrail<F: GuardrailFunction>(written: &str, if_renamed: &str) -> Binding {
     assert!(same(F::NAME, written), "{}", if_renamed);
-    Binding(Bound::MacroGuardrail(F::VALUE))
+    Binding(Shared::Static(const { &Bound::MacroGuardrail(F::VALUE) }))
 }
 
 /// `==` is not `const`.

@@ -66,8 +66,6 @@ pub use skills_macros::tool;
 
 pub use self::context::Context;
 pub use self::guardrail::{Guardrail, ToolCall, Verdict};
-#[cfg(feature = "load")]
-pub(crate) use self::runtime::Deferred;
 pub use self::runtime::{Activation, BuildError, SkillRuntime, SkillRuntimeBuilder};
 #[cfg(feature = "scripts")]
 pub use self::scripts::{Executor, Invocation, ProcessOutput, Scripts, Workspace, WorkspaceBackend};

@@ -3,8 +3,7 @@
 use skills_format::{CheckedResource, CheckedSkill, Governance, Report, Tree};
 
 use super::{Diagnostic, LoadError, Severity};
-use crate::shared::Shared;
-use crate::skill::Remainder;
+use crate::model::shared::Shared;
 use crate::{Resource, Skill, SkillGovernance, SkillSet};
 
 /// The skills that loaded, and all that was found.
@@ -37,7 +36,7 @@ pub(super) fn skill(tree: &dyn Tree, checked: CheckedSkill) -> Result<Skill, Loa
         body: checked.body,
         governance: SkillGovernance { timeout, max_result_tokens, max_retries },
         bindings: Shared::Static(&[]),
-        remainder: Remainder::NONE,
+        deferred: None,
     })
 }
 

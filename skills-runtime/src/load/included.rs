@@ -7,7 +7,7 @@ use skills_format::Scope;
 use super::loader::memory_tree;
 use super::source::lookup;
 use super::{Diagnostic, Frontmatter, LoadError, Loader, Source, SourceError, checked};
-use crate::shared::Shared;
+use crate::model::shared::Shared;
 use crate::{Resource, Skill, SkillSet};
 
 impl Loader {

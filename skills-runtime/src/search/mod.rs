@@ -6,7 +6,9 @@ mod terms;
 mod weights;
 mod words;
 
-pub(crate) use self::index::Index;
+use std::any::Any;
+
+use self::index::Index;
 use crate::{Skill, SkillSet};
 
 /// Bounds the work for a query that is a whole pasted document.
@@ -47,12 +49,17 @@ impl SkillSet {
         }
         let skills = self.as_slice();
         let admitted: Vec<bool> = (0..skills.len()).map(admits).collect();
-        let mut scores = self.contents.index.get_or_init(|| Index::new(skills)).scores(query, &admitted);
+        let mut scores = self.index().scores(query, &admitted);
         let named = |name: &str| self.position(name).filter(|&position| admitted[position]);
         if let Some(position) = named(query).or_else(|| named(&as_name(query))) {
             scores[position] = f32::INFINITY;
         }
         best(&scores, limit).into_iter().map(|position| &skills[position]).collect()
+    }
+
+    fn index(&self) -> &Index {
+        let index: &dyn Any = &**self.contents.index.get_or_init(|| Box::new(Index::new(self.as_slice())));
+        index.downcast_ref().expect("only this function sets the index")
     }
 }
 

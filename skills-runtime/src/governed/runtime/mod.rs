@@ -17,8 +17,6 @@ pub(super) use self::builder::Settings;
 pub use self::builder::SkillRuntimeBuilder;
 pub use self::error::BuildError;
 pub(super) use self::roster::{Action, Offer, Roster};
-#[cfg(feature = "load")]
-pub(crate) use self::sourced::Deferred;
 use super::{Context, Session, SessionError, SessionState};
 use crate::SkillSet;
 

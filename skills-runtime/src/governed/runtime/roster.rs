@@ -178,7 +178,7 @@ impl Roster {
     pub(crate) fn skill(&self, position: usize) -> &Skill {
         let listed = &self.set.as_slice()[position];
         #[cfg(feature = "load")]
-        if let Some(whole) = listed.remainder.deferred.as_ref().and_then(|deferred| deferred.get()) {
+        if let Some(whole) = super::sourced::Deferred::of(listed).and_then(|deferred| deferred.get()) {
             return whole;
         }
         listed
@@ -192,7 +192,7 @@ impl Roster {
     pub(crate) async fn read(&self, position: usize) -> Result<&Skill, SessionError> {
         let listed = &self.set.as_slice()[position];
         #[cfg(feature = "load")]
-        if let Some(deferred) = &listed.remainder.deferred {
+        if let Some(deferred) = super::sourced::Deferred::of(listed) {
             let failed = |cause| SessionError::Source { skill: listed.name().to_owned(), cause };
             return Box::pin(deferred.read(listed)).await.map_err(failed);
         }

@@ -1,6 +1,8 @@
 //! A runtime that lists a source at the start, and reads each skill when it is first used.
 
+use std::any::Any;
 use std::fmt;
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,7 +10,6 @@ use tokio::sync::{Mutex, OnceCell};
 
 use super::{BuildError, Roster, Settings, SkillRuntime, SkillRuntimeBuilder};
 use crate::governed::isolate::isolated;
-use crate::skill::Remainder;
 use crate::{Frontmatter, Skill, SkillSet, Source, SourceError};
 
 /// How long a source may take over one skill. No tool's timeout has begun by then.
@@ -67,7 +68,7 @@ impl Origin {
         let listed = self.source.list_frontmatters().await?.into_iter().map(|Frontmatter(skill)| {
             let replaced = settings.base.find(skill.name()).cloned();
             let deferred = Deferred { source: Arc::clone(&self.source), replaced, whole: OnceCell::new() };
-            Skill { remainder: Remainder { deferred: Some(Arc::new(deferred)) }, ..skill }
+            Skill { deferred: Some(Arc::new(deferred)), ..skill }
         });
         Roster::bind(&settings.base.overlay(&SkillSet::new(listed).map_err(SourceError::from)?), settings)
     }
@@ -79,7 +80,14 @@ impl fmt::Debug for Origin {
     }
 }
 
+// A source's panic is caught where it is called, and leaves `whole` unset.
+impl RefUnwindSafe for Deferred {}
+
 impl Deferred {
+    pub(super) fn of(listed: &Skill) -> Option<&Self> {
+        (listed.deferred.as_deref()? as &dyn Any).downcast_ref()
+    }
+
     pub(super) fn get(&self) -> Option<&Skill> {
         self.whole.get()
     }

@@ -5,7 +5,8 @@ use skills_format::name::{TOOL_NAME_RULE, is_tool_name, normalized};
 use super::{BuildError, Settings};
 use crate::governed::attach::Bound;
 use crate::governed::predicate::Predicate;
-use crate::{Guardrail, Skill, SkillSet, Tool, bindings};
+use crate::model::bindings;
+use crate::{Guardrail, Skill, SkillSet, Tool};
 
 /// In the order of declaration, which decides between two of one name.
 pub(super) struct Supply<'a> {
@@ -22,7 +23,7 @@ impl<'a> Supply<'a> {
     pub(super) fn new(set: &SkillSet, settings: &'a Settings) -> Self {
         let (mut tools, mut guardrails, mut attached) = (Vec::new(), Vec::new(), Vec::new());
         for binding in bindings::union([&set.contents.bindings, &settings.base.contents.bindings]).iter() {
-            match &binding.0 {
+            match binding.bound() {
                 Bound::MacroTool(make) => tools.push(make()),
                 Bound::Tool(tool) => tools.push(tool.clone()),
                 Bound::MacroGuardrail(make) => guardrails.push(make()),
@@ -54,7 +55,7 @@ impl<'a> Supply<'a> {
     }
 
     pub(super) fn predicates_of(&self, skill: &Skill) -> Vec<Predicate> {
-        let attached = skill.bindings.iter().filter_map(|binding| match &binding.0 {
+        let attached = skill.bindings.iter().filter_map(|binding| match binding.bound() {
             Bound::Enabled(predicate) => Some(predicate),
             _ => None,
         });
@@ -79,7 +80,7 @@ impl Guardrails {
             }
             found.extend(phases.into_iter().flatten().cloned());
         }
-        found.extend(skill.bindings.iter().filter_map(|binding| match &binding.0 {
+        found.extend(skill.bindings.iter().filter_map(|binding| match binding.bound() {
             Bound::Guardrail(guardrail) => Some(guardrail.clone()),
             _ => None,
         }));

@@ -12,7 +12,7 @@ use tokio::sync::{Mutex, OnceCell};
 use super::interpreter::{CommandLine, runnable};
 use super::{ProcessOutput, Runner, WorkspaceBackend};
 use crate::governed::session::Attempt;
-use crate::shared::Shared;
+use crate::model::shared::Shared;
 use crate::wording::quoted;
 use crate::{Context, Resource, Skill};
 

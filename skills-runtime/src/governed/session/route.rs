@@ -65,7 +65,7 @@ impl State {
             Action::Discovery(_) => any_skill(|_| true),
             Action::Checklist => any_skill(|skill| skill.checklist().next().is_some()),
             #[cfg(feature = "scripts")]
-            Action::Script(_) => any_skill(Skill::may_have_resources),
+            Action::Script(_) => any_skill(|skill| skill.deferred.is_some() || skill.resources().len() > 0),
             #[cfg(feature = "scripts")]
             Action::Workspace(_) => true,
         }

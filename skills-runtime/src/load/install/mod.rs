@@ -126,8 +126,7 @@ fn install(skill: &Skill, root: &Path, if_changed: InstallOutcome) -> io::Result
     if !path::is_plain_name(skill.name()) || skill.name() == INSTALL_RECORD {
         return Err(io::Error::new(io::ErrorKind::InvalidInput, "the skill's name cannot be a folder's"));
     }
-    #[cfg(feature = "session")]
-    if skill.remainder.deferred.is_some() {
+    if skill.deferred.is_some() {
         let reason = "the skill has only been listed; install the set from `Source::load_all`";
         return Err(io::Error::new(io::ErrorKind::InvalidInput, reason));
     }

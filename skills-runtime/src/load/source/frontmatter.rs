@@ -5,8 +5,8 @@ use std::fmt;
 use serde_json::Value;
 use skills_format::record::Fields;
 
-use crate::shared::Shared;
-use crate::skill::{Files, Remainder};
+use crate::model::shared::Shared;
+use crate::model::skill::Files;
 use crate::{ChecklistItem, Skill, SkillError, SkillGovernance, SkillSet};
 
 /// What a listing knows of a skill: its fields, but not its resources. Cheap to clone.
@@ -33,7 +33,7 @@ impl Frontmatter {
             resources: Files::default(),
             governance: SkillGovernance::new(),
             bindings: Shared::Static(&[]),
-            remainder: Remainder::NONE,
+            deferred: None,
         })
     }
 

@@ -1,12 +1,14 @@
 //! A collection of skills with distinct names.
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::OnceLock;
 use std::{fmt, slice};
 
 use skills_format::name::normalized;
 
-use crate::bindings::{self, Bindings};
-use crate::shared::Shared;
+use crate::model::Erased;
+use crate::model::bindings::{self, Bindings};
+use crate::model::shared::Shared;
 use crate::{Skill, SkillError};
 
 /// Skills with distinct names, sorted by name. Cheap to clone.
@@ -19,23 +21,24 @@ pub struct SkillSet {
 }
 
 /// What the clones of a set share.
-#[derive(Debug)]
 pub struct Contents {
     pub(crate) skills: Shared<[Skill]>,
     /// Those of every skill that is, or once was, in the set.
     pub(crate) bindings: Bindings,
-    #[cfg(feature = "search")]
-    pub(crate) index: std::sync::OnceLock<crate::search::Index>,
+    /// The search index, once the set has been searched.
+    #[allow(dead_code, reason = "only an optional feature reads it")]
+    pub(crate) index: OnceLock<Box<Erased>>,
 }
 
 impl Contents {
     pub(crate) const fn new(skills: Shared<[Skill]>, bindings: Bindings) -> Self {
-        Self {
-            skills,
-            bindings,
-            #[cfg(feature = "search")]
-            index: std::sync::OnceLock::new(),
-        }
+        Self { skills, bindings, index: OnceLock::new() }
+    }
+}
+
+impl fmt::Debug for Contents {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Contents").finish_non_exhaustive()
     }
 }
 

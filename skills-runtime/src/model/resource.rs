@@ -4,7 +4,7 @@ use std::fmt;
 
 use skills_format::path;
 
-use crate::shared::Shared;
+use crate::model::shared::Shared;
 
 /// A file of a skill, other than its `SKILL.md`.
 #[derive(Clone, PartialEq, Eq)]

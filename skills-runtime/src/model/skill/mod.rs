@@ -3,20 +3,20 @@
 mod builder;
 mod fields;
 mod files;
-mod remainder;
 mod writer;
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use skills_format::record::{self, Field};
 
 pub use self::builder::SkillBuilder;
 pub use self::fields::ChecklistItem;
 pub(crate) use self::files::Files;
-pub(crate) use self::remainder::Remainder;
-use crate::bindings::{self, Bindings};
-use crate::shared::Shared;
+use crate::model::Erased;
+use crate::model::bindings::{self, Bindings};
+use crate::model::shared::Shared;
 use crate::{Resource, SkillGovernance};
 
 /// A `SKILL.md` and the files beside it. Cheap to clone.
@@ -32,11 +32,10 @@ pub struct Skill {
     pub(crate) resources: Files,
     pub(crate) governance: SkillGovernance,
     pub(crate) bindings: Bindings,
-    #[cfg_attr(
-        not(all(feature = "load", feature = "session")),
-        expect(dead_code, reason = "only a runtime reads on")
-    )]
-    pub(crate) remainder: Remainder,
+    /// Set if a source has only listed the skill: what a runtime needs to read the rest. It is part of the skill,
+    /// so that a set derived from a runtime's can still be read.
+    #[allow(dead_code, reason = "only optional features read it")]
+    pub(crate) deferred: Option<Arc<Erased>>,
 }
 
 impl Skill {
@@ -83,16 +82,6 @@ impl Skill {
     /// The tools that this skill's guardrails run on.
     pub(crate) fn guarded_tools(&self) -> impl Iterator<Item = &str> {
         self.allowed_tools().map(record::tool_name).chain(self.values(Field::GuardedTools))
-    }
-
-    /// A source's listing does not say.
-    #[cfg(feature = "scripts")]
-    pub(crate) fn may_have_resources(&self) -> bool {
-        #[cfg(feature = "load")]
-        if self.remainder.deferred.is_some() {
-            return true;
-        }
-        !self.resources.is_empty()
     }
 
     fn values(&self, field: Field) -> impl Iterator<Item = &str> + Clone {

@@ -6,9 +6,9 @@ use skills_format::limits::{COMPATIBILITY_CHARS, DESCRIPTION_CHARS};
 use skills_format::record::Fields;
 use skills_format::{name, path};
 
-use super::{Remainder, writer};
-use crate::bindings::Binding;
-use crate::shared::Shared;
+use super::writer;
+use crate::model::bindings::Binding;
+use crate::model::shared::Shared;
 use crate::{Resource, Skill, SkillError, SkillGovernance};
 
 /// Makes a [`Skill`] in code. As in a `SKILL.md`, text is trimmed and an empty field is absent.
@@ -147,7 +147,7 @@ impl SkillBuilder {
             resources: resources.collect(),
             governance: self.governance,
             bindings: Shared::new(self.bindings),
-            remainder: Remainder::NONE,
+            deferred: None,
         })
     }
 

@@ -1,25 +1,20 @@
 //! What code, as opposed to text, has attached to a skill or a set.
 
+use std::any::Any;
 use std::collections::HashSet;
+use std::fmt::Debug;
+use std::panic::RefUnwindSafe;
 
-#[cfg(feature = "session")]
-use crate::governed::attach::Bound;
-use crate::shared::Shared;
+use super::shared::Shared;
 
-/// One thing that code attached.
+/// A tool, guardrail or predicate, with its type erased.
 #[derive(Debug, Clone)]
-pub struct Binding(pub(crate) Bound);
+pub struct Binding(pub(crate) Shared<dyn Attachment>);
 
-/// Without sessions there is nothing to attach.
-#[cfg(not(feature = "session"))]
-#[derive(Debug, Clone)]
-pub(crate) enum Bound {}
-
-#[cfg(not(feature = "session"))]
-impl Bound {
-    fn identity(&self) -> usize {
-        match *self {}
-    }
+/// What a [`Binding`] holds.
+pub(crate) trait Attachment: Any + Debug + Send + Sync + RefUnwindSafe {
+    /// Equal for a value and its clones.
+    fn identity(&self) -> usize;
 }
 
 /// Bindings, in the order in which they were declared.

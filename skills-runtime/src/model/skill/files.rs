@@ -4,7 +4,7 @@ use std::ops::{Deref, Range};
 use std::ptr;
 
 use crate::Resource;
-use crate::shared::Shared;
+use crate::model::shared::Shared;
 
 /// Sorted by path.
 #[derive(Clone)]

@@ -1,0 +1,25 @@
+//! The data that everything else works on, the same whether it is embedded, built in code or loaded.
+
+pub(crate) mod bindings;
+mod error;
+mod governance;
+mod resource;
+pub(crate) mod set;
+pub(crate) mod shared;
+pub(crate) mod skill;
+mod tool_output;
+mod tool_spec;
+
+use std::any::Any;
+use std::panic::RefUnwindSafe;
+
+pub use self::error::{SkillError, UnknownSkill};
+pub use self::governance::SkillGovernance;
+pub use self::resource::Resource;
+pub use self::set::SkillSet;
+pub use self::skill::{ChecklistItem, Skill, SkillBuilder};
+pub use self::tool_output::ToolOutput;
+pub use self::tool_spec::ToolSpec;
+
+/// A value that a later folder stores in a skill or a set, and downcasts to get it back.
+pub(crate) type Erased = dyn Any + Send + Sync + RefUnwindSafe;
