@@ -165,8 +165,20 @@ fn scripts_run_unless_their_skill_names_a_guardrail() {
 #[ignore = "needs Landlock"]
 fn a_hang_up_or_a_signal_in_mid_call_stops_the_script_and_removes_the_workspace() {
     use std::path::Path;
-    use std::time::Duration;
+    use std::time::{Duration, Instant};
     use std::{fs, thread};
+
+    #[track_caller]
+    fn wait_for<T>(mut poll: impl FnMut() -> Option<T>) -> T {
+        let deadline = Instant::now() + Duration::from_mins(1);
+        loop {
+            if let Some(value) = poll() {
+                return value;
+            }
+            assert!(Instant::now() < deadline, "timed out");
+            thread::sleep(Duration::from_millis(10));
+        }
+    }
 
     let script = "if [ -e pid ]; then echo $$ > pid; exec sleep 600; fi; pwd; touch pid";
     let project = tea().file("skills/tea/run.sh", script);
@@ -175,24 +187,15 @@ fn a_hang_up_or_a_signal_in_mid_call_stops_the_script_and_removes_the_workspace(
         let answer = server.run_script("tea");
         let folder = Path::new(answer.lines().find(|line| line.starts_with('/')).unwrap());
         server.send(&request("tools/call", script_call("tea")));
-        let pid = loop {
-            match fs::read_to_string(folder.join("pid")).unwrap().trim().parse::<u32>() {
-                Ok(pid) => break pid,
-                Err(_) => thread::sleep(Duration::from_millis(10)),
-            }
-        };
+        let pid = wait_for(|| fs::read_to_string(folder.join("pid")).unwrap().trim().parse::<u32>().ok());
         if by_signal {
             Run::of(Command::new("sh").args(["-c", "kill $0", &server.child.id().to_string()])).exits(0);
             // `wait` would close the input first.
-            while server.child.try_wait().unwrap().is_none() {
-                thread::sleep(Duration::from_millis(10));
-            }
+            wait_for(|| server.child.try_wait().unwrap());
         }
         assert_eq!(server.hang_up(), Some(0));
         assert!(!folder.exists());
         // A process that has ended has no working directory, even before it is reaped.
-        while fs::read_link(format!("/proc/{pid}/cwd")).is_ok() {
-            thread::sleep(Duration::from_millis(10));
-        }
+        wait_for(|| fs::read_link(format!("/proc/{pid}/cwd")).err());
     }
 }

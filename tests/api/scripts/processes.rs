@@ -16,12 +16,15 @@ const FORKS: &str =
 const POLL: Duration = Duration::from_millis(10);
 
 async fn child_of(session: &Session) -> String {
-    loop {
-        if let Ok(id) = session.workspace().read("outputs/id").await {
-            return String::from_utf8(id).unwrap().trim().to_owned();
+    let started = async {
+        loop {
+            if let Ok(id) = session.workspace().read("outputs/id").await {
+                return String::from_utf8(id).unwrap().trim().to_owned();
+            }
+            sleep(POLL).await;
         }
-        sleep(POLL).await;
-    }
+    };
+    time::timeout(seconds(60), started).await.expect("the child never started")
 }
 
 fn is_running(id: &str) -> bool {
