@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, Args};
-use skills_format::{DiskTree, Level, Options, Report, Rule, Scope, Severity, advise_flags};
+use skills_format::{DiskTree, FrontEnd, Level, Options, Report, Rule, Scope, Severity};
 use skills_runtime::{Diagnostic, Loader, SkillSet};
 
 /// Where a crate keeps its skills, by convention.
@@ -62,36 +62,31 @@ impl TreeArgs {
             .unwrap_or_else(|| if conventional.is_dir() { conventional } else { Path::new(".") })
     }
 
-    /// Checks the tree, without loading its resources.
-    pub(crate) fn check(&self, scope: Scope) -> Report {
+    fn options(&self) -> Options {
         let levels = [(Level::Allow, &self.allow), (Level::Warn, &self.warn), (Level::Deny, &self.deny)]
             .into_iter()
             .flat_map(|(level, rules)| rules.iter().map(move |rule| (level, rule.clone())))
             .collect();
         let (include, exclude) = (self.include.clone(), self.exclude.clone());
-        let options = Options { include, exclude, levels, scope, ..Options::default() };
-        let mut report = skills_format::check(&DiskTree::new(self.root()), &options);
-        report.diagnostics.iter_mut().for_each(advise_flags);
-        report
+        Options { front_end: FrontEnd::CommandLine, include, exclude, levels, ..Options::default() }
+    }
+
+    /// Checks the tree, without loading its resources.
+    pub(crate) fn check(&self, scope: Scope) -> Report {
+        skills_format::check(&DiskTree::new(self.root()), &Options { scope, ..self.options() })
     }
 
     pub(crate) fn loader(&self) -> Loader {
-        let mut loader = Loader::new();
-        loader = self.include.iter().fold(loader, Loader::include);
-        loader = self.exclude.iter().fold(loader, Loader::exclude);
-        loader = self.allow.iter().fold(loader, Loader::allow);
-        loader = self.warn.iter().fold(loader, Loader::warn);
-        self.deny.iter().fold(loader, Loader::deny)
+        Loader::with_options(self.options())
     }
 
     /// Loads the skills that have no errors, as a program would.
     pub(crate) fn load(&self) -> (SkillSet, Vec<Diagnostic>) {
-        let (set, mut diagnostics) = self.loader().load_partial(self.root());
+        let (set, diagnostics) = self.loader().load_partial(self.root());
         if set.is_empty() && diagnostics.iter().all(|diagnostic| diagnostic.severity() != Severity::Error) {
             // A program may do without its user's folder, but a path that was typed should hold skills.
             return (set, self.check(Scope::Documents).diagnostics);
         }
-        diagnostics.iter_mut().for_each(advise_flags);
         (set, diagnostics)
     }
 }

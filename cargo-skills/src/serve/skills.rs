@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
-use skills_format::{Severity, advise_flags};
+use skills_format::Severity;
 use skills_runtime::{
     Diagnostic, Guardrail, Scripts, Skill, SkillRuntime, SkillSet, Verdict, Watch, WatchError,
 };
@@ -14,7 +14,7 @@ use crate::tree::TreeArgs;
 /// All of the skills or none, as with the macro: nobody may be reading a server's warnings.
 pub(super) fn load(tree: &TreeArgs) -> Option<SkillSet> {
     let (set, diagnostics) = tree.load();
-    diagnostics.iter().for_each(output::diagnostic);
+    report(&diagnostics);
     diagnostics.iter().all(|diagnostic| diagnostic.severity() != Severity::Error).then_some(set)
 }
 
@@ -59,8 +59,5 @@ pub(super) fn watch(tree: &TreeArgs, runtime: SkillRuntime) -> Result<Watch> {
 }
 
 fn report(diagnostics: &[Diagnostic]) {
-    for mut diagnostic in diagnostics.iter().cloned() {
-        advise_flags(&mut diagnostic);
-        output::diagnostic(&diagnostic);
-    }
+    diagnostics.iter().for_each(output::diagnostic);
 }

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use super::diagnostic::{Diagnostic, code};
-use super::reporter::Reporter;
+use super::collector::Collector;
+use super::finding::{Finding, code};
 use super::rule::Rule;
 use super::tree::Kind;
 use super::walk::{Child, Folder, Item, Walker, unreadable};
@@ -25,11 +25,11 @@ pub(crate) struct SkillFolder {
 pub(crate) fn discover(
     walker: &Walker<'_>,
     may_be_empty: bool,
-    reporter: &mut Reporter<'_>,
+    collector: &mut Collector<'_>,
 ) -> Vec<SkillFolder> {
     let mut search = Search {
         walker,
-        reporter,
+        collector,
         skills: Vec::new(),
         skill_parents: HashSet::new(),
         suspects: Vec::new(),
@@ -37,14 +37,14 @@ pub(crate) fn discover(
     };
     search.visit(walker.root.clone());
     search.report_suspects();
-    search.reporter.set_folder_name(None);
+    search.collector.set_folder_name(None);
 
     let paths: Vec<String> = search.skills.iter().map(|skill| skill.matched_path().to_owned()).collect();
     for glob in walker.filter.idle_includes(&paths).filter(|_| !may_be_empty) {
         let help =
             "a glob must match a skill's own folder, as `office/*` and `office/**` do for `office/pdf`";
         let message = format!("the `include` glob {} matches no skill", code(glob));
-        search.reporter.report("", Diagnostic::new(Rule::NoSkills, message, help));
+        search.collector.add("", Finding::new(Rule::NoSkills, message, help));
     }
     each_once(search.skills)
 }
@@ -58,7 +58,7 @@ impl SkillFolder {
 
 struct Search<'a, 'r> {
     walker: &'a Walker<'a>,
-    reporter: &'a mut Reporter<'r>,
+    collector: &'a mut Collector<'r>,
     skills: Vec<SkillFolder>,
     /// The folders that directly hold a skill, included or not.
     skill_parents: HashSet<String>,
@@ -74,7 +74,7 @@ impl Search<'_, '_> {
         let mut children = match self.walker.entries(&folder.path) {
             Ok(children) => children,
             Err(error) => {
-                self.reporter.report(&folder.path, unreadable(&error));
+                self.collector.add(&folder.path, unreadable(&error));
                 return false;
             }
         };
@@ -94,8 +94,8 @@ impl Search<'_, '_> {
         let mut holds_skill = false;
         for child in &children {
             if self.is_worth_entering(&folder, child) {
-                self.reporter.set_folder_name(Some(child.name()));
-                if let Some(Item::Folder(inner)) = self.walker.enter(&folder, child, self.reporter) {
+                self.collector.set_folder_name(Some(child.name()));
+                if let Some(Item::Folder(inner)) = self.walker.enter(&folder, child, self.collector) {
                     holds_skill |= self.visit(inner);
                 }
             }
@@ -141,8 +141,8 @@ impl Search<'_, '_> {
             };
             if is_beside_skills || is_plain_slip {
                 let message = format!("this folder has {} but no `{SKILL_FILE}`", code(clue.name()));
-                self.reporter.set_folder_name(Some(path::file_name(folder)).filter(|name| !name.is_empty()));
-                self.reporter.report(folder, Diagnostic::new(Rule::MissingSkillFile, message, help));
+                self.collector.set_folder_name(Some(path::file_name(folder)).filter(|name| !name.is_empty()));
+                self.collector.add(folder, Finding::new(Rule::MissingSkillFile, message, help));
             }
         }
     }

@@ -2,51 +2,56 @@
 
 use std::collections::HashMap;
 
-use super::diagnostic::{Diagnostic, Place, code};
-use super::reporter::Reporter;
+use super::finding::{Finding, Phrase, Place, Position, code};
+use super::inspection::InspectedFolder;
 use super::rule::Rule;
 use super::skill::CheckedSkill;
 use crate::name;
 
-/// The names, and perhaps the enum variants, that earlier skills took.
-pub(crate) struct Taken<'a> {
+/// Adds a finding to each skill whose name, or whose enum `variant`, an earlier skill has.
+pub(crate) fn check(
+    folders: &mut [InspectedFolder],
+    variant: Option<fn(&str) -> String>,
+    is_sound: impl Fn(&InspectedFolder) -> bool,
+) {
+    // Sound skills come first, so that a broken copy is rejected and its original is kept.
+    let mut order: Vec<usize> = (0..folders.len()).collect();
+    order.sort_by_cached_key(|&index| !is_sound(&folders[index]));
+
+    let mut taken = Taken { variant, names: HashMap::new(), variants: HashMap::new() };
+    let clashes = order.into_iter().filter_map(|index| {
+        let clash = taken.claim(folders[index].skill.as_ref()?)?;
+        Some((index, folders[index].own(clash)))
+    });
+    for (index, clash) in clashes.collect::<Vec<_>>() {
+        folders[index].findings.push(clash);
+    }
+}
+
+/// The names, and perhaps the enum variants, that earlier skills have.
+struct Taken<'a> {
     variant: Option<fn(&str) -> String>,
     names: HashMap<String, &'a CheckedSkill>,
     variants: HashMap<String, &'a CheckedSkill>,
 }
 
 impl<'a> Taken<'a> {
-    pub(crate) fn new(variant: Option<fn(&str) -> String>) -> Self {
-        Self { variant, names: HashMap::new(), variants: HashMap::new() }
-    }
-
-    /// Takes the name of `skill`, and reports it if another has it.
-    pub(crate) fn claim(&mut self, skill: &'a CheckedSkill, reporter: &mut Reporter<'_>) {
-        let name = &skill.fields.name;
+    /// Takes the name of `skill`, or gives the finding that another has it.
+    fn claim(&mut self, skill: &'a CheckedSkill) -> Option<Finding> {
+        let (name, span) = (&skill.fields.name, skill.name_span.clone()?);
         let (first, message) = if let Some(first) = take(&mut self.names, &name::normalized(name), skill) {
             (first, format!("two skills are named {}", code(name)))
-        } else if let Some(variant) = self.variant.map(|variant| variant(name))
-            && let Some(first) = take(&mut self.variants, &variant, skill)
-        {
-            (
-                first,
-                format!(
-                    "{} and {} both become the variant `{variant}`",
-                    code(&first.fields.name),
-                    code(name)
-                ),
-            )
         } else {
-            return;
+            let variant = self.variant?(name);
+            let first = take(&mut self.variants, &variant, skill)?;
+            let names = format!("{} and {}", code(&first.fields.name), code(name));
+            (first, format!("{names} both become the variant `{variant}`"))
         };
-        let other = reporter.shown(&first.file);
-        let help = format!("rename this one or the one in {other}, or leave one out with `exclude`");
-        let mut diagnostic =
-            Diagnostic::new(Rule::DuplicateName, message, help).at(&skill.source, skill.name_span.clone());
-        let mut related = Place::within(&first.source, first.name_span.clone());
-        related.path = Some(other);
-        diagnostic.0.related = Some(related);
-        reporter.report(&skill.file, diagnostic);
+        let help = Phrase::from("rename this one or the one in ").path(&first.file);
+        let help = help.text(", or leave one out with ").option("exclude");
+        let position = first.name_span.clone().map(|span| Position::within(&first.source, span));
+        let related = Some(Place { path: Some(first.file.clone()), position });
+        Some(Finding { related, ..Finding::new(Rule::DuplicateName, message, help).at(&skill.source, span) })
     }
 }
 

@@ -1,22 +1,27 @@
-//! The one loader: tree, then discovery, then each skill's document, files and links.
+//! The one loader, in two steps: [`inspect`] reads a tree, and [`Inspection::judge`] applies the levels.
 
+mod bindings;
+mod collector;
 mod diagnostic;
 mod discover;
 mod document;
 mod duplicates;
+mod finding;
+mod inspection;
 mod links;
 mod options;
 mod parallel;
 mod report;
-mod reporter;
 mod resources;
 mod rule;
 mod skill;
 mod tree;
 mod walk;
 
-pub use diagnostic::{Diagnostic, Fix, Severity, advise_flags, is_unprintable, printable};
-pub use document::{Governance, parse_duration};
+pub use diagnostic::{Diagnostic, FrontEnd, Severity, is_unprintable, printable};
+pub use document::{Governance, Mention, Mentions, parse_duration};
+pub use finding::{Finding, Fix, Part, Phrase, Place, Position};
+pub use inspection::{InspectedFolder, Inspection, inspect};
 pub use options::{Level, Options, Scope};
 pub use report::{Report, check};
 pub use resources::CheckedResource;

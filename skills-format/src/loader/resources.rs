@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::diagnostic::{Diagnostic, code};
+use super::collector::Collector;
 use super::discover::SkillFolder;
 use super::document;
-use super::reporter::Reporter;
+use super::finding::{Finding, Phrase, code};
 use super::rule::Rule;
 use super::walk::{Child, Folder, Item, Walker, unreadable};
 use crate::limits::{FILE_BYTES, SKILL_FILE_BYTES, SKILL_FILES};
@@ -37,13 +37,13 @@ pub(crate) struct File {
 pub(crate) fn list(
     walker: &Walker<'_>,
     skill: &SkillFolder,
-    reporter: &mut Reporter<'_>,
+    collector: &mut Collector<'_>,
 ) -> Option<Vec<File>> {
-    let mut listing = Listing { walker, reporter, files: Vec::new(), linked_folders: 0 };
+    let mut listing = Listing { walker, collector, files: Vec::new(), linked_folders: 0 };
     if let Err(what) = listing.add(&skill.folder, &skill.children) {
         let message = format!("this skill has more than the limit of {SKILL_FILES} {what}");
-        let help = "leave out with `exclude` what the skill does not need";
-        reporter.report(&skill.folder.path, Diagnostic::new(Rule::TooLarge, message, help));
+        let help = Phrase::from("leave out with ").option("exclude").text(" what the skill does not need");
+        collector.add(&skill.folder.path, Finding::new(Rule::TooLarge, message, help));
         return None;
     }
     listing.files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
@@ -52,7 +52,7 @@ pub(crate) fn list(
 
 struct Listing<'a, 'r> {
     walker: &'a Walker<'a>,
-    reporter: &'a mut Reporter<'r>,
+    collector: &'a mut Collector<'r>,
     files: Vec<File>,
     /// Links can multiply folders without adding a single file, so those are limited too.
     linked_folders: usize,
@@ -62,7 +62,7 @@ impl Listing<'_, '_> {
     /// Fails with the name of what there is too much of.
     fn add(&mut self, folder: &Folder, children: &[Child]) -> Result<(), &'static str> {
         for child in children {
-            match self.walker.enter(folder, child, self.reporter) {
+            match self.walker.enter(folder, child, self.collector) {
                 // `SKILL.md` is one of the skill's files.
                 Some(Item::File(_)) if self.files.len() + 1 == SKILL_FILES => return Err("files"),
                 Some(Item::File(link_target)) => {
@@ -75,7 +75,7 @@ impl Listing<'_, '_> {
                     }
                     match self.walker.children(&inner.path) {
                         Ok(children) => self.add(&inner, &children)?,
-                        Err(error) => self.reporter.report(&inner.path, unreadable(&error)),
+                        Err(error) => self.collector.add(&inner.path, unreadable(&error)),
                     }
                 }
                 None => {}
@@ -90,34 +90,34 @@ pub(crate) fn check(
     walker: &Walker<'_>,
     folder: &str,
     file: &File,
-    reporter: &mut Reporter<'_>,
+    collector: &mut Collector<'_>,
 ) -> Option<CheckedResource> {
-    let mut report = |diagnostic| reporter.report(&file.path, diagnostic);
+    let mut report = |finding| collector.add(&file.path, finding);
     let head = walker.tree.read(&file.path, HEAD_BYTES).map_err(|error| report(unreadable(&error))).ok()?;
     let name = path::file_name(&file.path);
 
     if head.size > FILE_BYTES {
         let message =
             format!("this file has {} bytes, over the limit of {} MiB", head.size, FILE_BYTES >> 20);
-        report(Diagnostic::new(Rule::TooLarge, message, "shrink it, or leave it out with `exclude`"));
+        report(Finding::new(Rule::TooLarge, message, Phrase::or_exclude("shrink it")));
         return None;
     }
     let target_name = file.link_target.as_ref().and_then(|real| real.file_name()?.to_str());
     if is_secret_name(name) || target_name.is_some_and(is_secret_name) || is_private_key(&head.bytes) {
         let message = format!("{} looks like a secret, and the model could read it", code(name));
-        report(Diagnostic::new(Rule::SecretFile, message, "move it out of the skill or `exclude` it"));
+        report(Finding::new(Rule::SecretFile, message, Phrase::or_exclude("move it out of the skill")));
     }
     let is_script = path::has_shebang(&head.bytes);
-    if is_script && let Some(diagnostic) = crlf_shebang(&head.bytes) {
-        report(diagnostic);
+    if is_script && let Some(finding) = crlf_shebang(&head.bytes) {
+        report(finding);
     }
     if name == "Cargo.toml" {
         let message = "`cargo package` drops a folder that holds a `Cargo.toml`";
-        report(Diagnostic::new(Rule::NotPackaged, message, "rename it, say to `Cargo.toml.example`"));
+        report(Finding::new(Rule::NotPackaged, message, "rename it, say to `Cargo.toml.example`"));
     }
     if name == SKILL_FILE && is_skill(walker, &file.path) {
         let message = "this is a whole skill, but inside another it is only a resource";
-        report(Diagnostic::new(Rule::NestedSkill, message, "move its folder beside the outer skill"));
+        report(Finding::new(Rule::NestedSkill, message, "move its folder beside the outer skill"));
     }
 
     let path = path::below(folder, &file.path)?.to_owned();
@@ -149,11 +149,11 @@ fn is_private_key(head: &[u8]) -> bool {
         && String::from_utf8_lossy(head).lines().next().is_some_and(|line| line.contains("PRIVATE KEY"))
 }
 
-fn crlf_shebang(head: &[u8]) -> Option<Diagnostic> {
+fn crlf_shebang(head: &[u8]) -> Option<Finding> {
     let head = String::from_utf8_lossy(head);
     let line = head.split_once('\n')?.0.strip_suffix('\r')?;
     let message = "the `#!` line ends in CRLF, so Unix will not find the interpreter";
-    Some(Diagnostic::new(Rule::CrlfScript, message, "save it with LF line ends").at(line, 0..line.len()))
+    Some(Finding::new(Rule::CrlfScript, message, "save it with LF line ends").at(line, 0..line.len()))
 }
 
 fn is_skill(walker: &Walker<'_>, file: &str) -> bool {

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use super::diagnostic::{Diagnostic, code};
+use super::collector::Collector;
+use super::diagnostic::Diagnostic;
 use super::discover::SkillFolder;
-use super::document::{self, Document, Governance};
+use super::document::{self, Document, Governance, Mentions};
+use super::finding::{Finding, code};
 use super::links::Links;
 use super::options::{Options, Scope};
-use super::reporter::Reporter;
 use super::resources::{self, CheckedResource};
 use super::rule::Rule;
 use super::tree::Tree;
@@ -33,7 +34,10 @@ pub struct CheckedSkill {
     pub governance: Governance,
     /// The other files, sorted by path.
     pub resources: Vec<CheckedResource>,
-    pub(crate) name_span: Range<usize>,
+    /// The bytes of `source` that are the name. A skill without one is never in a report.
+    pub name_span: Option<Range<usize>>,
+    /// Where `source` names tools and guardrails.
+    pub mentions: Mentions,
 }
 
 impl CheckedSkill {
@@ -43,14 +47,13 @@ impl CheckedSkill {
     /// If the file cannot be read, or no longer has the size that was checked.
     pub fn read(&self, tree: &dyn Tree, resource: &CheckedResource) -> Result<Vec<u8>, Diagnostic> {
         let file = path::join(&self.folder, &resource.path);
-        let mut diagnostic = match tree.read(&file, resource.size) {
+        let finding = match tree.read(&file, resource.size) {
             Ok(start) if start.size == resource.size => return Ok(start.bytes),
-            Ok(_) => Diagnostic::new(Rule::Unreadable, "this file changed while it was read", "try again"),
+            Ok(_) => Finding::new(Rule::Unreadable, "this file changed while it was read", "try again"),
             Err(error) => unreadable(&error),
         };
-        diagnostic.0.place.path = Some(path::join(tree.label(), &file));
-        diagnostic.0.skill = Some(self.fields.name.clone());
-        Err(diagnostic)
+        let finding = Finding { name: Some(self.fields.name.clone()), ..finding.about(&file) };
+        Err(Diagnostic::of_loader(finding, tree.label()))
     }
 
     /// The bytes in all its files.
@@ -62,65 +65,59 @@ impl CheckedSkill {
 /// Reads and checks `skill`, one of `all`.
 ///
 /// Every check whose input could be read is run, so that one build shows all problems. The result is a best
-/// effort, to be used only if no error was reported; it is `None` if not even a name could be read.
+/// effort, to be used only if no error was reported; it is `None` if the `SKILL.md` has no frontmatter.
 pub(crate) fn check(
     walker: &Walker<'_>,
     skill: &SkillFolder,
     all: &[SkillFolder],
     options: &Options,
-    reporter: &mut Reporter<'_>,
+    collector: &mut Collector<'_>,
 ) -> Option<CheckedSkill> {
     let file = &skill.skill_file.path;
-    reporter.set_folder_name(Some(&skill.name));
-    let source = read_source(walker, skill, reporter);
-    let document = source.as_deref().and_then(|source| document::check(source, skill, options, reporter));
+    collector.set_folder_name(Some(&skill.name));
+    let source = read_source(walker, skill, collector);
+    let document = source.as_deref().and_then(|source| document::check(source, skill, collector));
     if skill.skill_file.name() != SKILL_FILE {
         let message = format!("other loaders will not find {}", code(skill.skill_file.name()));
-        reporter.report(
-            file,
-            Diagnostic::new(Rule::SkillFileCase, message, format!("rename it to `{SKILL_FILE}`")),
-        );
+        collector
+            .add(file, Finding::new(Rule::SkillFileCase, message, format!("rename it to `{SKILL_FILE}`")));
     }
 
     let is_whole = options.scope == Scope::Whole;
-    let files = if is_whole { resources::list(walker, skill, reporter)? } else { Vec::new() };
+    let files = if is_whole { resources::list(walker, skill, collector)? } else { Vec::new() };
     let resources =
-        files.iter().filter_map(|f| resources::check(walker, &skill.folder.path, f, reporter)).collect();
+        files.iter().filter_map(|f| resources::check(walker, &skill.folder.path, f, collector)).collect();
 
-    let (source, Document { body, fields, governance, name_span }) = source.zip(document)?;
+    let (source, Document { body, fields, governance, mentions, name_span }) = source.zip(document)?;
     if is_whole {
-        Links { walker, skill, all, files: &files }.check(&source, body.clone(), reporter);
+        Links { walker, skill, all, files: &files }.check(&source, body.clone(), collector);
     }
     let (folder, file) = (skill.folder.path.clone(), file.clone());
-    Some(CheckedSkill { folder, file, source, body, fields, governance, resources, name_span: name_span? })
+    Some(CheckedSkill { folder, file, source, body, fields, governance, resources, name_span, mentions })
 }
 
-fn read_source(walker: &Walker<'_>, skill: &SkillFolder, reporter: &mut Reporter<'_>) -> Option<String> {
-    let source = match walker.enter(&skill.folder, &skill.skill_file, reporter)? {
+fn read_source(walker: &Walker<'_>, skill: &SkillFolder, collector: &mut Collector<'_>) -> Option<String> {
+    let source = match walker.enter(&skill.folder, &skill.skill_file, collector)? {
         Item::File(_) => read_text(walker, &skill.skill_file.path),
-        Item::Folder(_) => Err(Diagnostic::new(
+        Item::Folder(_) => Err(Finding::new(
             Rule::Unreadable,
             "this is a folder, not a file",
             "put the skill's text in its place",
         )),
     };
-    source.map_err(|diagnostic| reporter.report(&skill.skill_file.path, diagnostic)).ok()
+    source.map_err(|finding| collector.add(&skill.skill_file.path, finding)).ok()
 }
 
-fn read_text(walker: &Walker<'_>, file: &str) -> Result<String, Diagnostic> {
+fn read_text(walker: &Walker<'_>, file: &str) -> Result<String, Finding> {
     let start = walker.tree.read(file, SKILL_FILE_BYTES).map_err(|error| unreadable(&error))?;
     if start.size > SKILL_FILE_BYTES {
         let message =
             format!("this file has {} bytes, over the limit of {} MiB", start.size, SKILL_FILE_BYTES >> 20);
-        return Err(Diagnostic::new(
-            Rule::TooLarge,
-            message,
-            "move the detail into files under `references/`",
-        ));
+        return Err(Finding::new(Rule::TooLarge, message, "move the detail into files under `references/`"));
     }
     String::from_utf8(start.bytes).map_err(|error| {
         let offset = error.utf8_error().valid_up_to();
-        Diagnostic::new(Rule::InvalidEncoding, "this file is not UTF-8", "in your editor, save as UTF-8")
+        Finding::new(Rule::InvalidEncoding, "this file is not UTF-8", "in your editor, save as UTF-8")
             .at(&String::from_utf8_lossy(error.as_bytes()), offset..offset)
     })
 }

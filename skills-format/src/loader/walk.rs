@@ -6,9 +6,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::diagnostic::{Diagnostic, code};
+use super::collector::Collector;
+use super::finding::{Finding, Phrase, code};
 use super::options::{Filter, Level};
-use super::reporter::Reporter;
 use super::rule::Rule;
 use super::tree::{Kind, Target, Tree};
 use crate::limits::TREE_DEPTH;
@@ -90,13 +90,18 @@ impl<'a> Walker<'a> {
     }
 
     /// Follows `child` of `parent`, or reports why not.
-    pub(crate) fn enter(&self, parent: &Folder, child: &Child, reporter: &mut Reporter<'_>) -> Option<Item> {
-        let problem = match self.locate(parent, child, reporter)? {
+    pub(crate) fn enter(
+        &self,
+        parent: &Folder,
+        child: &Child,
+        collector: &mut Collector<'_>,
+    ) -> Option<Item> {
+        let problem = match self.locate(parent, child, collector)? {
             (Kind::File, real) => return Some(Item::File(real)),
-            (Kind::Folder, _) if parent.depth == TREE_DEPTH => Diagnostic::new(
+            (Kind::Folder, _) if parent.depth == TREE_DEPTH => Finding::new(
                 Rule::TooLarge,
                 format!("this folder is past the limit of {TREE_DEPTH} folders deep"),
-                "flatten the tree, or leave the folder out with `exclude`",
+                Phrase::or_exclude("flatten the tree"),
             ),
             (Kind::Folder, real) => {
                 let mut departures = parent.departures.clone();
@@ -105,13 +110,13 @@ impl<'a> Walker<'a> {
                 let path = child.path.clone();
                 return Some(Item::Folder(Folder { path, real, depth: parent.depth + 1, departures }));
             }
-            (Kind::Link | Kind::Special, _) => Diagnostic::new(
+            (Kind::Link | Kind::Special, _) => Finding::new(
                 Rule::Unreadable,
                 format!("{} is not a regular file", code(child.name())),
-                "remove it, or leave it out with `exclude`",
+                Phrase::or_exclude("remove it"),
             ),
         };
-        reporter.report(&child.path, problem);
+        collector.add(&child.path, problem);
         None
     }
 
@@ -120,33 +125,32 @@ impl<'a> Walker<'a> {
         &self,
         parent: &Folder,
         child: &Child,
-        reporter: &mut Reporter<'_>,
+        collector: &mut Collector<'_>,
     ) -> Option<(Kind, Option<PathBuf>)> {
         if !child.is_utf8 {
             let message = format!("the name {} is not UTF-8", code(child.name()));
             let help = "rename it, and save as UTF-8 whatever refers to it";
-            reporter.report(&child.path, Diagnostic::new(Rule::InvalidEncoding, message, help));
+            collector.add(&child.path, Finding::new(Rule::InvalidEncoding, message, help));
             return None;
         }
         if child.kind != Kind::Link {
             return Some((child.kind, None));
         }
-        let Target { real, kind } = self.follow(parent, child, reporter)?;
+        let Target { real, kind } = self.follow(parent, child, collector)?;
         Some((kind, Some(real)))
     }
 
-    fn follow(&self, parent: &Folder, link: &Child, reporter: &mut Reporter<'_>) -> Option<Target> {
+    fn follow(&self, parent: &Folder, link: &Child, collector: &mut Collector<'_>) -> Option<Target> {
         let name = code(link.name());
         let is_above =
             |real: &Path| parent.departures.iter().chain([&parent.real]).any(|f| f.starts_with(real));
         let flaw = match self.tree.follow(&link.path) {
             Ok(target) => {
                 if !target.real.starts_with(&self.root.real) {
-                    let message =
-                        format!("the symbolic link {name} leads out of {}", code(self.tree.label()));
+                    let message = Phrase::from(format!("the symbolic link {name} leads out of ")).path("");
                     let help = "copy what it points at into the tree";
-                    reporter.report(&link.path, Diagnostic::new(Rule::SymlinkEscape, message, help));
-                    if reporter.level(Rule::SymlinkEscape) >= Level::Deny {
+                    collector.add(&link.path, Finding::new(Rule::SymlinkEscape, message, help));
+                    if collector.level(Rule::SymlinkEscape) >= Level::Deny {
                         return None;
                     }
                 }
@@ -159,7 +163,7 @@ impl<'a> Walker<'a> {
             Err(error) => format!("cannot be followed: {error}"),
         };
         let message = format!("the symbolic link {name} {flaw}");
-        reporter.report(&link.path, Diagnostic::new(Rule::BrokenSymlink, message, "mend or remove the link"));
+        collector.add(&link.path, Finding::new(Rule::BrokenSymlink, message, "mend or remove the link"));
         None
     }
 
@@ -181,8 +185,8 @@ fn drop_volume_versions(children: &mut Vec<Child>) {
     }
 }
 
-/// The diagnostic for a file or folder that the system would not open.
-pub(crate) fn unreadable(error: &io::Error) -> Diagnostic {
-    let help = "check its permissions, or leave it out with `exclude`";
-    Diagnostic::new(Rule::Unreadable, format!("this cannot be read: {error}"), help)
+/// The finding for a file or folder that the system would not open.
+pub(crate) fn unreadable(error: &io::Error) -> Finding {
+    let help = Phrase::or_exclude("check its permissions");
+    Finding::new(Rule::Unreadable, format!("this cannot be read: {error}"), help)
 }

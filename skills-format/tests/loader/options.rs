@@ -1,6 +1,6 @@
 //! `include`, `exclude` and the levels of rules.
 
-use skills_format::{Level, Options, Report, Severity};
+use skills_format::{DiskTree, Level, Options, Report, Severity, inspect};
 
 use crate::fixture::{Fixture, NOTHING, found, names, paths, source, strings};
 
@@ -82,4 +82,21 @@ fn a_bad_level_is_an_error_and_the_rest_still_apply() {
         let report = mismatched(&[(Level::Warn, rule), (Level::Allow, "name-mismatch")]);
         assert_eq!(found(&report), ["invalid-option"], "{rule}");
     }
+}
+
+#[test]
+fn one_inspection_can_be_judged_under_other_options_and_another_root() {
+    let fixture = Fixture::new()
+        .file("a/SKILL.md", source("x", "allowed-tools: pay\nautor: Ada\n", ""))
+        .file("b/x/SKILL.md", source("x", "", ""));
+    let inspection = inspect(&DiskTree::new(&fixture.root()), &Options::default());
+    let levels =
+        vec![(Level::Allow, "name-mismatch".to_owned()), (Level::Deny, "misspelled-field@a".to_owned())];
+    let options = Options { levels, tools: Some(Vec::new()), ..Options::default() };
+
+    let report = inspection.judge("skills", &options);
+    let expected =
+        ["unknown-tool a/SKILL.md:4:16", "misspelled-field a/SKILL.md:5:1", "duplicate-name a/SKILL.md:2:7"];
+    assert_eq!(found(&report), expected);
+    assert_eq!(report, fixture.check_with(&options));
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use skills_format::path::SKILL_FILE;
-use skills_format::{DiskTree, Level, MemoryTree, Options, Scope, Tree, limits};
+use skills_format::{DiskTree, FrontEnd, Level, MemoryTree, Options, Scope, Tree, limits};
 
 use super::checked::{self, Loaded};
 use super::install::WithoutInstalled;
@@ -19,11 +19,17 @@ use crate::{Resource, Skill, SkillSet};
 /// assert!(skills.find("weather").is_some() && warnings.is_empty());
 /// # Ok::<(), skills_runtime::LoadError>(())
 /// ```
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 #[must_use]
 pub struct Loader {
     pub(super) options: Options,
     skip_installed: bool,
+}
+
+impl Default for Loader {
+    fn default() -> Self {
+        Self::with_options(Options { front_end: FrontEnd::Loader, ..Options::default() })
+    }
 }
 
 impl Loader {
@@ -37,6 +43,12 @@ impl Loader {
     /// A loader with no options.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// For `cargo skills`, which has its own flags for the options.
+    #[doc(hidden)]
+    pub fn with_options(options: Options) -> Self {
+        Self { options, skip_installed: false }
     }
 
     /// Adds a glob on a skill folder's path below the root. Skills that match none are left out.

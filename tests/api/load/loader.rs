@@ -1,5 +1,6 @@
 //! `Loader` and its shorthands.
 
+use skills_runtime::serde_json::json;
 use skills_runtime::{Loader, Resource, Skill, SkillSet, list_skills_in_dir};
 
 use super::fixture::{Folder, document, rules, summary};
@@ -19,6 +20,37 @@ fn an_error_shows_every_diagnostic() {
         assert!(error.diagnostics().iter().all(|diagnostic| text.contains(&diagnostic.to_string())));
         assert!(text.contains("trees/flawed/weather/SKILL.md:2:7"), "{text}");
     }
+}
+
+#[test]
+fn advice_names_the_loaders_methods() {
+    let folder = Folder::new();
+    folder.write("a/SKILL.md", document("a", "allowed-tools: pay\n", "")).write("a/.env", "KEY=1");
+    let help = |loader: Loader, root| -> Vec<String> {
+        loader.load(root).unwrap_err().diagnostics().iter().map(|found| found.help().to_owned()).collect()
+    };
+    let expected = [
+        r#"add it to the option `Loader::tools`, or accept it with `.allow("unknown-tool@a")`"#,
+        r#"move it out of the skill, or leave it out with `Loader::exclude`, or accept it with `.allow("secret-file@a")`"#,
+    ];
+    assert_eq!(help(Loader::new().tools([""; 0]), folder.join("")), expected);
+    assert_eq!(help(Loader::new(), folder.join("gone")), ["check the path; it starts at the current folder"]);
+}
+
+#[test]
+fn a_diagnostic_serializes_as_the_command_line_prints_it() {
+    let error = Skill::from_directory("trees/flawed/weather").unwrap_err();
+    let expected = json!([{
+        "rule": "name-mismatch",
+        "severity": "error",
+        "skill": "wether",
+        "path": "trees/flawed/weather/SKILL.md",
+        "line": 2,
+        "column": 7,
+        "message": "the name `wether` differs from its folder `weather`",
+        "help": r#"write `name: weather`, or accept it with `.allow("name-mismatch@wether")`"#,
+    }]);
+    assert_eq!(json!(error.diagnostics()), expected);
 }
 
 #[test]

@@ -1,18 +1,15 @@
-//! A finding, as data that each front end prints in its own way.
+//! A finding as a user sees it: with a severity, and in the words of one front end.
 
-mod advice;
-mod fix;
-mod place;
+mod front_end;
 mod render;
+mod serialize;
 
 use std::fmt;
-use std::ops::Range;
 
-pub use self::advice::advise_flags;
-pub use self::fix::Fix;
-use self::place::Position;
-pub(crate) use self::place::{Place, line_around};
+pub use self::front_end::FrontEnd;
+use super::finding::{Finding, Fix, Place, Position};
 use super::rule::Rule;
+use crate::path;
 
 /// Whether a [`Diagnostic`] keeps its skill from loading.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -24,12 +21,18 @@ pub enum Severity {
     Warning,
 }
 
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
+impl Severity {
+    fn name(self) -> &'static str {
+        match self {
             Self::Error => "error",
             Self::Warning => "warning",
-        })
+        }
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }
 
@@ -37,45 +40,41 @@ impl fmt::Display for Severity {
 ///
 /// `Display` prints it as the compiler would, with no control characters from the skill.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Diagnostic(pub(crate) Box<Details>);
+pub struct Diagnostic(Box<Details>);
 
 /// Boxed, so that a `Result` with a diagnostic stays small.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Details {
-    pub(crate) rule: Rule,
-    pub(crate) severity: Severity,
-    pub(crate) skill: Option<String>,
-    pub(crate) message: String,
-    pub(crate) help: String,
-    pub(crate) place: Place,
-    /// The earlier of two places that clash.
-    pub(crate) related: Option<Place>,
-    pub(crate) fix: Option<Fix>,
+struct Details {
+    rule: Rule,
+    severity: Severity,
+    skill: Option<String>,
+    message: String,
+    help: String,
+    /// Unlike a finding's, these paths start with the root's.
+    place: Place,
+    related: Option<Place>,
+    fix: Option<Fix>,
 }
 
 impl Diagnostic {
-    pub(crate) fn new(rule: Rule, message: impl AsRef<str>, help: impl AsRef<str>) -> Self {
+    /// Words `finding` for a tree whose root is shown as `root`.
+    pub(crate) fn new(finding: Finding, severity: Severity, root: &str, front_end: FrontEnd) -> Self {
+        let shown = |place: Place| Place { path: place.path.map(|path| path::join(root, &path)), ..place };
         Self(Box::new(Details {
-            rule,
-            severity: Severity::Error,
-            skill: None,
-            message: printable(message.as_ref()),
-            help: printable(help.as_ref()),
-            place: Place::default(),
-            related: None,
-            fix: None,
+            rule: finding.rule,
+            severity,
+            message: front_end.word(&finding.message, root),
+            help: front_end.help(&finding, root),
+            skill: finding.name.or(finding.folder_name),
+            place: shown(finding.place),
+            related: finding.related.map(shown),
+            fix: finding.fix,
         }))
     }
 
-    /// Points at the bytes `span` of the file whose text is `source`.
-    pub(crate) fn at(mut self, source: &str, span: Range<usize>) -> Self {
-        self.0.place = Place::within(source, span);
-        self
-    }
-
-    pub(crate) fn with_fix(mut self, fix: Option<Fix>) -> Self {
-        self.0.fix = fix;
-        self
+    /// An error that arises outside a check, which only the run-time loader can meet.
+    pub(crate) fn of_loader(finding: Finding, root: &str) -> Self {
+        Self::new(finding, Severity::Error, root, FrontEnd::Loader)
     }
 
     /// The rule that fired.
@@ -128,12 +127,10 @@ impl Diagnostic {
     }
 }
 
-/// A user's text in backticks, cut to a length that suits a message.
-pub(crate) fn code(text: &str) -> String {
-    const SHOWN_CHARS: usize = 100;
-    match text.char_indices().nth(SHOWN_CHARS) {
-        Some((end, _)) => format!("`{}…`", &text[..end]),
-        None => format!("`{text}`"),
+impl Fix {
+    /// The repair for `diagnostic`, if its author can only have meant one thing.
+    pub fn of(diagnostic: &Diagnostic) -> Option<&Self> {
+        diagnostic.0.fix.as_ref()
     }
 }
 

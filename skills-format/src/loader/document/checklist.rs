@@ -2,7 +2,7 @@
 
 use super::Findings;
 use super::node::{Node, Shape};
-use crate::loader::diagnostic::code;
+use crate::loader::finding::code;
 use crate::loader::rule::Rule;
 
 /// The id and text of each valid item. Either stands in for the other where only one is given.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::loader::diagnostic::Diagnostic;
+use crate::loader::finding::Finding;
 use crate::loader::rule::Rule;
 
 const FENCE: &str = "---";
@@ -16,9 +16,9 @@ pub(super) struct Parts {
     pub(super) body: Range<usize>,
 }
 
-pub(super) fn split(source: &str) -> Result<Parts, Diagnostic> {
+pub(super) fn split(source: &str) -> Result<Parts, Finding> {
     let missing = |span: Range<usize>, message: &str, help: &str| {
-        Diagnostic::new(Rule::MissingFrontmatter, message, help).at(source, span)
+        Finding::new(Rule::MissingFrontmatter, message, help).at(source, span)
     };
     let mut offset = source.len() - source.trim_start_matches('\u{feff}').len();
     let mut lines = source[offset..].split_inclusive('\n').map(|line| {

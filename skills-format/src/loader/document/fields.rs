@@ -40,7 +40,7 @@ pub(super) fn read(root: &Node, findings: &mut Findings<'_>) -> Document {
     fields.guardrails = guardrails;
 
     let name_span = name.and(root.get("name")).map(|node| node.span.clone());
-    Document { body: 0..0, fields, governance, name_span }
+    Document { fields, governance, name_span, ..Document::default() }
 }
 
 struct Reader<'a, 'f, 's> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::keys;
 use super::node::Node;
-use crate::loader::diagnostic::{Fix, line_around};
+use crate::loader::finding::{Fix, line_around};
 use crate::name;
 
 /// Top-level keys whose value is always one piece of text, so that a `: ` in it cannot be a nested map.

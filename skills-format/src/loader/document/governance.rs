@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::Findings;
 use super::lists::{self, Separator};
 use super::node::{Node, Shape};
-use crate::loader::diagnostic::code;
+use crate::loader::finding::code;
 use crate::loader::rule::Rule;
 use crate::suggest;
 

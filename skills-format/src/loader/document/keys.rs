@@ -2,7 +2,7 @@
 
 use super::node::Node;
 use super::{Findings, fixes, governance};
-use crate::loader::diagnostic::code;
+use crate::loader::finding::code;
 use crate::loader::rule::Rule;
 use crate::suggest::within_one_typo;
 

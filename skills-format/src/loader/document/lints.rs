@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::node::Node;
 use super::{Document, Findings, fixes};
 use crate::limits::{COMPATIBILITY_CHARS, DESCRIPTION_CHARS, INSTRUCTION_LINES};
-use crate::loader::diagnostic::{code, line_around};
+use crate::loader::finding::{code, line_around};
 use crate::loader::rule::Rule;
 use crate::name;
 

@@ -1,6 +1,5 @@
 //! Reads the text of a `SKILL.md`: its fences, its YAML and the fields in that.
 
-mod bindings;
 mod checklist;
 mod fence;
 mod fields;
@@ -9,6 +8,7 @@ mod governance;
 mod keys;
 mod lints;
 mod lists;
+mod mentions;
 mod node;
 mod passes;
 mod syntax;
@@ -17,11 +17,11 @@ mod yaml;
 use std::ops::Range;
 
 pub use self::governance::{Governance, parse_duration};
+pub use self::mentions::{Mention, Mentions};
 use self::node::Node;
-use super::diagnostic::{Diagnostic, Fix};
+use super::collector::Collector;
 use super::discover::SkillFolder;
-use super::options::Options;
-use super::reporter::Reporter;
+use super::finding::{Finding, Fix};
 use super::rule::Rule;
 use crate::limits::FINDINGS;
 use crate::name;
@@ -33,6 +33,7 @@ pub(crate) struct Document {
     pub(crate) body: Range<usize>,
     pub(crate) fields: Fields,
     pub(crate) governance: Governance,
+    pub(crate) mentions: Mentions,
     /// Where the name is written, if there is one.
     pub(crate) name_span: Option<Range<usize>>,
 }
@@ -41,7 +42,7 @@ pub(crate) struct Document {
 struct Findings<'a> {
     source: &'a str,
     folder_name: &'a str,
-    found: Vec<Diagnostic>,
+    found: Vec<Finding>,
 }
 
 impl Findings<'_> {
@@ -50,21 +51,16 @@ impl Findings<'_> {
     }
 
     fn add_with_fix(&mut self, rule: Rule, at: &Range<usize>, message: &str, help: &str, fix: Option<Fix>) {
-        if self.found.iter().filter(|found| found.rule() == rule).count() < FINDINGS {
-            self.found.push(Diagnostic::new(rule, message, help).at(self.source, at.clone()).with_fix(fix));
+        if self.found.iter().filter(|found| found.rule == rule).count() < FINDINGS {
+            self.found.push(Finding::new(rule, message, help).at(self.source, at.clone()).with_fix(fix));
         }
     }
 }
 
 /// Reads and checks the `SKILL.md` of `skill`. Gives `None` if its body cannot be told from its frontmatter.
-pub(crate) fn check(
-    source: &str,
-    skill: &SkillFolder,
-    options: &Options,
-    reporter: &mut Reporter<'_>,
-) -> Option<Document> {
+pub(crate) fn check(source: &str, skill: &SkillFolder, collector: &mut Collector<'_>) -> Option<Document> {
     let file = &skill.skill_file.path;
-    let parts = fence::split(source).map_err(|diagnostic| reporter.report(file, diagnostic)).ok()?;
+    let parts = fence::split(source).map_err(|finding| collector.add(file, finding)).ok()?;
     let mut findings = Findings { source, folder_name: &skill.name, found: Vec::new() };
     let mut document = Document::default();
 
@@ -72,25 +68,25 @@ pub(crate) fn check(
         Ok(root) => {
             document = fields::read(&root, &mut findings);
             if document.name_span.is_some() {
-                reporter.set_name(&document.fields.name);
+                collector.set_name(&document.fields.name);
             }
             lints::check(&document, &root, &mut findings);
             lints::check_description_is_whole(&root, parts.frontmatter.end, &mut findings);
-            bindings::check(&root, parts.frontmatter.end, options, &mut findings);
+            document.mentions = mentions::read(&root, &source[..parts.frontmatter.end]);
             keys::check_spelling(&root, &mut findings);
-            if reporter.wants(Rule::NonPortableField) {
+            if collector.wants(Rule::NonPortableField) {
                 keys::check_portability(&root, &mut findings);
             }
         }
-        Err(diagnostic) => findings.found.push(diagnostic),
+        Err(finding) => findings.found.push(finding),
     }
-    if reporter.wants(Rule::LongInstructions) {
+    if collector.wants(Rule::LongInstructions) {
         lints::check_length(&parts.body, &mut findings);
     }
 
-    findings.found.sort_by_key(|diagnostic| (diagnostic.line(), diagnostic.column()));
-    for diagnostic in findings.found {
-        reporter.report(file, diagnostic);
+    findings.found.sort_by_key(Finding::line_and_column);
+    for finding in findings.found {
+        collector.add(file, finding);
     }
     let body = &source[parts.body.clone()];
     document.fields.instructions = body.contains('\r').then(|| body.replace("\r\n", "\n"));

@@ -5,15 +5,15 @@ use std::ops::Range;
 use serde_core::de::IgnoredAny;
 
 use super::fixes;
-use crate::loader::diagnostic::{Diagnostic, line_around};
+use crate::loader::finding::{Finding, line_around};
 use crate::loader::rule::Rule;
 use crate::yaml_text;
 
 /// Explains `error`, which arose in the bytes `frontmatter` of `source`.
-pub(super) fn explain(source: &str, frontmatter: Range<usize>, error: &serde_yaml::Error) -> Diagnostic {
+pub(super) fn explain(source: &str, frontmatter: Range<usize>, error: &serde_yaml::Error) -> Finding {
     let text = &source[frontmatter.clone()];
     let invalid = |span: Range<usize>, problem: &str, help: &str| {
-        Diagnostic::new(Rule::InvalidYaml, format!("the frontmatter is not valid YAML: {problem}"), help)
+        Finding::new(Rule::InvalidYaml, format!("the frontmatter is not valid YAML: {problem}"), help)
             .at(source, frontmatter.start + span.start..frontmatter.start + span.end)
     };
 

@@ -7,14 +7,14 @@ use super::node::{Node, Shape};
 use super::passes::{self, Failure};
 use super::syntax;
 use crate::limits::{FRONTMATTER_BYTES, FRONTMATTER_DEPTH};
-use crate::loader::diagnostic::{Diagnostic, code};
+use crate::loader::finding::{Finding, code};
 use crate::loader::rule::Rule;
 
 /// Parses the bytes `span` of `source` as a map without repeated keys.
-pub(super) fn parse(source: &str, span: Range<usize>) -> Result<Node, Diagnostic> {
+pub(super) fn parse(source: &str, span: Range<usize>) -> Result<Node, Finding> {
     let text = &source[span.clone()];
     let start = span.start..span.start;
-    let too_large = |excess: Excess| excess.diagnostic().at(source, start.clone());
+    let too_large = |excess: Excess| excess.finding().at(source, start.clone());
     if let Some(excess) = Excess::before_parsing(text) {
         return Err(too_large(excess));
     }
@@ -29,13 +29,13 @@ pub(super) fn parse(source: &str, span: Range<usize>) -> Result<Node, Diagnostic
         Shape::Scalar(..) | Shape::List(_) => {
             let message = format!("the frontmatter is {}, not `key: value` lines", root.describe());
             let help = "write each field as `name: value`, with a plain colon and a space";
-            Err(Diagnostic::new(Rule::InvalidYaml, message, help).at(source, root.span))
+            Err(Finding::new(Rule::InvalidYaml, message, help).at(source, root.span))
         }
     }
 }
 
 /// Gives each node without a place that of its key or parent, and refuses repeated keys.
-fn finish(node: &mut Node, fallback: &Range<usize>, source: &str) -> Result<(), Diagnostic> {
+fn finish(node: &mut Node, fallback: &Range<usize>, source: &str) -> Result<(), Finding> {
     if node.span.is_empty() {
         node.span = fallback.clone();
     }
@@ -47,8 +47,8 @@ fn finish(node: &mut Node, fallback: &Range<usize>, source: &str) -> Result<(), 
                 finish(key, &node.span, source)?;
                 if let Some(repeated) = seen.replace(key.to_key()) {
                     let message = format!("the key {} is written twice", code(&repeated));
-                    let diagnostic = Diagnostic::new(Rule::InvalidYaml, message, "keep one of the two");
-                    return Err(diagnostic.at(source, key.span.clone()));
+                    let finding = Finding::new(Rule::InvalidYaml, message, "keep one of the two");
+                    return Err(finding.at(source, key.span.clone()));
                 }
                 finish(value, &key.span, source)
             })
@@ -86,7 +86,7 @@ impl Excess {
         (text.len() > OPEN_BRACKETS && text.bytes().any(is_too_deep)).then_some(Self::Depth)
     }
 
-    fn diagnostic(self) -> Diagnostic {
+    fn finding(self) -> Finding {
         let size = FRONTMATTER_BYTES >> 10;
         let flaw = match self {
             Self::Size => format!("is over the limit of {size} KiB"),
@@ -94,6 +94,6 @@ impl Excess {
             Self::Depth => format!("is nested past the limit of {FRONTMATTER_DEPTH} levels"),
         };
         let help = "keep only short fields there, and move data into a file of the skill";
-        Diagnostic::new(Rule::TooLarge, format!("the frontmatter {flaw}"), help)
+        Finding::new(Rule::TooLarge, format!("the frontmatter {flaw}"), help)
     }
 }

@@ -7,9 +7,9 @@ mod target;
 use std::ops::Range;
 
 use self::index::Index;
-use super::diagnostic::{Diagnostic, code};
+use super::collector::Collector;
 use super::discover::SkillFolder;
-use super::reporter::Reporter;
+use super::finding::{Finding, code};
 use super::resources::File;
 use super::rule::Rule;
 use super::walk::Walker;
@@ -32,7 +32,7 @@ enum Reach<'a> {
 
 impl Links<'_> {
     /// Checks the links in the bytes `body` of `source`.
-    pub(crate) fn check(&self, source: &str, body: Range<usize>, reporter: &mut Reporter<'_>) {
+    pub(crate) fn check(&self, source: &str, body: Range<usize>, collector: &mut Collector<'_>) {
         let text = &source[body.clone()];
         let index = Index::new(self);
         // Parsing Markdown is most of an unoptimised run, and is needed only to tell links from lookalikes.
@@ -41,17 +41,13 @@ impl Links<'_> {
         }
         let (mut broken, mut outside) = (0, 0);
         for (target, link) in markdown::links(text) {
-            let diagnostic = match self.reach(&target, &index) {
+            let finding = match self.reach(&target, &index) {
                 Reach::OtherSkill(other) if outside < FINDINGS => {
                     outside += 1;
                     let message = format!("{} belongs to the skill {}", code(&target), code(&other.name));
-                    Diagnostic::new(
-                        Rule::LinkOutsideSkill,
-                        message,
-                        "tell the model to load that skill by name",
-                    )
+                    Finding::new(Rule::LinkOutsideSkill, message, "tell the model to load that skill by name")
                 }
-                Reach::Nothing if broken < FINDINGS && reporter.wants(Rule::BrokenLink) => {
+                Reach::Nothing if broken < FINDINGS && collector.wants(Rule::BrokenLink) => {
                     broken += 1;
                     self.broken(&target)
                 }
@@ -59,7 +55,7 @@ impl Links<'_> {
             };
             let span = markdown::find_target(text, &link, &target).unwrap_or(link);
             let span = body.start + span.start..body.start + span.end;
-            reporter.report(&self.skill.skill_file.path, diagnostic.at(source, span));
+            collector.add(&self.skill.skill_file.path, finding.at(source, span));
         }
     }
 
@@ -83,7 +79,7 @@ impl Links<'_> {
         path::resolve(&self.skill.folder.path, written)
     }
 
-    fn broken(&self, target: &str) -> Diagnostic {
+    fn broken(&self, target: &str) -> Finding {
         let folder = &self.skill.folder.path;
         let path = target::relative_file(target).and_then(|file| self.resolve(&file));
         let own = path.as_deref().and_then(|path| path::below(folder, path));
@@ -91,11 +87,7 @@ impl Links<'_> {
             Some(own) => self.help_for_missing(own),
             None => "copy the file into this skill's folder and link to it there".to_owned(),
         };
-        Diagnostic::new(
-            Rule::BrokenLink,
-            format!("the linked file {} is not in this skill", code(target)),
-            help,
-        )
+        Finding::new(Rule::BrokenLink, format!("the linked file {} is not in this skill", code(target)), help)
     }
 
     /// Why the skill has no file `own`, trying the surest explanation first.

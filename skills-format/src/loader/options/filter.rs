@@ -3,7 +3,7 @@
 use glob::{MatchOptions, Pattern};
 
 use super::Options;
-use crate::loader::diagnostic::{Diagnostic, code};
+use crate::loader::finding::{Finding, code};
 use crate::loader::rule::Rule;
 
 const STAR_STAYS_IN_NAME: MatchOptions = MatchOptions {
@@ -24,7 +24,7 @@ impl Filter {
     ///
     /// # Errors
     /// One for each malformed glob.
-    pub(crate) fn new(options: &Options) -> Result<Self, Vec<Diagnostic>> {
+    pub(crate) fn new(options: &Options) -> Result<Self, Vec<Finding>> {
         let mut problems = Vec::new();
         let mut compile_all = |globs: &[String]| {
             globs
@@ -58,9 +58,9 @@ impl Filter {
     }
 }
 
-fn compile(glob: &str) -> Result<Pattern, Diagnostic> {
+fn compile(glob: &str) -> Result<Pattern, Finding> {
     Pattern::new(glob.trim_start_matches("./").trim_matches('/')).map_err(|error| {
-        Diagnostic::new(
+        Finding::new(
             Rule::InvalidOption,
             format!("the glob {} is malformed: {}", code(glob), error.msg),
             "`*` stays within one name and `**` stands for whole folders, as in `**/*.psd`",

@@ -1,7 +1,8 @@
 //! The `allow`, `warn` and `deny` options.
 
 use super::Options;
-use crate::loader::diagnostic::{Diagnostic, code};
+use crate::loader::diagnostic::Severity;
+use crate::loader::finding::{Finding, Phrase, code};
 use crate::loader::rule::Rule;
 use crate::name;
 
@@ -28,6 +29,15 @@ impl Level {
             Self::Forbid => "always an error",
         }
     }
+
+    /// What a finding at this level is reported as, if at all.
+    pub(crate) fn severity(self) -> Option<Severity> {
+        match self {
+            Self::Allow => None,
+            Self::Warn => Some(Severity::Warning),
+            Self::Deny | Self::Forbid => Some(Severity::Error),
+        }
+    }
 }
 
 /// The level of each rule for each skill.
@@ -42,8 +52,8 @@ struct Setting {
 }
 
 impl Levels {
-    /// Keeps the settings that are valid, and gives a diagnostic for each of the others.
-    pub(crate) fn new(options: &Options) -> (Self, Vec<Diagnostic>) {
+    /// Keeps the settings that are valid, and gives a finding for each of the others.
+    pub(crate) fn new(options: &Options) -> (Self, Vec<Finding>) {
         let (mut settings, mut problems) = (Vec::new(), Vec::new());
         for (level, text) in &options.levels {
             match Setting::parse(*level, text) {
@@ -57,8 +67,8 @@ impl Levels {
     /// The level of `rule` for the skill that goes by `names`.
     ///
     /// A setting for that skill beats one for all, and otherwise the stricter wins, so order never matters.
-    pub(crate) fn of(&self, rule: Rule, names: &[&str]) -> Level {
-        let is_named = |skill: &String| names.iter().any(|name| name::normalized(name) == *skill);
+    pub(crate) fn of<'a>(&self, rule: Rule, names: impl Iterator<Item = &'a str> + Clone) -> Level {
+        let is_named = |skill: &String| names.clone().any(|name| name::normalized(name) == *skill);
         self.0
             .iter()
             .filter(|setting| setting.rule == rule && setting.skill.as_ref().is_none_or(is_named))
@@ -68,8 +78,8 @@ impl Levels {
 }
 
 impl Setting {
-    fn parse(level: Level, text: &str) -> Result<Self, Diagnostic> {
-        let invalid = |message: String, help: &str| Diagnostic::new(Rule::InvalidOption, message, help);
+    fn parse(level: Level, text: &str) -> Result<Self, Finding> {
+        let invalid = |message: String, help: &str| Finding::new(Rule::InvalidOption, message, help);
         let (name, skill) = match text.split_once('@') {
             Some((name, skill)) => (name.trim(), Some(skill.trim())),
             None => (text.trim(), None),
@@ -86,7 +96,8 @@ impl Setting {
         }
         if rule.default_level() == Level::Forbid && level < Level::Deny {
             let message = format!("`{rule}` is always an error, so its level cannot be lowered");
-            return Err(invalid(message, "mend the skill, or leave its folder out with `exclude`"));
+            let help = Phrase::from("mend the skill, or leave its folder out with ").option("exclude");
+            return Err(Finding::new(Rule::InvalidOption, message, help));
         }
         Ok(Self { rule, skill: skill.map(|skill| name::normalized(skill).into_owned()), level })
     }

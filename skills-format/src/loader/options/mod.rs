@@ -6,10 +6,13 @@ mod levels;
 pub(crate) use self::filter::Filter;
 pub use self::levels::Level;
 pub(crate) use self::levels::Levels;
+use super::diagnostic::FrontEnd;
 
 /// The options of the macro, the run-time loader and the command line, as the user wrote them.
 #[derive(Debug, Clone, Default)]
 pub struct Options {
+    /// Where they were written, which decides how advice names them.
+    pub front_end: FrontEnd,
     /// Globs on a skill folder's path. If there are any, other skills are left out.
     pub include: Vec<String>,
     /// Globs on the path of any folder or file to leave out.

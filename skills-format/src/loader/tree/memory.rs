@@ -7,7 +7,8 @@ use std::path::Path;
 
 use super::{Entry, FileStart, Kind, Target, Tree};
 use crate::limits::TREE_DEPTH;
-use crate::loader::diagnostic::{Diagnostic, code};
+use crate::loader::diagnostic::Diagnostic;
+use crate::loader::finding::{Finding, code};
 use crate::loader::rule::Rule;
 use crate::path;
 
@@ -48,7 +49,8 @@ impl<'a> MemoryTree<'a> {
                 tree.insert(file, bytes, has_mode_bit);
                 continue;
             };
-            return Err(Diagnostic::new(rule, format!("{} {flaw}", code(file)), "rename or remove it"));
+            let finding = Finding::new(rule, format!("{} {flaw}", code(file)), "rename or remove it");
+            return Err(Diagnostic::of_loader(finding, label));
         }
         Ok(tree)
     }

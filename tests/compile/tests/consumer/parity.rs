@@ -57,13 +57,23 @@ fn on_seeded_trees() {
         printed.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!(loaded.len(), cases.len());
     for ((case, compiled), loaded) in cases.iter().zip(&compiled).zip(&loaded) {
-        assert_eq!(compiled, loaded, "{}", case.macro_call());
+        let loaded = loaded.iter().map(|text| in_macro_syntax(text)).collect();
+        assert_eq!(*compiled, loaded, "{}", case.macro_call());
     }
 
     // The trees must be varied enough to prove something.
     let sound = compiled.iter().filter(|messages| builds(messages)).count();
     let rules: BTreeSet<_> = compiled.iter().flatten().map(|text| text.split(['[', ']']).nth(1)).collect();
     assert!((100..200).contains(&sound) && rules.len() >= 18, "{sound} trees build, and {rules:?} fire");
+}
+
+/// A diagnostic of the loader's, with its advice as the macro words it.
+fn in_macro_syntax(text: &str) -> String {
+    let text = text.replace("`Loader::", "`");
+    match text.split_once("`.allow(") {
+        Some((advice, setting)) => format!("{advice}allow = [{}]", setting.trim_end_matches(")`")),
+        None => text,
+    }
 }
 
 /// More fields than the macro puts in one literal. With CRLF line ends, the instructions are among them.

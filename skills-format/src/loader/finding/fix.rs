@@ -2,15 +2,18 @@
 
 use std::ops::Range;
 
-use super::{Diagnostic, line_around};
+use super::line_around;
 
 /// The rewriting of one line of a `SKILL.md`. It is the same whatever the file's line ends are.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fix {
+    /// The file to edit, as a path from the root.
     pub(crate) file: String,
-    lines_above: usize,
-    written: String,
-    repaired: String,
+    pub(crate) lines_above: usize,
+    /// The line as it is.
+    pub(crate) written: String,
+    /// What takes its place, which may be several lines.
+    pub(crate) repaired: String,
 }
 
 impl Fix {
@@ -23,11 +26,6 @@ impl Fix {
             repaired: [source.get(line.start..span.start)?, text, source.get(span.end..line.end)?].concat(),
             written: source[line].to_owned(),
         })
-    }
-
-    /// The repair for `diagnostic`, if its author can only have meant one thing.
-    pub fn of(diagnostic: &Diagnostic) -> Option<&Self> {
-        diagnostic.0.fix.as_ref()
     }
 
     /// The file to edit, as a path from the root.

@@ -1,41 +1,46 @@
-//! Where a diagnostic points.
+//! Where a finding points.
 
 use std::ops::Range;
 
 /// Bytes of a line that an excerpt keeps on each side of its start: a minified file can be one line.
 const CONTEXT_BYTES: usize = 200;
 
-/// A file, and perhaps a position in it.
+/// A file or folder, and perhaps a position in it.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(crate) struct Place {
-    pub(crate) path: Option<String>,
-    pub(super) position: Option<Position>,
+pub struct Place {
+    /// The path from the root. A problem with the options has none.
+    pub path: Option<String>,
+    /// Where in the file.
+    pub position: Option<Position>,
 }
 
+/// A position in a file, with enough of its line to show it.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Position {
-    pub(super) line: usize,
-    pub(super) column: usize,
-    pub(super) excerpt: String,
+pub struct Position {
+    /// The line, counted from 1.
+    pub line: usize,
+    /// The column, in characters counted from 1.
+    pub column: usize,
+    /// The line or, if that is very long, the part of it around the column.
+    pub excerpt: String,
     /// The bytes of `excerpt` to underline.
-    pub(super) mark: Range<usize>,
+    pub mark: Range<usize>,
 }
 
-impl Place {
-    /// The place of the bytes `span` in `source`, whose path is still to be set.
+impl Position {
+    /// The position of the bytes `span` in `source`.
     pub(crate) fn within(source: &str, span: Range<usize>) -> Self {
         let line = line_around(source, span.start);
         let start = source.floor_char_boundary(span.start).clamp(line.start, line.end);
         let from = source.ceil_char_boundary(start.saturating_sub(CONTEXT_BYTES)).max(line.start);
         let to = source.floor_char_boundary(start + CONTEXT_BYTES).min(line.end);
         let end = source.floor_char_boundary(span.end).clamp(start, to);
-        let position = Position {
+        Self {
             line: source[..start].matches('\n').count() + 1,
             column: source[line.start..start].chars().count() + 1,
             excerpt: source[from..to].to_owned(),
             mark: start - from..end - from,
-        };
-        Self { path: None, position: Some(position) }
+        }
     }
 }
 

@@ -1,0 +1,74 @@
+//! How each front end words the parts of a finding that name its options.
+
+use super::printable;
+use crate::loader::finding::{Finding, Part, Phrase, code};
+use crate::loader::options::Level;
+use crate::path;
+
+/// Where the user gave the options, and so the syntax in which advice must be.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum FrontEnd {
+    /// `skills!`.
+    #[default]
+    Macro,
+    /// The run-time `Loader`.
+    Loader,
+    /// `cargo skills`.
+    CommandLine,
+}
+
+impl FrontEnd {
+    /// `phrase` as one printable line, for a tree whose root is shown as `root`.
+    pub(super) fn word(self, phrase: &Phrase, root: &str) -> String {
+        let words = phrase.0.iter().map(|part| match part {
+            Part::Text(text) => text.clone(),
+            Part::Path(path) => code(&path::join(root, path)),
+            Part::Option(name) => self.option(name),
+            Part::RootBase => self.root_base().to_owned(),
+        });
+        printable(&words.collect::<String>())
+    }
+
+    /// The finding's help, and then how to allow it, if that can be done.
+    pub(super) fn help(self, finding: &Finding, root: &str) -> String {
+        let (rule, help) = (finding.rule, self.word(&finding.help, root));
+        if rule.default_level() == Level::Forbid {
+            return help;
+        }
+        let setting =
+            finding.names().next().map_or_else(|| rule.to_string(), |name| format!("{rule}@{name}"));
+        format!("{help}, or accept it with {}", self.allow(&setting))
+    }
+
+    fn option(self, name: &str) -> String {
+        match self {
+            Self::Macro => format!("`{name}`"),
+            Self::Loader => format!("`Loader::{name}`"),
+            Self::CommandLine => format!("`--{name}`"),
+        }
+    }
+
+    fn allow(self, setting: &str) -> String {
+        match self {
+            Self::Macro => format!("allow = [{setting:?}]"),
+            Self::Loader => format!("`.allow({setting:?})`"),
+            Self::CommandLine => format!("`--allow {}`", shell_word(&printable(setting))),
+        }
+    }
+
+    fn root_base(self) -> &'static str {
+        match self {
+            Self::Macro => "the macro's is relative to the crate's `Cargo.toml`",
+            Self::Loader | Self::CommandLine => "it starts at the current folder",
+        }
+    }
+}
+
+/// Quotes `text` for a shell, since advice gets pasted into one and a skill's name can be anything.
+fn shell_word(text: &str) -> String {
+    if text.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.' | '@')) {
+        text.to_owned()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}

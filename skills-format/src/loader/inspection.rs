@@ -1,0 +1,90 @@
+//! The first step: reads a tree, and gathers what the rules find in it.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::collector::Collector;
+use super::discover::discover;
+use super::finding::{Finding, Part, Phrase};
+use super::options::{Filter, Levels, Options};
+use super::parallel;
+use super::rule::Rule;
+use super::skill::{self, CheckedSkill};
+use super::tree::{Kind, Tree};
+use super::walk::{Walker, unreadable};
+use crate::limits::TREE_BYTES;
+
+/// What is in a tree, as plain data that [`Inspection::judge`] makes a report of.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Inspection {
+    /// The findings about the globs, the root and what lies between skills.
+    pub findings: Vec<Finding>,
+    /// The skills' folders, in the order of their paths.
+    pub folders: Vec<InspectedFolder>,
+    /// The paths of the skills that were found and not read, because of `only` or [`Tree::skips`].
+    pub skipped: Vec<String>,
+    /// Whether the skills hold more than the limit, so that none of them counts.
+    pub is_too_large: bool,
+}
+
+/// One skill's folder.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct InspectedFolder {
+    /// The folder's own name.
+    pub name: String,
+    /// As much of the skill as could be read. It is fit for use only if no finding is an error.
+    pub skill: Option<CheckedSkill>,
+    /// What is wrong with it.
+    pub findings: Vec<Finding>,
+}
+
+/// Finds and reads the skills in `tree`.
+///
+/// The levels in `options` matter in two ways only: the check for a rule that is allowed may be skipped, and a
+/// link out of the tree is followed unless `symlink-escape` is an error.
+pub fn inspect(tree: &dyn Tree, options: &Options) -> Inspection {
+    let stopped_by = |findings| Inspection { findings, ..Inspection::default() };
+    let filter = match Filter::new(options) {
+        Ok(filter) => filter,
+        Err(findings) => return stopped_by(findings),
+    };
+    let walker = match real_root(tree, options) {
+        Ok(Some(root)) => Walker::new(tree, &filter, root),
+        Ok(None) => return Inspection::default(),
+        Err(finding) => return stopped_by(vec![finding.about("")]),
+    };
+
+    let (levels, _) = Levels::new(options);
+    let mut collector = Collector::new(&levels);
+    let all = discover(&walker, options.may_be_empty, &mut collector);
+    let findings = if options.only.is_none() { collector.finish() } else { Vec::new() };
+    let (wanted, skipped): (Vec<_>, Vec<_>) = all.iter().partition(|skill| {
+        options.only.as_ref().is_none_or(|only| skill.folder.path == *only || skill.name == *only)
+            && !tree.skips(&skill.folder.path)
+    });
+
+    let bytes = AtomicU64::new(0);
+    let fits = || bytes.load(Ordering::Relaxed) <= TREE_BYTES;
+    let folders = parallel::map(&wanted, |folder| {
+        let mut collector = Collector::new(&levels);
+        let skill = fits().then(|| skill::check(&walker, folder, &all, options, &mut collector)).flatten();
+        bytes.fetch_add(skill.as_ref().map_or(0, CheckedSkill::size), Ordering::Relaxed);
+        InspectedFolder { name: folder.name.clone(), skill, findings: collector.finish() }
+    });
+    let skipped = skipped.iter().map(|skill| skill.folder.path.clone()).collect();
+    Inspection { findings, folders, skipped, is_too_large: !fits() }
+}
+
+fn real_root(tree: &dyn Tree, options: &Options) -> Result<Option<PathBuf>, Finding> {
+    let (flaw, help) = match tree.follow("") {
+        Ok(root) if root.kind == Kind::Folder => return Ok(Some(root.real)),
+        Err(error) if options.may_be_missing && error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        Ok(_) => (" is not a folder", Phrase::from("give the folder that holds it")),
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+            (" does not exist", Phrase::from("check the path; ").then(Part::RootBase))
+        }
+        Err(error) => return Err(unreadable(&error)),
+    };
+    Err(Finding::new(Rule::NoSkills, Phrase::from("").path("").text(flaw), help))
+}
