@@ -5,7 +5,8 @@
 use std::time::Duration;
 
 use libfuzzer_sys::fuzz_target;
-use skills_format::{parse_duration, yaml_text};
+use skills_format::governance::{self, parse_duration};
+use skills_format::yaml_text;
 use skills_fuzz::{read, source};
 
 fuzz_target!(|text: &str| {
@@ -15,8 +16,9 @@ fuzz_target!(|text: &str| {
     let Some(time) = time else { return };
 
     assert!(!time.is_zero());
-    assert_eq!(report.skills[0].governance.timeout, Some(time));
-    assert_eq!(parse_duration(&format!("{}s", time.as_secs_f64())), Some(time));
+    let limits = report.skills[0].governance;
+    assert_eq!(limits.timeout(), Some(time));
+    assert!(governance::entries(limits).map(|(_, written)| parse_duration(&written)).eq([Some(time)]));
     if let Some(Ok(milliseconds)) = text.strip_suffix("ms").map(str::parse::<u32>) {
         assert_eq!(time, Duration::from_millis(milliseconds.into()));
     }

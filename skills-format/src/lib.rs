@@ -6,11 +6,13 @@
 //! The public modules hold what the runtime shares with the loader. The loader itself, and with it the YAML
 //! and Markdown parsers, is behind the `loader` feature.
 
+pub mod governance;
 pub mod limits;
 pub mod name;
 pub mod path;
 pub mod record;
 pub mod suggest;
+pub mod validate;
 pub mod yaml_text;
 
 #[cfg(feature = "loader")]

@@ -76,9 +76,14 @@ const fn skill<T: Embedded>(
     let (_, source, start, end, file_count, limits) = row;
     let mut governance = SkillGovernance::new();
     if let Some((timeout, max_result_tokens, max_retries)) = limits {
-        governance = SkillGovernance { timeout: None, max_result_tokens, max_retries };
         if let Some((seconds, nanoseconds)) = timeout {
-            governance.timeout = Some(Duration::new(seconds, nanoseconds));
+            governance = governance.with_timeout(Duration::new(seconds, nanoseconds));
+        }
+        if let Some(tokens) = max_result_tokens {
+            governance = governance.with_max_result_tokens(tokens);
+        }
+        if let Some(retries) = max_retries {
+            governance = governance.with_max_retries(retries);
         }
     }
     Skill {

@@ -19,7 +19,7 @@ mod tree;
 mod walk;
 
 pub use diagnostic::{Diagnostic, FrontEnd, Severity, is_unprintable, printable};
-pub use document::{Governance, Mention, Mentions, parse_duration};
+pub use document::{Mention, Mentions};
 pub use finding::{Finding, Fix, Part, Phrase, Place, Position};
 pub use inspection::{InspectedFolder, Inspection, inspect};
 pub use options::{Level, Options, Scope};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::collector::Collector;
 use super::diagnostic::Diagnostic;
 use super::discover::SkillFolder;
-use super::document::{self, Document, Governance, Mentions};
+use super::document::{self, Document, Mentions};
 use super::finding::{Finding, code};
 use super::links::Links;
 use super::options::{Options, Scope};
@@ -13,6 +13,7 @@ use super::resources::{self, CheckedResource};
 use super::rule::Rule;
 use super::tree::Tree;
 use super::walk::{Item, Walker, unreadable};
+use crate::governance::SkillGovernance;
 use crate::limits::SKILL_FILE_BYTES;
 use crate::path::{self, SKILL_FILE};
 use crate::record::Fields;
@@ -31,7 +32,7 @@ pub struct CheckedSkill {
     /// The text fields.
     pub fields: Fields,
     /// The typed limits.
-    pub governance: Governance,
+    pub governance: SkillGovernance,
     /// The other files, sorted by path.
     pub resources: Vec<CheckedResource>,
     /// The bytes of `source` that are the name. A skill without one is never in a report.

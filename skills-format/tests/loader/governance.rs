@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use skills_format::Governance;
+use skills_format::governance::SkillGovernance;
 
 use crate::fixture::{found, loaded, with_fields};
 
 #[test]
 fn every_spelling_gives_the_same_limits() {
-    let timeout = Some(Duration::from_secs(30));
-    let expected = Governance { timeout, max_result_tokens: Some(512), max_retries: Some(0) };
+    let timeout = Duration::from_secs(30);
+    let expected =
+        SkillGovernance::new().with_timeout(timeout).with_max_result_tokens(512).with_max_retries(0);
     for fields in [
         "governance:\n  timeout: 30s\n  max-result-tokens: 512\n  max-retries: 0\n  guardrails: [a, b]",
         "governance: {timeout: 30, max_result_tokens: '512', max_retries: 0, guardrails: a b}",
@@ -26,7 +27,7 @@ fn every_spelling_gives_the_same_limits() {
 fn a_timeout_has_a_unit_or_is_in_seconds() {
     for (text, millis) in [("10", 10_000), ("2.5", 2500), ("300ms", 300), ("1.1 s", 1100), ("2m", 120_000)] {
         let skill = loaded(&with_fields(&format!("governance:\n  timeout: {text}")));
-        assert_eq!(skill.governance.timeout, Some(Duration::from_millis(millis)));
+        assert_eq!(skill.governance.timeout(), Some(Duration::from_millis(millis)));
     }
 }
 

@@ -89,7 +89,7 @@ fn setting(runtime: &TokenStream, option: &ParseNestedMeta<'_>) -> Result<TokenS
                 if let Lit::Str(text) = &literal { text.value() } else { quote!(#literal).to_string() };
             let invalid =
                 || Error::new(literal.span(), "write a time above zero, such as \"5s\" or \"500ms\"");
-            let timeout = skills_format::parse_duration(&text).ok_or_else(invalid)?;
+            let timeout = skills_format::governance::parse_duration(&text).ok_or_else(invalid)?;
             let (seconds, nanoseconds) = (timeout.as_secs(), timeout.subsec_nanos());
             Ok(quote!(.timeout(::core::time::Duration::new(#seconds, #nanoseconds))))
         }

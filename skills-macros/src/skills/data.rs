@@ -7,7 +7,8 @@ use std::fmt::Write;
 
 use proc_macro2::{Literal, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
-use skills_format::{CheckedSkill, Governance, path};
+use skills_format::governance::SkillGovernance;
+use skills_format::{CheckedSkill, path};
 use syn::spanned::Spanned;
 
 use super::input::Binding;
@@ -73,12 +74,12 @@ fn skill_rows(root: &str, skills: &[CheckedSkill], records: &[String]) -> String
     rows + "]"
 }
 
-fn limits(governance: Governance) -> String {
-    if governance == Governance::default() {
+fn limits(governance: SkillGovernance) -> String {
+    if governance == SkillGovernance::default() {
         return "None".to_owned();
     }
-    let timeout = governance.timeout.map(|timeout| (timeout.as_secs(), timeout.subsec_nanos()));
-    format!("{:?}", Some((timeout, governance.max_result_tokens, governance.max_retries)))
+    let timeout = governance.timeout().map(|timeout| (timeout.as_secs(), timeout.subsec_nanos()));
+    format!("{:?}", Some((timeout, governance.max_result_tokens(), governance.max_retries())))
 }
 
 /// An array of the runtime's `FileRow`, for all the skills in turn.

@@ -1,10 +1,10 @@
 //! Makes skills of what the checker found.
 
-use skills_format::{CheckedResource, CheckedSkill, Governance, Report, Tree};
+use skills_format::{CheckedResource, CheckedSkill, Report, Tree};
 
 use super::{Diagnostic, LoadError, Severity};
 use crate::model::shared::Shared;
-use crate::{Resource, Skill, SkillGovernance, SkillSet};
+use crate::{Resource, Skill, SkillSet};
 
 /// The skills that loaded, and all that was found.
 pub(super) type Loaded = (SkillSet, Vec<Diagnostic>);
@@ -28,13 +28,12 @@ pub(super) fn strictly((skills, diagnostics): Loaded) -> Result<Loaded, LoadErro
 
 pub(super) fn skill(tree: &dyn Tree, checked: CheckedSkill) -> Result<Skill, LoadError> {
     let resources = checked.resources.iter().map(|file| resource(tree, &checked, file));
-    let Governance { timeout, max_result_tokens, max_retries } = checked.governance;
     Ok(Skill {
         resources: resources.collect::<Result<_, _>>()?,
         record: Shared::new(checked.fields.pack()),
         source: Shared::new(checked.source.into_bytes()),
         body: checked.body,
-        governance: SkillGovernance { timeout, max_result_tokens, max_retries },
+        governance: checked.governance,
         bindings: Shared::Static(&[]),
         deferred: None,
     })

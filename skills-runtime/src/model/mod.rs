@@ -2,7 +2,6 @@
 
 pub(crate) mod bindings;
 mod error;
-mod governance;
 mod resource;
 pub(crate) mod set;
 pub(crate) mod shared;
@@ -13,8 +12,10 @@ mod tool_spec;
 use std::any::Any;
 use std::panic::RefUnwindSafe;
 
+#[doc(inline)]
+pub use skills_format::governance::SkillGovernance;
+
 pub use self::error::{SkillError, UnknownSkill};
-pub use self::governance::SkillGovernance;
 pub use self::resource::Resource;
 pub use self::set::SkillSet;
 pub use self::skill::{ChecklistItem, Skill, SkillBuilder};

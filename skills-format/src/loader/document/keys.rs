@@ -59,7 +59,7 @@ pub(super) fn have_same_letters(a: &str, b: &str) -> bool {
 }
 
 fn is_governance_key(key: &str) -> bool {
-    governance::KEYS.contains(&key.replace('_', "-").as_str())
+    governance::keys().any(|known| known == key.replace('_', "-"))
 }
 
 pub(super) fn check_portability(root: &Node, findings: &mut Findings<'_>) {

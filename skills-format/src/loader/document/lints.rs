@@ -3,43 +3,51 @@
 use std::ops::Range;
 
 use super::node::Node;
-use super::{Document, Findings, fixes};
-use crate::limits::{COMPATIBILITY_CHARS, DESCRIPTION_CHARS, INSTRUCTION_LINES};
+use super::{Document, Findings, checklist, fixes};
+use crate::limits::INSTRUCTION_LINES;
 use crate::loader::finding::{code, line_around};
 use crate::loader::rule::Rule;
 use crate::name;
+use crate::validate::{self, Flaw, TooLong};
 
-/// Checks the name and the lengths.
+/// Reports each flaw of the fields where it is written, and a name that differs from its folder's.
 pub(super) fn check(document: &Document, root: &Node, findings: &mut Findings<'_>) {
-    if let Some(span) = &document.name_span {
-        check_name(&document.fields.name, span, findings);
-    }
-    for (key, limit, rule) in [
-        ("description", DESCRIPTION_CHARS, Rule::DescriptionLength),
-        ("compatibility", COMPATIBILITY_CHARS, Rule::CompatibilityLength),
-    ] {
-        let Some(node) = root.get(key) else { continue };
-        let length = node.text().map_or(0, |text| text.chars().count());
-        if length > limit {
-            let message = format!("`{key}` has {length} characters, over the limit of {limit}");
-            findings.add(rule, &node.span, message, "move the detail into the instructions");
+    let fields = &document.fields;
+    for flaw in validate::flaws(fields) {
+        match flaw {
+            Flaw::Name(flaw) => report_name(Rule::NameFormat, &flaw, document, findings),
+            Flaw::Description(flaw) => {
+                report_length(Rule::DescriptionLength, "description", flaw, root, findings);
+            }
+            Flaw::Compatibility(flaw) => {
+                report_length(Rule::CompatibilityLength, "compatibility", flaw, root, findings);
+            }
+            Flaw::RepeatedId(index) => {
+                let span = root.get("checklist").and_then(|list| checklist::span_of(list, index));
+                let message = format!("two checklist items have the id {}", code(&fields.checklist[index].0));
+                let help = "give each item an `id` of its own";
+                findings.add(Rule::InvalidChecklist, span.unwrap_or(&root.span), message, help);
+            }
         }
+    }
+    if name::normalized(&fields.name) != name::normalized(findings.folder_name) {
+        let flaw = format!("differs from its folder {}", code(findings.folder_name));
+        report_name(Rule::NameMismatch, &flaw, document, findings);
     }
 }
 
-fn check_name(name: &str, span: &Range<usize>, findings: &mut Findings<'_>) {
-    let folder_name = findings.folder_name;
-    let mut report = |rule, message: String| {
-        let fix = fixes::name(findings.source, span, name, folder_name);
-        findings.add_with_fix(rule, span, &message, &naming_help(name, folder_name), fix);
-    };
-    if let Some(flaw) = name::flaw(name) {
-        report(Rule::NameFormat, format!("the name {} {flaw}", code(name)));
-    }
-    if name::normalized(name) != name::normalized(folder_name) {
-        let message = format!("the name {} differs from its folder {}", code(name), code(folder_name));
-        report(Rule::NameMismatch, message);
-    }
+fn report_name(rule: Rule, flaw: &str, document: &Document, findings: &mut Findings<'_>) {
+    // A name that is missing has been reported as that.
+    let Some(span) = &document.name_span else { return };
+    let (name, folder_name) = (&document.fields.name, findings.folder_name);
+    let fix = fixes::name(findings.source, span, name, folder_name);
+    let message = format!("the name {} {flaw}", code(name));
+    findings.add_with_fix(rule, span, &message, &naming_help(name, folder_name), fix);
+}
+
+fn report_length(rule: Rule, key: &str, flaw: TooLong, root: &Node, findings: &mut Findings<'_>) {
+    let span = &root.get(key).unwrap_or(root).span;
+    findings.add(rule, span, format!("`{key}` {flaw}"), "move the detail into the instructions");
 }
 
 /// One change that satisfies both rules on names, so that mending one does not break the other.

@@ -16,13 +16,13 @@ mod yaml;
 
 use std::ops::Range;
 
-pub use self::governance::{Governance, parse_duration};
 pub use self::mentions::{Mention, Mentions};
 use self::node::Node;
 use super::collector::Collector;
 use super::discover::SkillFolder;
 use super::finding::{Finding, Fix};
 use super::rule::Rule;
+use crate::governance::SkillGovernance;
 use crate::limits::FINDINGS;
 use crate::name;
 use crate::record::Fields;
@@ -32,7 +32,7 @@ use crate::record::Fields;
 pub(crate) struct Document {
     pub(crate) body: Range<usize>,
     pub(crate) fields: Fields,
-    pub(crate) governance: Governance,
+    pub(crate) governance: SkillGovernance,
     pub(crate) mentions: Mentions,
     /// Where the name is written, if there is one.
     pub(crate) name_span: Option<Range<usize>>,
@@ -71,6 +71,7 @@ pub(crate) fn check(source: &str, skill: &SkillFolder, collector: &mut Collector
                 collector.set_name(&document.fields.name);
             }
             lints::check(&document, &root, &mut findings);
+            checklist::drop_repeats(&mut document.fields.checklist);
             lints::check_description_is_whole(&root, parts.frontmatter.end, &mut findings);
             document.mentions = mentions::read(&root, &source[..parts.frontmatter.end]);
             keys::check_spelling(&root, &mut findings);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Action, BuildError, Offer, Roster, SkillRuntimeBuilder};
 use crate::governed::policy::Policy;
 use crate::governed::scripts::{Runner, WorkspaceTool, script};
-use crate::{Scripts, ToolSpec};
+use crate::{Scripts, SkillGovernance, ToolSpec};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct ScriptSettings {
@@ -52,7 +52,8 @@ impl ScriptSettings {
     /// Gives a workspace tool the default timeout, unless a skill that lists it has set one.
     pub(super) fn conclude(&self, offer: &mut Offer) {
         if let (Action::Workspace(_), Some(options)) = (&offer.action, &self.options) {
-            offer.policy.limits.timeout.get_or_insert(options.timeout);
+            offer.policy.limits =
+                offer.policy.limits.or(SkillGovernance::new().with_timeout(options.timeout));
         }
     }
 }
@@ -73,7 +74,7 @@ impl Roster {
             policy.tighten(skill.governance());
         }
         if let Action::Script(timeout) = offer.action {
-            policy.limits.timeout.get_or_insert(timeout);
+            policy.limits = policy.limits.or(SkillGovernance::new().with_timeout(timeout));
         }
         Ok(policy)
     }

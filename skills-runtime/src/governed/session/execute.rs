@@ -49,7 +49,7 @@ impl Session {
         }
         // Another call may have aborted the run, or spent the budget, while this one waited.
         self.check_open(route)?;
-        let (outcome, text) = match isolated(route.policy.limits.timeout, || self.attempt(run, route, call))
+        let (outcome, text) = match isolated(route.policy.limits.timeout(), || self.attempt(run, route, call))
             .await
         {
             Ok(Ok(Ok(text))) => return Ok(Executed { output: ToolOutput::ok(text), outcome: Outcome::Done }),

@@ -99,7 +99,7 @@ impl Session {
                 .map_err(|error| Ending::Refused(error.for_model()))?;
         }
         // The warning that an outcome is unknown must arrive whole.
-        if let Some(tokens) = route.policy.limits.max_result_tokens
+        if let Some(tokens) = route.policy.limits.max_result_tokens()
             && !matches!(executed.outcome, Outcome::Fault(_))
         {
             truncate(&mut executed.output.text, tokens, &self.settings().budget.counter);
@@ -173,7 +173,7 @@ impl Session {
     fn count_failure(&self, run: &Arc<Run>, route: &Route<'_>) {
         let mut state = self.state();
         // A straggler from the last run does not spend this one's budget.
-        if route.policy.limits.max_retries.is_some() && Arc::ptr_eq(run, &state.run) {
+        if route.policy.limits.max_retries().is_some() && Arc::ptr_eq(run, &state.run) {
             let failures = state.progress.failures.entry(route.budget.to_string()).or_default();
             *failures = failures.saturating_add(1);
         }

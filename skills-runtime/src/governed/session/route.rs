@@ -102,7 +102,7 @@ impl Progress {
 
     /// Whether `budget` has had more failures in this run than `policy` allows.
     pub(super) fn has_spent(&self, budget: &str, policy: &Policy) -> bool {
-        let retries = policy.limits.max_retries;
+        let retries = policy.limits.max_retries();
         retries.is_some_and(|retries| {
             self.failures.get(budget).is_some_and(|&failures| failures > retries.into())
         })

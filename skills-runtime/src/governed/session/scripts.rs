@@ -79,7 +79,7 @@ impl Session {
         route: &Route<'_>,
         arguments: Arguments<'_>,
     ) -> Attempt {
-        let timeout = route.policy.limits.timeout.unwrap_or(Duration::MAX);
+        let timeout = route.policy.limits.timeout().unwrap_or(Duration::MAX);
         if let Action::Workspace(tool) = route.offer.action {
             return tool.call(self.workspace(), arguments, timeout).await;
         }

@@ -105,19 +105,19 @@ impl Tool {
 
     /// Ends a call after `timeout`, and tells the model that its outcome is unknown.
     pub fn timeout(mut self, timeout: Duration) -> Self {
-        Arc::make_mut(&mut self.policy).limits.timeout = Some(timeout);
+        Arc::make_mut(&mut self.policy).limits = self.policy.limits.with_timeout(timeout);
         self
     }
 
     /// Keeps only the start of a longer result.
     pub fn max_result_tokens(mut self, tokens: u32) -> Self {
-        Arc::make_mut(&mut self.policy).limits.max_result_tokens = Some(tokens);
+        Arc::make_mut(&mut self.policy).limits = self.policy.limits.with_max_result_tokens(tokens);
         self
     }
 
     /// Withdraws the tool for the rest of a run after `retries + 1` failures. Nothing is retried for the model.
     pub fn max_retries(mut self, retries: u32) -> Self {
-        Arc::make_mut(&mut self.policy).limits.max_retries = Some(retries);
+        Arc::make_mut(&mut self.policy).limits = self.policy.limits.with_max_retries(retries);
         self
     }
 

@@ -1,10 +1,8 @@
 //! Skills that are made in code.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
-use skills_format::limits::{COMPATIBILITY_CHARS, DESCRIPTION_CHARS};
 use skills_format::record::Fields;
-use skills_format::{name, path};
 
 use super::writer;
 use crate::model::bindings::Binding;
@@ -29,8 +27,8 @@ pub struct SkillBuilder {
     pub(crate) fields: Fields,
     pub(crate) bindings: Vec<Binding>,
     instructions: String,
-    governance: SkillGovernance,
-    resources: BTreeMap<String, Vec<u8>>,
+    pub(super) governance: SkillGovernance,
+    pub(super) resources: BTreeMap<String, Vec<u8>>,
 }
 
 impl SkillBuilder {
@@ -149,38 +147,6 @@ impl SkillBuilder {
             bindings: Shared::new(self.bindings),
             deferred: None,
         })
-    }
-
-    fn flaw(&self) -> Option<String> {
-        let Fields { name, description, compatibility, checklist, metadata, .. } = &self.fields;
-        let is_field = |key: &str| key == "tags" || key.starts_with("governance.");
-        let mut ids = HashSet::new();
-        let flaw = if let Some(flaw) = name::flaw(name) {
-            format!("its name {flaw}")
-        } else if !(1..=DESCRIPTION_CHARS).contains(&description.chars().count()) {
-            format!("its description must have 1 to {DESCRIPTION_CHARS} characters")
-        } else if compatibility.as_ref().is_some_and(|text| text.chars().count() > COMPATIBILITY_CHARS) {
-            format!("its compatibility has over {COMPATIBILITY_CHARS} characters")
-        } else if self.governance.timeout.is_some_and(|timeout| timeout.is_zero()) {
-            "its timeout is zero".to_owned()
-        } else if self.governance.max_result_tokens == Some(0) {
-            "its limit on result tokens is zero".to_owned()
-        } else if let Some((key, _)) = metadata.iter().find(|(key, _)| is_field(key)) {
-            format!("its metadata {key:?} would be read back as a field; set that with the builder's method")
-        } else if !checklist.iter().all(|(id, text)| !id.is_empty() && !text.is_empty() && ids.insert(id)) {
-            "each checklist item needs a text and an id of its own".to_owned()
-        } else {
-            let path = self.resources.keys().find(|path| !self.can_hold(path))?;
-            format!("{path:?} is not a plain path below its folder, or clashes with another file")
-        };
-        Some(flaw)
-    }
-
-    fn can_hold(&self, resource: &str) -> bool {
-        let is_file = |path: &str| path == path::SKILL_FILE || self.resources.contains_key(path);
-        path::is_plain(resource)
-            && resource != path::SKILL_FILE
-            && !resource.match_indices('/').any(|(end, _)| is_file(&resource[..end]))
     }
 }
 

@@ -3,6 +3,7 @@
 mod builder;
 mod fields;
 mod files;
+mod validate;
 mod writer;
 
 use std::fmt;

@@ -1,18 +1,14 @@
 //! Writes the frontmatter of a skill that was made in code, so that it can be saved and read back.
 
 use serde_json::{Map, Value, json};
+use skills_format::governance::{self, SkillGovernance};
 use skills_format::record::Fields;
 use skills_format::yaml_text::quoted;
 
-use crate::SkillGovernance;
-
 /// The frontmatter between its fences, and the same as JSON.
-pub(super) fn frontmatter(fields: &Fields, governance: SkillGovernance) -> (String, String) {
-    let limits = present([
-        ("timeout", json!(governance.timeout.map(|timeout| format!("{}s", timeout.as_secs_f64())))),
-        ("max-result-tokens", json!(governance.max_result_tokens)),
-        ("max-retries", json!(governance.max_retries)),
-    ]);
+pub(super) fn frontmatter(fields: &Fields, limits: SkillGovernance) -> (String, String) {
+    let limits = governance::entries(limits)
+        .map(|(key, text)| (key, text.parse::<u64>().map_or_else(|_| json!(text), Value::from)));
     let checklist = fields.checklist.iter().map(|(id, text)| json!({"id": id, "item": text}));
     let metadata = fields.metadata.iter().map(|(key, value)| (key.clone(), json!(value)));
     let entries: Vec<_> = present([
