@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use skills_runtime::{Skill, SkillDiscoveryToolset, SkillError, SkillGovernance, SkillSet};
+use skills_runtime::{Resource, Skill, SkillDiscoveryToolset, SkillError, SkillGovernance, SkillSet};
 
 use crate::support::{LIBRARY, set_of, skill};
 
@@ -25,6 +25,22 @@ fn a_set_is_sorted_and_refuses_a_repeated_name() {
 
     let twins = ["caf\u{e9}", "cafe\u{301}"].map(|name| skill(name).build().unwrap());
     assert!(matches!(SkillSet::new(twins), Err(SkillError::DuplicateName(_))));
+}
+
+#[test]
+fn a_set_gives_up_its_skills_in_order() {
+    let skills: Vec<Skill> = LIBRARY.clone().into_iter().collect();
+    assert!(skills.iter().eq(&LIBRARY));
+    let joined = SkillSet::new(LIBRARY.filter(Skill::is_hidden).into_iter().chain(set_of([skill("a")])));
+    assert!(joined.unwrap().names().eq(["a", "secret-ops"]));
+}
+
+#[test]
+fn the_builder_takes_resources_as_they_are() {
+    let billing = LIBRARY.find("billing").unwrap();
+    let tool = Resource::new("logo.png", "no shebang").executable();
+    let built = skill("a").resources(billing.resources().cloned()).resources([tool.clone()]).build().unwrap();
+    assert!(built.resources().eq([&tool].into_iter().chain(billing.resources().skip(1))));
 }
 
 #[test]
@@ -53,15 +69,24 @@ fn the_builder_refuses_what_a_file_could_not_hold() {
         (Skill::builder("a", " "), "description"),
         (Skill::builder("a", "x".repeat(1025)), "description"),
         (skill("a").governance(zero), "timeout"),
+        (skill("a").governance(SkillGovernance::new().with_max_result_tokens(0)), "max-result-tokens"),
+        (skill("a").compatibility("x".repeat(501)), "compatibility has 501 characters"),
+        (skill("a").checklist_item("1", " "), "needs a text"),
         (skill("a").checklist_item("1", "x").checklist_item("1", "y"), "id of its own"),
         (skill("a").resource("../x", ""), "plain path"),
-        (skill("a").resource("/x", ""), "plain path"),
+        (skill("a").resources([Resource::new("/x", "")]), "plain path"),
         (skill("a").resource("SKILL.md", ""), "clashes"),
         (skill("a").resource("x", "").resource("x/y", ""), "clashes"),
     ] {
         let message = builder.build().unwrap_err().to_string();
         assert!(message.contains(reason), "{message}");
     }
+}
+
+#[test]
+fn the_builder_takes_a_timeout_too_long_for_a_file() {
+    let endless = SkillGovernance::new().with_timeout(Duration::MAX);
+    assert_eq!(skill("a").governance(endless).build().unwrap().governance(), endless);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::OnceLock;
-use std::{fmt, slice};
+use std::{fmt, slice, vec};
 
 use skills_format::name::normalized;
 
@@ -150,6 +150,16 @@ impl From<Skill> for SkillSet {
     fn from(skill: Skill) -> Self {
         let bindings = skill.bindings.clone();
         Self::of(vec![skill], bindings)
+    }
+}
+
+impl IntoIterator for SkillSet {
+    type Item = Skill;
+    type IntoIter = vec::IntoIter<Skill>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        // Other clones of the set may share the skills.
+        Vec::from(self.as_slice()).into_iter()
     }
 }
 

@@ -1,5 +1,6 @@
 //! The features `load`, `include_dir`, `url` and `watch`.
 
+mod equality;
 mod fixture;
 mod install;
 mod install_processes;

@@ -1,9 +1,10 @@
 //! What a listing knows of a skill.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use serde_json::Value;
-use skills_format::record::Fields;
+use skills_format::record::{self, Field, Fields};
 
 use crate::model::shared::Shared;
 use crate::model::skill::Files;
@@ -62,6 +63,10 @@ impl Frontmatter {
         self.0.frontmatter()
     }
 
+    fn all_metadata(&self) -> BTreeSet<(&str, &str)> {
+        record::pairs(&self.0.record, Field::Metadata).collect()
+    }
+
     /// A listing as a set, for its order, its lookup and its overlays.
     pub(crate) fn collect(listing: Vec<Self>) -> Result<SkillSet, SkillError> {
         SkillSet::new(listing.into_iter().map(|listed| listed.0))
@@ -77,7 +82,11 @@ impl From<&Skill> for Frontmatter {
 
 impl PartialEq for Frontmatter {
     fn eq(&self, other: &Self) -> bool {
+        // The JSON reads `1.10` as `1.1`, and lacks the guardrails that a skill kept from one that it overlaid.
         self.to_json() == other.to_json()
+            && self.version() == other.version()
+            && self.all_metadata() == other.all_metadata()
+            && self.guardrails().eq(other.guardrails())
     }
 }
 

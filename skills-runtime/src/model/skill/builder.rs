@@ -28,7 +28,7 @@ pub struct SkillBuilder {
     pub(crate) bindings: Vec<Binding>,
     instructions: String,
     pub(super) governance: SkillGovernance,
-    pub(super) resources: BTreeMap<String, Vec<u8>>,
+    pub(super) resources: BTreeMap<String, Resource>,
 }
 
 impl SkillBuilder {
@@ -96,6 +96,14 @@ impl SkillBuilder {
         self
     }
 
+    /// Adds a name to `governance.guardrails`, for a guardrail that is supplied elsewhere.
+    ///
+    /// The name is written into the skill's `SKILL.md`, so it still applies once the skill is saved and read back.
+    pub fn guardrail_name(mut self, name: impl Into<String>) -> Self {
+        self.fields.guardrails.extend(trimmed(name));
+        self
+    }
+
     /// Adds an item to the checklist.
     pub fn checklist_item(mut self, id: impl Into<String>, text: impl Into<String>) -> Self {
         self.fields.checklist.push((trimmed(id).unwrap_or_default(), trimmed(text).unwrap_or_default()));
@@ -115,8 +123,13 @@ impl SkillBuilder {
     }
 
     /// Sets the file at a `/`-separated path. It is executable if it starts with `#!`.
-    pub fn resource(mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        self.resources.insert(path.into(), bytes.into());
+    pub fn resource(self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        self.resources([Resource::new(path, bytes)])
+    }
+
+    /// Sets the file at the path of each [`Resource`], such as those of another skill. An executable one stays so.
+    pub fn resources(mut self, resources: impl IntoIterator<Item = Resource>) -> Self {
+        self.resources.extend(resources.into_iter().map(|resource| (resource.path().to_owned(), resource)));
         self
     }
 
@@ -137,12 +150,11 @@ impl SkillBuilder {
         self.fields.frontmatter = Some(json);
         let body = source.len()..source.len() + self.instructions.len();
         source.extend([&self.instructions, "\n"]);
-        let resources = self.resources.into_iter().map(|(path, bytes)| Resource::new(path, bytes));
         Ok(Skill {
             record: Shared::new(self.fields.pack()),
             source: Shared::new(source.into_bytes()),
             body,
-            resources: resources.collect(),
+            resources: self.resources.into_values().collect(),
             governance: self.governance,
             bindings: Shared::new(self.bindings),
             deferred: None,

@@ -22,7 +22,7 @@ use crate::{Resource, SkillGovernance};
 
 /// A `SKILL.md` and the files beside it. Cheap to clone.
 ///
-/// Two skills are equal if their files are, and they name the same guardrails.
+/// Two skills are equal if they have the same name, description and files, and name the same guardrails.
 #[derive(Clone)]
 pub struct Skill {
     /// The text fields, packed as [`record`] describes.
@@ -73,7 +73,7 @@ impl Skill {
         let mut record = self.record.to_string();
         let is_new = |guardrail: &&str| !self.guardrails().any(|own| own == *guardrail);
         record::append(&mut record, Field::Guardrails, replaced.guardrails().filter(is_new));
-        // Or the replacement could drop a tool from its list, and another skill offer it unguarded.
+        // Keep guarding the old tools too: another skill may still offer one that the replacement drops.
         let is_new = |tool: &&str| !self.guarded_tools().any(|own| own == *tool);
         record::append(&mut record, Field::GuardedTools, replaced.guarded_tools().filter(is_new));
         let bindings = bindings::union([&self.bindings, &replaced.bindings]);
@@ -92,7 +92,9 @@ impl Skill {
 
 impl PartialEq for Skill {
     fn eq(&self, other: &Self) -> bool {
-        self.source == other.source
+        // A skill that a source has only listed may have a name and a description but no `SKILL.md`.
+        (self.name(), self.description()) == (other.name(), other.description())
+            && self.source == other.source
             && self.resources == other.resources
             && self.guardrails().eq(other.guardrails())
     }

@@ -9,6 +9,7 @@ use skills_format::yaml_text::quoted;
 pub(super) fn frontmatter(fields: &Fields, limits: SkillGovernance) -> (String, String) {
     let limits = governance::entries(limits)
         .map(|(key, text)| (key, text.parse::<u64>().map_or_else(|_| json!(text), Value::from)));
+    let guardrails = present([("guardrails", json!(fields.guardrails))]);
     let checklist = fields.checklist.iter().map(|(id, text)| json!({"id": id, "item": text}));
     let metadata = fields.metadata.iter().map(|(key, value)| (key.clone(), json!(value)));
     let entries: Vec<_> = present([
@@ -21,7 +22,7 @@ pub(super) fn frontmatter(fields: &Fields, limits: SkillGovernance) -> (String, 
         ("tags", json!(fields.tags)),
         ("allowed-tools", json!(fields.allowed_tools)),
         ("disable-model-invocation", json!(fields.hidden.then_some(true))),
-        ("governance", limits.collect()),
+        ("governance", limits.chain(guardrails).collect()),
         ("checklist", checklist.collect()),
         ("metadata", metadata.collect()),
     ])
