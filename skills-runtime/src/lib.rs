@@ -20,18 +20,25 @@
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
-mod arguments;
-mod discovery;
 #[cfg(feature = "session")]
-mod governed;
+mod builtin;
+mod discovery;
 #[cfg(feature = "load")]
 mod load;
 mod macros;
 mod model;
+#[cfg(feature = "session")]
+mod runtime;
 #[cfg(feature = "search")]
 mod search;
+#[cfg(feature = "session")]
+mod session;
 mod tokens;
+#[cfg(feature = "session")]
+mod tool;
 mod wording;
+#[cfg(feature = "scripts")]
+mod workspace;
 
 #[doc(hidden)]
 #[path = "private.rs"]
@@ -44,8 +51,10 @@ pub use serde_json;
 pub use self::discovery::{
     RECOMMENDED_SKILL_INSTRUCTIONS, SkillCatalog, SkillDiscoveryToolset, prompt_with_skill_instructions,
 };
-#[cfg(feature = "session")]
-pub use self::governed::*;
 #[cfg(feature = "load")]
 pub use self::load::*;
 pub use self::model::*;
+#[cfg(feature = "scripts")]
+pub use self::workspace::*;
+#[cfg(feature = "session")]
+pub use self::{runtime::*, session::*, tool::*};

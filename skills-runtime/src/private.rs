@@ -5,12 +5,12 @@ use std::time::Duration;
 
 pub use skills_macros::skills;
 
-#[cfg(feature = "session")]
-pub use crate::governed::generated::*;
 pub use crate::model::bindings::Binding;
 pub use crate::model::set::Contents;
 use crate::model::shared::Shared::Static;
 use crate::model::skill::Files;
+#[cfg(feature = "session")]
+pub use crate::tool::generated::*;
 use crate::{Resource, Skill, SkillGovernance, SkillSet, UnknownSkill};
 
 /// Path, content, and whether it is executable.

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod embedding;
+mod layout;
 mod load;
 #[cfg(unix)]
 mod scripts;

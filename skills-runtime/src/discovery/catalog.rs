@@ -2,7 +2,7 @@
 
 use skills_format::limits::DESCRIPTION_CHARS;
 
-use super::{RECOMMENDED_SKILL_INSTRUCTIONS, Shelf, paragraphs};
+use super::{RECOMMENDED_SKILL_INSTRUCTIONS, VisibleSkills, paragraphs};
 use crate::Skill;
 use crate::tokens::{TokenCounter, most_that_fits};
 use crate::wording::{escaped, shortened};
@@ -40,8 +40,8 @@ pub struct SkillCatalog {
 }
 
 impl SkillCatalog {
-    pub(crate) fn new(shelf: Shelf<'_>, budget: &Budget) -> Self {
-        let skills: Vec<&Skill> = shelf.skills().collect();
+    pub(crate) fn new(visible: VisibleSkills<'_>, budget: &Budget) -> Self {
+        let skills: Vec<&Skill> = visible.skills().collect();
         if skills.is_empty() {
             return Self::default();
         }

@@ -1,21 +1,39 @@
 //! Lets a model find and read skills by itself, at a bounded cost in context.
 
+pub(crate) mod arguments;
 mod catalog;
-pub(crate) mod read;
+pub(crate) mod list;
+pub(crate) mod load;
+pub(crate) mod page;
+pub(crate) mod resource;
 #[cfg(feature = "search")]
-mod search;
-mod shelf;
-mod tools;
+pub(crate) mod search;
+mod visible;
 
 use serde_json::{Map, Value};
 
+use self::arguments::{Arguments, NOT_AN_OBJECT};
 pub(crate) use self::catalog::Budget;
 pub use self::catalog::SkillCatalog;
-pub(crate) use self::shelf::Shelf;
-pub(crate) use self::tools::DiscoveryTool;
-use crate::arguments::{self, Arguments, NOT_AN_OBJECT};
+pub(crate) use self::visible::VisibleSkills;
 use crate::tokens::TokenCounter;
 use crate::{SkillSet, ToolOutput, ToolSpec, wording};
+
+/// A tool that answers from a set alone.
+#[derive(Debug)]
+pub(crate) struct DiscoveryTool {
+    pub(crate) spec: fn() -> ToolSpec,
+    /// An error is the model's mistake, in words from which it can correct itself.
+    pub(crate) answer: fn(VisibleSkills<'_>, Arguments<'_>) -> Result<String, String>,
+}
+
+const TOOLS: &[DiscoveryTool] = &[
+    list::TOOL,
+    load::TOOL,
+    resource::TOOL,
+    #[cfg(feature = "search")]
+    search::TOOL,
+];
 
 /// Tells a model what skills are and how to use the discovery tools.
 pub const RECOMMENDED_SKILL_INSTRUCTIONS: &str = "\
@@ -82,7 +100,7 @@ impl SkillDiscoveryToolset {
 
     /// The catalogue, and what its budget cut from it.
     pub fn catalog(&self) -> SkillCatalog {
-        SkillCatalog::new(Shelf::whole(&self.set), &self.budget)
+        SkillCatalog::new(VisibleSkills::unhidden(&self.set), &self.budget)
     }
 
     /// A system prompt: [`RECOMMENDED_SKILL_INSTRUCTIONS`], the catalogue and `base`. For an empty set, `base`.
@@ -92,7 +110,8 @@ impl SkillDiscoveryToolset {
 
     /// The tools to offer, or none for an empty set. They are the same for every other set.
     pub fn tools(&self) -> Vec<ToolSpec> {
-        self.offered().iter().map(|tool| tool.spec()).collect()
+        let is_empty = VisibleSkills::unhidden(&self.set).is_empty();
+        TOOLS.iter().filter(|_| !is_empty).map(|tool| (tool.spec)()).collect()
     }
 
     /// Answers a call. A model's mistake gives an error output that says how to mend it.
@@ -100,14 +119,10 @@ impl SkillDiscoveryToolset {
         self.answer(tool, arguments).map_or_else(ToolOutput::error, ToolOutput::ok)
     }
 
-    fn offered(&self) -> &'static [DiscoveryTool] {
-        if Shelf::whole(&self.set).is_empty() { &[] } else { DiscoveryTool::ALL }
-    }
-
     fn answer(&self, name: &str, arguments: &Value) -> Result<String, String> {
-        let visible = Shelf::whole(&self.set);
-        let Some(tool) = DiscoveryTool::ALL.iter().find(|tool| tool.name() == name) else {
-            let unknown = || wording::unknown("tool", name, self.offered().iter().map(|tool| tool.name()));
+        let visible = VisibleSkills::unhidden(&self.set);
+        let Some(tool) = TOOLS.iter().find(|tool| (tool.spec)().name() == name) else {
+            let unknown = || wording::unknown("tool", name, self.tools().iter().map(ToolSpec::name));
             return Err(visible.mistaken_for_tool(name).unwrap_or_else(unknown));
         };
         let mut arguments = match arguments {
@@ -116,14 +131,6 @@ impl SkillDiscoveryToolset {
             _ => return Err(NOT_AN_OBJECT.to_owned()),
         };
         arguments::translate(&mut arguments);
-        let arguments = Value::Object(arguments);
-        let arguments = Arguments(&arguments);
-        match tool {
-            DiscoveryTool::List => visible.list(arguments),
-            DiscoveryTool::Load => Ok(read::skill(visible.named_in(arguments)?.1)),
-            DiscoveryTool::LoadResource => read::resource(visible.named_in(arguments)?.1, arguments),
-            #[cfg(feature = "search")]
-            DiscoveryTool::Search => visible.search(arguments),
-        }
+        (tool.answer)(visible, Arguments(&arguments.into()))
     }
 }

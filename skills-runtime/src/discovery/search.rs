@@ -1,27 +1,38 @@
-//! The answer of `search_skills`.
+//! The tool `search_skills`.
 
+use serde_json::json;
 use skills_format::limits::DESCRIPTION_CHARS;
 
-use super::Shelf;
+use super::arguments::{Arguments, object, parameter};
 use super::catalog::entry;
-use crate::arguments::Arguments;
+use super::{DiscoveryTool, VisibleSkills};
+use crate::ToolSpec;
 
 const MATCHES: usize = 5;
 
 const NO_MATCH: &str = "No skill matches. Try other words, in the language that the skills are written in, \
                         or call `list_skills` to see them all.";
 
-impl Shelf<'_> {
-    /// Finding nothing is no mistake of the model's, so it is not an error.
-    pub(crate) fn search(self, arguments: Arguments<'_>) -> Result<String, String> {
-        let query = arguments.text("query")?.trim();
-        if query.is_empty() {
-            return Err("the argument `query` is empty; give a few words about the task".to_owned());
-        }
-        let found = self.set.search_among(query, MATCHES, |position| self.shows(position));
-        if found.is_empty() {
-            return Ok(NO_MATCH.to_owned());
-        }
-        Ok(found.iter().map(|skill| entry(skill, DESCRIPTION_CHARS)).collect::<Vec<_>>().join("\n"))
+pub(crate) const TOOL: DiscoveryTool = DiscoveryTool { spec, answer };
+
+fn spec() -> ToolSpec {
+    let query = parameter("string", "Keywords for the task, with the tools or formats involved.");
+    ToolSpec::new(
+        "search_skills",
+        "Find the skills that best fit a task, by the words in them. If none fits, try other words.",
+        object(json!({"query": query}), &["query"]),
+    )
+}
+
+/// Finding nothing is no mistake of the model's, so it is not an error.
+fn answer(visible: VisibleSkills<'_>, arguments: Arguments<'_>) -> Result<String, String> {
+    let query = arguments.text("query")?.trim();
+    if query.is_empty() {
+        return Err("the argument `query` is empty; give a few words about the task".to_owned());
     }
+    let found = visible.set.search_among(query, MATCHES, |position| visible.shows(position));
+    if found.is_empty() {
+        return Ok(NO_MATCH.to_owned());
+    }
+    Ok(found.iter().map(|skill| entry(skill, DESCRIPTION_CHARS)).collect::<Vec<_>>().join("\n"))
 }

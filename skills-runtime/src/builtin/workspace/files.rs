@@ -1,0 +1,41 @@
+//! What `read_file`, `write_file` and `edit_file` share.
+
+use std::io::{self, ErrorKind};
+
+use serde_json::Value;
+
+use super::workspace_in;
+use crate::discovery::arguments::parameter;
+use crate::runtime::builtin::SessionAccess;
+use crate::tool::ToolError;
+
+/// The largest file that these tools read. A model can still look into a larger one with `bash`.
+pub(super) const FILE_BYTES: u64 = 16 << 20;
+
+pub(super) fn path_parameter() -> Value {
+    parameter("string", "The path from the workspace's root, such as uploads/data.csv or outputs/report.md.")
+}
+
+/// Rewrites the argument `path` to start at the workspace's root, with no `.` or `..` in it.
+pub(super) fn normalize_path(session: &dyn SessionAccess, arguments: &mut Value) {
+    let workspace = workspace_in(session.extensions());
+    if let Some(plain) = arguments["path"].as_str().and_then(|written| workspace.resolve(written)) {
+        arguments["path"] = if plain.is_empty() { ".".into() } else { plain.into() };
+    }
+}
+
+/// A wrong path is the model's mistake. Anything else, such as a full disk, is the tool's failure.
+impl From<io::Error> for ToolError {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            ErrorKind::NotFound
+            | ErrorKind::InvalidInput
+            | ErrorKind::InvalidFilename
+            | ErrorKind::PermissionDenied
+            | ErrorKind::IsADirectory
+            | ErrorKind::NotADirectory
+            | ErrorKind::FileTooLarge => Self::Malformed(error.to_string()),
+            _ => Self::Failed(error.to_string()),
+        }
+    }
+}

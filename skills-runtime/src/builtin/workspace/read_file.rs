@@ -1,0 +1,51 @@
+//! The tool `read_file`.
+
+use std::io::ErrorKind;
+
+use async_trait::async_trait;
+use serde_json::{Value, json};
+
+use super::files::{FILE_BYTES, normalize_path, path_parameter};
+use super::{provide, workspace_in, workspace_tool};
+use crate::ToolSpec;
+use crate::discovery::arguments::{object, offset_parameter};
+use crate::discovery::page::page_of_file;
+use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, SessionAccess};
+use crate::runtime::{BuildError, Settings};
+use crate::tool::ToolError;
+use crate::wording::escaped_path;
+
+#[derive(Debug)]
+pub(super) struct ReadFile;
+
+#[async_trait]
+impl BuiltinTool for ReadFile {
+    fn set_up(&self, settings: &mut Settings) -> Result<Option<Definition>, BuildError> {
+        let properties = json!({"path": path_parameter(), "offset": offset_parameter()});
+        let description = "Read a file in the workspace, or list a folder.";
+        workspace_tool(ToolSpec::new("read_file", description, object(properties, &["path"])), settings)
+    }
+
+    async fn normalize(&self, session: &dyn SessionAccess, arguments: &mut Value) -> Result<(), String> {
+        normalize_path(session, arguments);
+        Ok(())
+    }
+
+    async fn prepare(&self, call: BuiltinCall<'_>) -> Result<(), String> {
+        provide(call.session, &call.session.active_skills()).await
+    }
+
+    async fn run(&self, call: BuiltinCall<'_>) -> Result<String, ToolError> {
+        let workspace = workspace_in(call.session.extensions());
+        let (path, offset) =
+            (call.arguments.text("path")?, call.arguments.optional_count("offset")?.unwrap_or(0));
+        let content = match workspace.read_up_to(path, FILE_BYTES).await {
+            Err(error) if error.kind() == ErrorKind::IsADirectory => {
+                let paths = workspace.list(path).await?;
+                paths.iter().map(|path| escaped_path(path)).collect::<Vec<_>>().join("\n").into_bytes()
+            }
+            read => read?,
+        };
+        Ok(page_of_file(path, &content, offset)?)
+    }
+}

@@ -1,0 +1,45 @@
+//! The tool `write_file`.
+
+use async_trait::async_trait;
+use serde_json::{Value, json};
+
+use super::files::{normalize_path, path_parameter};
+use super::{provide, workspace_in, workspace_tool};
+use crate::ToolSpec;
+use crate::discovery::arguments::{object, parameter};
+use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, SessionAccess};
+use crate::runtime::{BuildError, Settings};
+use crate::tool::ToolError;
+use crate::wording::quoted;
+
+#[derive(Debug)]
+pub(super) struct WriteFile;
+
+#[async_trait]
+impl BuiltinTool for WriteFile {
+    fn set_up(&self, settings: &mut Settings) -> Result<Option<Definition>, BuildError> {
+        let properties = json!({"path": path_parameter(), "content": parameter("string", "The whole text.")});
+        let description = "Write a text file in the workspace, in the place of any that is there.";
+        workspace_tool(
+            ToolSpec::new("write_file", description, object(properties, &["path", "content"])),
+            settings,
+        )
+    }
+
+    async fn normalize(&self, session: &dyn SessionAccess, arguments: &mut Value) -> Result<(), String> {
+        normalize_path(session, arguments);
+        Ok(())
+    }
+
+    async fn prepare(&self, call: BuiltinCall<'_>) -> Result<(), String> {
+        provide(call.session, &call.session.active_skills()).await
+    }
+
+    async fn run(&self, call: BuiltinCall<'_>) -> Result<String, ToolError> {
+        let workspace = workspace_in(call.session.extensions());
+        let (path, content) = (call.arguments.text("path")?, call.arguments.text("content")?);
+        let _editing = workspace.editing.lock().await;
+        workspace.write(path, content).await?;
+        Ok(format!("Wrote {} bytes to {}.", content.len(), quoted(path)))
+    }
+}

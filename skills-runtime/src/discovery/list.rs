@@ -1,0 +1,50 @@
+//! The tool `list_skills`.
+
+use std::collections::BTreeSet;
+
+use serde_json::json;
+use skills_format::limits::DESCRIPTION_CHARS;
+
+use super::arguments::{Arguments, parameter};
+use super::catalog::entry;
+use super::{DiscoveryTool, VisibleSkills};
+use crate::{Skill, ToolSpec, wording};
+
+const SKILLS_PER_PAGE: usize = 25;
+
+pub(crate) const TOOL: DiscoveryTool = DiscoveryTool { spec, answer };
+
+fn spec() -> ToolSpec {
+    let properties = json!({
+        "tag": parameter("string", "Only skills with this tag."),
+        "page": parameter("integer", "The page, from 1."),
+    });
+    ToolSpec::new(
+        "list_skills",
+        "List the available skills with their descriptions, a page at a time.",
+        json!({"type": "object", "properties": properties}),
+    )
+}
+
+fn answer(visible: VisibleSkills<'_>, arguments: Arguments<'_>) -> Result<String, String> {
+    let tag = arguments.optional_text("tag")?.map(str::trim).filter(|tag| !tag.is_empty());
+    let page = arguments.optional_count("page")?.unwrap_or(1).max(1);
+    let has_tag =
+        |skill: &&Skill| tag.is_none_or(|tag| skill.tags().any(|own| own.eq_ignore_ascii_case(tag)));
+    let skills: Vec<&Skill> = visible.skills().filter(has_tag).collect();
+    if skills.is_empty() {
+        let tags: BTreeSet<&str> = visible.skills().flat_map(Skill::tags).collect();
+        return match tag {
+            Some(tag) => Err(wording::unknown("tag", tag, tags) + "; leave `tag` out to list every skill"),
+            None => Ok("There are no skills.".to_owned()),
+        };
+    }
+
+    let pages = skills.len().div_ceil(SKILLS_PER_PAGE);
+    let Some(shown) = skills.chunks(SKILLS_PER_PAGE).nth(page - 1) else {
+        return Err(format!("there is no page {page}; the last is {pages}"));
+    };
+    let more = (page < pages)
+        .then(|| format!("[Page {page} of {pages}. Call again with page {} for more.]", page + 1));
+    Ok(shown.iter().map(|skill| entry(skill, DESCRIPTION_CHARS)).chain(more).collect::<Vec<_>>().join("\n"))
+}

@@ -1,0 +1,48 @@
+//! The tool `load_skill`.
+
+use serde_json::json;
+
+use super::arguments::{name_parameter, object};
+use super::{DiscoveryTool, paragraphs};
+use crate::wording::{escaped_path, quoted};
+use crate::{Skill, ToolSpec};
+
+/// The most paths that the answer lists.
+const LISTED_RESOURCES: usize = 100;
+
+pub(crate) const TOOL: DiscoveryTool =
+    DiscoveryTool { spec, answer: |visible, arguments| Ok(instructions(visible.named_in(arguments)?.1)) };
+
+fn spec() -> ToolSpec {
+    ToolSpec::new(
+        "load_skill",
+        "Load a skill's instructions and the list of its files. Do this before a task that it covers.",
+        object(json!({"name": name_parameter()}), &["name"]),
+    )
+}
+
+/// A skill's instructions, and the paths of its resources.
+pub(crate) fn instructions(skill: &Skill) -> String {
+    let instructions = match skill.instructions() {
+        "" => &format!("This skill has no instructions beyond its description: {}", skill.description()),
+        instructions => instructions,
+    };
+    let mut lines: Vec<String> =
+        skill.resources().take(LISTED_RESOURCES).map(|file| escaped_path(file.path())).collect();
+    if lines.is_empty() {
+        return instructions.to_owned();
+    }
+    let rest = skill.resources().len() - lines.len();
+    if rest > 0 {
+        lines.push(format!(
+            "[{rest} more not shown. Call `load_skill_resource` on `.` or a folder to list them.]"
+        ));
+    }
+    paragraphs([instructions, &format!("<skill_resources>\n{}\n</skill_resources>", lines.join("\n"))])
+}
+
+/// The answer to a model that uses a skill which it must load first.
+#[allow(dead_code, reason = "only sessions require loading")]
+pub(crate) fn load_first(skill: &Skill) -> String {
+    format!("call `load_skill` with the name {} first, and follow its instructions", quoted(skill.name()))
+}

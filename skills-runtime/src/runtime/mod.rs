@@ -1,0 +1,122 @@
+//! What is built once and shared by all sessions.
+
+mod builder;
+pub(crate) mod builtin;
+mod deferred;
+mod error;
+mod registered;
+mod registry;
+mod settings;
+#[cfg(feature = "load")]
+mod sourced;
+mod supplied;
+
+use std::sync::Arc;
+
+use tokio::sync::watch;
+
+pub use self::builder::SkillRuntimeBuilder;
+pub use self::error::{BuildError, SessionError};
+pub(crate) use self::registered::{Implementation, RegisteredTool};
+pub(crate) use self::registry::Registry;
+pub use self::settings::Activation;
+pub(crate) use self::settings::Settings;
+use crate::{SkillSet, UnknownSkill};
+
+/// Skills bound to their tools and guardrails. Build one, and start a [`Session`](crate::Session) for each conversation.
+///
+/// Cheap to clone. It needs a Tokio runtime with the timer on.
+///
+/// ```
+/// use skills_runtime::serde_json::json;
+/// use skills_runtime::{Context, SkillRuntime, SkillSet, skills, tool};
+///
+/// /// Get tomorrow's weather.
+/// #[tool]
+/// async fn forecast(city: String) -> Result<String, String> {
+///     Ok(format!("Sunny in {city}"))
+/// }
+///
+/// static SKILLS: SkillSet = skills!("skills", tools = [forecast]);
+///
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let runtime = SkillRuntime::builder(&SKILLS).build()?;
+/// let session = runtime.session(Context::new()).await;
+/// assert_eq!(session.call("forecast", json!({"city": "Osaka"})).await?.text(), "Sunny in Osaka");
+/// # Ok(()) }
+/// ```
+#[derive(Debug, Clone)]
+pub struct SkillRuntime(Arc<Inner>);
+
+#[derive(Debug)]
+struct Inner {
+    settings: Settings,
+    registry: watch::Sender<Arc<Registry>>,
+}
+
+impl SkillRuntime {
+    fn new(settings: Settings, registry: Registry) -> Result<Self, BuildError> {
+        // Checked only here: a later set may well lack a skill that the first one had.
+        if let Some((name, _)) =
+            settings.predicates.iter().find(|(name, _)| registry.set.find(name).is_none())
+        {
+            return Err(BuildError::UnknownSkill(UnknownSkill::new(name, registry.set.names())));
+        }
+        Ok(Self(Arc::new(Inner { settings, registry: watch::Sender::new(Arc::new(registry)) })))
+    }
+
+    /// Serves `skills` from now on. A run keeps the set that it started with.
+    ///
+    /// The tools of the builder's set stay available, under the guardrails that its skills put on them.
+    ///
+    /// # Errors
+    /// If `skills` cannot be bound. The runtime then keeps the set that it had.
+    pub fn replace_skills(&self, skills: &SkillSet) -> Result<(), BuildError> {
+        self.replace_registry(Registry::bind_in_place_of(&self.settings().base, skills, self.settings())?);
+        Ok(())
+    }
+
+    /// The skills that a new session would get, enabled or not.
+    ///
+    /// Those of a source are as it listed them, without their resources. A session that is given a set made from
+    /// them reads them on first use.
+    pub fn skills(&self) -> SkillSet {
+        self.registry().set.clone()
+    }
+
+    /// Whether a model may read the files of its skills as they are: discovery is on, and no guardrail runs on
+    /// its tools. An adapter asks before it hands files out in a way of its own.
+    pub fn is_freely_readable(&self) -> bool {
+        self.settings().has_discovery() && self.settings().guardrails_for_all.is_empty()
+    }
+
+    /// Whether some of its tools are useless unless a session lasts from call to call: it has
+    /// [`OnLoad`](Activation::OnLoad), checklists or the workspace tools. An adapter asks before it serves calls singly.
+    pub fn is_stateful(&self) -> bool {
+        let settings = self.settings();
+        settings.activation == Activation::OnLoad
+            || settings.builtins.iter().any(|(_, tool)| tool.is_stateful)
+    }
+
+    /// Binds a set that one session has in the place of the runtime's.
+    pub(crate) fn bind_own(&self, skills: &SkillSet) -> Result<Arc<Registry>, BuildError> {
+        let earlier = self.settings().base.overlay(&self.skills());
+        Registry::bind_in_place_of(&earlier, skills, self.settings()).map(Arc::new)
+    }
+
+    fn replace_registry(&self, registry: Registry) {
+        self.0.registry.send_replace(Arc::new(registry));
+    }
+
+    pub(crate) fn registry(&self) -> Arc<Registry> {
+        Arc::clone(&self.0.registry.borrow())
+    }
+
+    pub(crate) fn watch_registry(&self) -> watch::Receiver<Arc<Registry>> {
+        self.0.registry.subscribe()
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.0.settings
+    }
+}

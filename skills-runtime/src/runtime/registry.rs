@@ -1,0 +1,172 @@
+//! A set of skills, bound to tools: which skill offers which tool, and under what policy.
+
+use std::collections::HashMap;
+use std::mem;
+
+use skills_format::record::tool_name;
+
+use super::builtin::GovernedBy;
+use super::deferred::{self, Deferred};
+use super::supplied::{Guardrails, Supplied};
+use super::{Activation, BuildError, Implementation, RegisteredTool, SessionError, Settings};
+use crate::tool::policy::Policy;
+use crate::tool::predicate::Predicate;
+use crate::{Skill, SkillSet, Tool};
+
+/// Everything that can be worked out before a call. A skill is identified by its position in `set`.
+#[derive(Debug)]
+pub(crate) struct Registry {
+    pub(crate) set: SkillSet,
+    pub(crate) tools: Vec<RegisteredTool>,
+    pub(crate) predicates: Vec<(usize, Predicate)>,
+    guardrails: Guardrails,
+    tool_by_name: HashMap<String, usize>,
+}
+
+impl Registry {
+    pub(super) fn bind(set: &SkillSet, settings: &Settings) -> Result<Self, BuildError> {
+        Self::bind_without(set, &[], settings)
+    }
+
+    /// [`bind`](Self::bind) for a set that takes the place of `earlier`, and cannot lift its guardrails.
+    pub(super) fn bind_in_place_of(
+        earlier: &SkillSet,
+        set: &SkillSet,
+        settings: &Settings,
+    ) -> Result<Self, BuildError> {
+        let (all, is_kept) = (earlier.overlay(set), |skill: &Skill| set.find(skill.name()).is_some());
+        let kept = SkillSet { name: set.name.clone(), ..all.filter(is_kept) };
+        Self::bind_without(&kept, all.filter(|skill| !is_kept(skill)).as_slice(), settings)
+    }
+
+    /// The tools of the `removed` skills are still supplied, so those skills' guardrails stay on them.
+    fn bind_without(set: &SkillSet, removed: &[Skill], settings: &Settings) -> Result<Self, BuildError> {
+        let supplied = Supplied::new(set, settings);
+        let mut registry = Self {
+            set: set.clone(),
+            tools: Vec::new(),
+            predicates: Vec::new(),
+            guardrails: supplied.guardrails.clone(),
+            tool_by_name: HashMap::new(),
+        };
+        for (tool, definition) in &settings.builtins {
+            registry.push(RegisteredTool::new(Implementation::Builtin(*tool, definition.clone()), settings));
+        }
+        for entry in supplied.tools() {
+            let (tool, is_own) = entry?;
+            registry.register_function(tool, is_own, settings)?;
+        }
+        for skill in set.iter().chain(removed) {
+            registry.guard_tools_of(skill)?;
+        }
+        for (position, skill) in set.iter().enumerate() {
+            let predicates = supplied.predicates_of(skill);
+            registry.predicates.extend(predicates.into_iter().map(|predicate| (position, predicate)));
+            registry.register_skill(position, skill, settings)?;
+        }
+        for tool in registry.tools.iter_mut().filter(|tool| tool.governed_by() != GovernedBy::NamedSkill) {
+            let policy = mem::take(&mut tool.policy);
+            tool.policy = tool.complete(policy);
+        }
+        Ok(registry)
+    }
+
+    fn push(&mut self, tool: RegisteredTool) {
+        self.tool_by_name.insert(tool.spec.name().to_owned(), self.tools.len());
+        self.tools.push(tool);
+    }
+
+    fn register_function(
+        &mut self,
+        tool: &Tool,
+        is_own: bool,
+        settings: &Settings,
+    ) -> Result<(), BuildError> {
+        match self.tool_by_name.get(tool.name()).map(|&index| &mut self.tools[index].implementation) {
+            None => self
+                .push(RegisteredTool::new(Implementation::Function { tool: tool.clone(), is_own }, settings)),
+            Some(Implementation::Function { tool: first, .. }) => first.adopt_policy(tool),
+            Some(Implementation::Builtin(..)) => {
+                let (tool, reason) = (tool.name().to_owned(), "a built-in tool has its name");
+                return Err(BuildError::InvalidTool { tool, reason });
+            }
+        }
+        Ok(())
+    }
+
+    fn guard_tools_of(&mut self, skill: &Skill) -> Result<(), BuildError> {
+        let guardrails = self.guardrails.of(skill)?;
+        if guardrails.is_empty() {
+            return Ok(());
+        }
+        for name in skill.guarded_tools() {
+            if let Some(tool) = self.listable(name) {
+                tool.policy.guard(&guardrails);
+            }
+        }
+        Ok(())
+    }
+
+    /// Offers the tools that `skill` lists, under its limits.
+    fn register_skill(
+        &mut self,
+        position: usize,
+        skill: &Skill,
+        settings: &Settings,
+    ) -> Result<(), BuildError> {
+        let mut has_tools = false;
+        for name in skill.allowed_tools().map(tool_name) {
+            // `Bash(git:*)` and `Bash(ls:*)` name one tool.
+            if let Some(tool) = self.listable(name).filter(|tool| tool.skills.last() != Some(&position)) {
+                tool.policy.tighten(skill.governance());
+                tool.skills.push(position);
+                has_tools = true;
+            }
+        }
+        if !has_tools
+            && settings.activation == Activation::Lazy
+            && settings.discovery.is_none()
+            && !settings.has_discovery()
+            && !skill.is_hidden()
+        {
+            return Err(BuildError::UnreachableSkill(skill.name().to_owned()));
+        }
+        Ok(())
+    }
+
+    /// The tool that an entry of `allowed-tools` binds to. Any other entry is left to the host.
+    fn listable(&mut self, name: &str) -> Option<&mut RegisteredTool> {
+        Some(&mut self.tools[*self.tool_by_name.get(name)?])
+            .filter(|tool| tool.governed_by() == GovernedBy::ListingSkills)
+    }
+
+    pub(crate) fn tool(&self, name: &str) -> Option<&RegisteredTool> {
+        self.tools.get(*self.tool_by_name.get(name)?)
+    }
+
+    /// The policy of `tool` in a call that names the skill at `position`, which has been read.
+    pub(crate) fn policy_for(&self, tool: &RegisteredTool, position: usize) -> Result<Policy, BuildError> {
+        let mut policy = tool.policy.clone();
+        // Both count: a source may list less than a skill has, and only the listed one has inherited guardrails.
+        for skill in [&self.set.as_slice()[position], self.skill(position)] {
+            policy.guard(&self.guardrails.of(skill)?);
+            policy.tighten(skill.governance());
+        }
+        Ok(tool.complete(policy))
+    }
+
+    /// The skill at `position`, as far as it has been read.
+    pub(crate) fn skill(&self, position: usize) -> &Skill {
+        let listed = &self.set.as_slice()[position];
+        deferred::of(listed).and_then(Deferred::get).unwrap_or(listed)
+    }
+
+    /// The skill at `position`, with its instructions and resources.
+    pub(crate) async fn read(&self, position: usize) -> Result<&Skill, SessionError> {
+        let listed = &self.set.as_slice()[position];
+        match deferred::of(listed) {
+            Some(deferred) => deferred.read(listed).await,
+            None => Ok(listed),
+        }
+    }
+}

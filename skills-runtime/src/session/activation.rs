@@ -1,0 +1,175 @@
+//! Brings a skill's instructions to the model, and builds the system prompt.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+
+use super::Session;
+use super::run::Run;
+use super::snapshot::Active;
+use crate::discovery::{load, paragraphs};
+use crate::runtime::Implementation;
+use crate::{Activation, SessionError, Skill, SkillCatalog, SkillSet, UnknownSkill, wording};
+
+impl Session {
+    /// The system prompt for the next request: discovery's part if that is on, `base`, then the active skills.
+    ///
+    /// Within a run it only ever grows at its end, so a provider's prompt cache keeps what came before.
+    pub fn system_prompt(&self, base: &str) -> String {
+        let (run, active) = self.active(|active| active.in_prompt);
+        let opening = if self.settings().has_discovery() {
+            self.catalog_of(&run).prompt(base)
+        } else {
+            base.to_owned()
+        };
+        let sections: Vec<String> = active
+            .into_iter()
+            .map(|position| run.registry.skill(position))
+            .map(|skill| (wording::escaped(skill.name()), self.with_notes(skill, skill.instructions())))
+            .filter(|(_, text)| !text.is_empty())
+            .map(|(name, text)| format!("### {name}\n\n{text}"))
+            .collect();
+        let heading = if sections.is_empty() { "" } else { "## Available Skills" };
+        let parts = [opening.as_str()].into_iter().chain(self.prompt_notes()).chain([heading]);
+        paragraphs(parts.chain(sections.iter().map(String::as_str)))
+    }
+
+    /// The catalogue that discovery puts in the system prompt, and what its budget cut from it.
+    pub fn catalog(&self) -> SkillCatalog {
+        self.catalog_of(&self.run())
+    }
+
+    /// Activates an enabled skill, hidden or not, as for a slash command.
+    ///
+    /// Gives the instructions for the program to pass on. They are not added to the system prompt.
+    ///
+    /// # Errors
+    /// If no enabled skill has the name, or it cannot be read from the runtime's source.
+    pub async fn activate(&self, name: &str) -> Result<String, SessionError> {
+        let run = self.run();
+        let enabled = run.visible(&run.enabled).skills().map(Skill::name);
+        let position = run.position(name).ok_or_else(|| UnknownSkill::new(name, enabled))?;
+        let skill = self.activate_at(&run, position, false).await?;
+        let text =
+            if self.settings().has_discovery() { &load::instructions(skill) } else { skill.instructions() };
+        Ok(self.with_notes(skill, text))
+    }
+
+    /// The skills that the model may find in this run: those that are enabled and not hidden.
+    pub fn skills(&self) -> SkillSet {
+        let run = self.run();
+        if !run.listed.contains(&false) {
+            return run.registry.set.clone();
+        }
+        let mut listed = run.listed.iter();
+        run.registry.set.filter(|_| listed.next() == Some(&true))
+    }
+
+    /// One of [`skills`](Self::skills), read whole if it comes from a source. It is not activated.
+    ///
+    /// # Errors
+    /// If none has the name, or it cannot be read.
+    pub async fn skill(&self, name: &str) -> Result<Skill, SessionError> {
+        let run = self.run();
+        let listed = run.visible(&run.listed).skills().map(Skill::name);
+        let position = run.position(name).filter(|&position| run.listed[position]);
+        run.registry.read(position.ok_or_else(|| UnknownSkill::new(name, listed))?).await.cloned()
+    }
+
+    /// The enabled skills that are active, in the order of their activation.
+    pub fn active_skills(&self) -> Vec<String> {
+        let (run, active) = self.active(|_| true);
+        active.into_iter().map(|position| run.registry.skill(position).name().to_owned()).collect()
+    }
+
+    /// The enabled skills that are active and offer `tool`, in the order of their names.
+    pub fn active_skills_offering(&self, tool: &str) -> Vec<String> {
+        let state = self.state();
+        let run = &state.run;
+        let offering = run.registry.tool(tool).into_iter().flat_map(|tool| &tool.skills);
+        offering
+            .filter(|&&position| run.enabled[position])
+            .map(|&position| run.registry.skill(position).name())
+            .filter(|name| state.progress.is_active(name))
+            .map(str::to_owned)
+            .collect()
+    }
+
+    /// Activates a skill unless it is active. `in_prompt` is false if the caller hands the instructions over.
+    pub(super) async fn activate_at<'a>(
+        &self,
+        run: &'a Run,
+        position: usize,
+        in_prompt: bool,
+    ) -> Result<&'a Skill, SessionError> {
+        let skill = run.registry.read(position).await?;
+        self.mark_active(skill, in_prompt);
+        Ok(skill)
+    }
+
+    pub(super) fn mark_active(&self, skill: &Skill, in_prompt: bool) {
+        {
+            let progress = &mut self.state().progress;
+            if progress.is_active(skill.name()) {
+                return;
+            }
+            progress.active.push(Active { skill: skill.name().to_owned(), in_prompt, ticked: Vec::new() });
+        }
+        for hook in &self.settings().hooks {
+            if panic::catch_unwind(AssertUnwindSafe(|| (hook.0)(self.context(), skill))).is_err() {
+                tracing::warn!(skill = skill.name(), "the `on_skill_activated` hook panicked");
+            }
+        }
+    }
+
+    /// Reads the skills that a run starts with, since `system_prompt` is not async and cannot read them itself.
+    pub(super) async fn prepare(&self) -> Result<(), SessionError> {
+        let (run, mut wanted) = self.active(|_| true);
+        if self.settings().activation == Activation::Eager {
+            wanted.extend((0..run.listed.len()).filter(|&position| run.listed[position]));
+        }
+        let mut outcome = Ok(());
+        for position in wanted {
+            outcome = outcome.and(self.activate_at(&run, position, true).await.map(drop));
+        }
+        outcome
+    }
+
+    /// A skill that cannot be read is only logged. A call of one of its tools tries again, and is refused on failure.
+    pub(super) async fn prepare_or_warn(&self) {
+        if let Err(error) = self.prepare().await {
+            tracing::warn!(%error, "a skill is missing from the system prompt");
+        }
+    }
+
+    /// `instructions`, followed by each built-in tool's note on `skill`.
+    pub(super) fn with_notes(&self, skill: &Skill, instructions: &str) -> String {
+        // In reverse, so that the checklist comes last.
+        let tools = self.settings().builtins.iter().rev();
+        let notes: Vec<String> = tools.map(|(_, definition)| (definition.skill_note)(skill)).collect();
+        paragraphs([instructions].into_iter().chain(notes.iter().map(String::as_str)))
+    }
+
+    /// What the built-in tools that are offered add to the system prompt. Related tools share a note.
+    fn prompt_notes(&self) -> Vec<&'static str> {
+        let mut notes = Vec::new();
+        for tool in self.state().offered(self.settings()) {
+            if let Implementation::Builtin(_, definition) = &tool.implementation
+                && !notes.contains(&definition.prompt_note)
+            {
+                notes.push(definition.prompt_note);
+            }
+        }
+        notes
+    }
+
+    fn catalog_of(&self, run: &Run) -> SkillCatalog {
+        SkillCatalog::new(run.visible(&run.listed), &self.settings().budget)
+    }
+
+    /// The current run, and the positions of its enabled skills that are active and pass `test`.
+    fn active(&self, test: fn(&Active) -> bool) -> (Arc<Run>, Vec<usize>) {
+        let state = self.state();
+        let active = state.progress.active.iter().filter(|active| test(active));
+        (state.run.clone(), active.filter_map(|active| state.run.position(&active.skill)).collect())
+    }
+}

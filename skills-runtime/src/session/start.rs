@@ -1,0 +1,87 @@
+//! Starts and resumes sessions.
+
+use std::sync::{Arc, Mutex};
+
+use super::run::Run;
+use super::{Inner, Progress, Session, SessionState, State};
+use crate::runtime::Registry;
+use crate::{Context, SessionError, SkillRuntime, SkillSet};
+
+impl SkillRuntime {
+    /// Starts a conversation, and its first run.
+    pub async fn session(&self, context: Context) -> Session {
+        Session::start(self.clone(), context, None).await
+    }
+
+    /// Goes on with the conversation of a [`Session::snapshot`], in the run that it was in.
+    ///
+    /// Predicates are asked again, and the hook is not called for skills that were already active. A snapshot is
+    /// trusted, and one that is resumed twice can have its approvals settled twice.
+    ///
+    /// # Errors
+    /// If an active skill cannot be read from the runtime's source.
+    pub async fn resume(&self, context: Context, state: SessionState) -> Result<Session, SessionError> {
+        Session::resume(self.clone(), context, None, state).await
+    }
+
+    /// [`session`](Self::session) with a set of its own, such as one tenant's overlay, in place of the runtime's.
+    ///
+    /// The runtime's tools stay available, under the guardrails that its skills put on them.
+    ///
+    /// # Errors
+    /// If `skills` cannot be bound, as when one names a guardrail that is not supplied.
+    pub async fn session_with(&self, context: Context, skills: &SkillSet) -> Result<Session, SessionError> {
+        Ok(Session::start(self.clone(), context, Some(self.bind_own(skills)?)).await)
+    }
+
+    /// [`resume`](Self::resume) for a session from [`session_with`](Self::session_with). A snapshot holds no skills.
+    ///
+    /// # Errors
+    /// Those of both.
+    pub async fn resume_with(
+        &self,
+        context: Context,
+        state: SessionState,
+        skills: &SkillSet,
+    ) -> Result<Session, SessionError> {
+        Session::resume(self.clone(), context, Some(self.bind_own(skills)?), state).await
+    }
+}
+
+impl Session {
+    async fn start(runtime: SkillRuntime, context: Context, own_registry: Option<Arc<Registry>>) -> Self {
+        let session = Self::new(runtime, context, own_registry, Progress::default()).await;
+        session.prepare_or_warn().await;
+        session
+    }
+
+    async fn resume(
+        runtime: SkillRuntime,
+        context: Context,
+        own_registry: Option<Arc<Registry>>,
+        state: SessionState,
+    ) -> Result<Self, SessionError> {
+        let session = Self::new(runtime, context, own_registry, state.progress).await;
+        session.prepare().await?;
+        Ok(session)
+    }
+
+    async fn new(
+        runtime: SkillRuntime,
+        context: Context,
+        own_registry: Option<Arc<Registry>>,
+        progress: Progress,
+    ) -> Self {
+        let run = Run::start(own_registry.clone().unwrap_or_else(|| runtime.registry()), &context).await;
+        let settings = runtime.settings();
+        let extensions = (settings.builtins.iter())
+            .fold(Context::new(), |extensions, (tool, _)| tool.start_session(settings, &context, extensions));
+        Self(Arc::new(Inner {
+            extensions,
+            runtime,
+            context,
+            own_registry,
+            state: Mutex::new(State { run, progress }),
+        }))
+    }
+}

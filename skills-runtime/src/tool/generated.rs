@@ -1,0 +1,84 @@
+//! What the code from `#[tool]`, `#[guardrail]` and the macro's `tools` option calls.
+
+#![expect(missing_docs, clippy::missing_errors_doc, clippy::missing_panics_doc, reason = "not public API")]
+
+use std::fmt::Display;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+pub use {schemars, serde};
+
+use super::attach::Bound;
+pub use super::callback::off_thread;
+use super::{Context, Guardrail, Tool, function};
+use crate::model::bindings::Binding;
+use crate::model::shared::Shared;
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a tool",
+    label = "expected a function with `#[tool]`"
+)]
+pub trait ToolFunction {
+    const NAME: &'static str;
+    const VALUE: fn() -> Tool;
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a guardrail",
+    label = "expected a function with `#[guardrail]`"
+)]
+pub trait GuardrailFunction {
+    const NAME: &'static str;
+    const VALUE: fn() -> Guardrail;
+}
+
+#[diagnostic::on_unimplemented(
+    message = "a tool returns `Result<impl Serialize, impl Display>`, not `{Self}`"
+)]
+pub trait ToolResult {
+    fn encode(self) -> Result<String, String>;
+}
+
+impl<T: Serialize, E: Display> ToolResult for Result<T, E> {
+    fn encode(self) -> Result<String, String> {
+        function::encode(self)
+    }
+}
+
+pub fn new_tool<A, F>(
+    name: &str,
+    docs: &[&str],
+    run: impl Fn(Context, A) -> F + Send + Sync + 'static,
+) -> Tool
+where
+    A: DeserializeOwned + JsonSchema,
+    F: Future<Output = Result<String, String>> + Send + 'static,
+{
+    let lines: Vec<&str> = docs.iter().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect();
+    Tool::encoded(name.to_owned(), lines.join("\n").trim().to_owned(), run)
+}
+
+/// Skills were checked against the name as `written`, which `use .. as` can make differ from the real one.
+#[track_caller]
+pub const fn bind_tool<F: ToolFunction>(written: &str, if_renamed: &str) -> Binding {
+    assert!(same(F::NAME, written), "{}", if_renamed);
+    Binding(Shared::Static(const { &Bound::MacroTool(F::VALUE) }))
+}
+
+#[track_caller]
+pub const fn bind_guardrail<F: GuardrailFunction>(written: &str, if_renamed: &str) -> Binding {
+    assert!(same(F::NAME, written), "{}", if_renamed);
+    Binding(Shared::Static(const { &Bound::MacroGuardrail(F::VALUE) }))
+}
+
+/// `==` is not `const`.
+const fn same(a: &str, b: &str) -> bool {
+    let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
+    while let ([first, a_rest @ ..], [other, b_rest @ ..]) = (a, b)
+        && *first == *other
+    {
+        (a, b) = (a_rest, b_rest);
+    }
+    a.is_empty() && b.is_empty()
+}

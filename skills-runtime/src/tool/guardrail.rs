@@ -1,0 +1,163 @@
+//! Checks that run before and after a tool.
+
+use std::fmt;
+use std::sync::Arc;
+
+use futures_util::future::BoxFuture;
+use serde_json::Value;
+
+use super::Context;
+use super::callback::{CALLBACK_TIMEOUT, supervised};
+use crate::{ToolOutput, ToolSpec};
+
+/// A named check on a tool's input or output. Cheap to clone.
+///
+/// One that panics, takes over 10 seconds or gives the other phase's verdict rejects the call.
+#[derive(Clone)]
+pub struct Guardrail(Arc<Named>);
+
+struct Named {
+    name: String,
+    check: Check,
+}
+
+enum Check {
+    Input(Box<dyn Fn(ToolCall) -> BoxFuture<'static, Verdict> + Send + Sync>),
+    Output(Box<dyn Fn(ToolCall, ToolOutput) -> BoxFuture<'static, Verdict> + Send + Sync>),
+}
+
+impl Guardrail {
+    /// A guardrail that sees the arguments before the tool runs.
+    pub fn input<F>(name: impl Into<String>, check: impl Fn(ToolCall) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Verdict> + Send + 'static,
+    {
+        let check = Check::Input(Box::new(move |call| Box::pin(check(call))));
+        Self(Arc::new(Named { name: name.into(), check }))
+    }
+
+    /// A guardrail that sees the whole output, be it an error, before it is cut to size.
+    pub fn output<F>(
+        name: impl Into<String>,
+        check: impl Fn(ToolCall, ToolOutput) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Verdict> + Send + 'static,
+    {
+        let check = Check::Output(Box::new(move |call, output| Box::pin(check(call, output))));
+        Self(Arc::new(Named { name: name.into(), check }))
+    }
+
+    /// What a skill's `governance.guardrails` calls it.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    pub(crate) fn is_input(&self) -> bool {
+        matches!(self.0.check, Check::Input(_))
+    }
+
+    pub(crate) fn identity(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
+    /// The decision before the tool runs. An output guardrail always allows here.
+    pub(crate) async fn before(&self, call: &ToolCall) -> Decision {
+        let Check::Input(check) = &self.0.check else { return Decision::Allow };
+        match supervised(Some(CALLBACK_TIMEOUT), || check(call.clone())).await {
+            Ok(Verdict(Decision::Replace(_))) => self.broken(&"`replace` is only for output"),
+            Ok(Verdict(decision)) => decision,
+            Err(fault) => self.broken(&fault),
+        }
+    }
+
+    /// The decision after the tool has run. An input guardrail always allows here.
+    pub(crate) async fn after(&self, call: &ToolCall, output: &ToolOutput) -> Decision {
+        let Check::Output(check) = &self.0.check else { return Decision::Allow };
+        match supervised(Some(CALLBACK_TIMEOUT), || check(call.clone(), output.clone())).await {
+            Ok(Verdict(Decision::Ask(_))) => self.broken(&"`ask` is only for input"),
+            Ok(Verdict(decision)) => decision,
+            Err(fault) => self.broken(&fault),
+        }
+    }
+
+    fn broken(&self, cause: &dyn fmt::Debug) -> Decision {
+        tracing::warn!(guardrail = self.name(), ?cause, "a guardrail failed, so it rejects");
+        let effect = if self.is_input() { "the tool was not run" } else { "the tool's result is withheld" };
+        Decision::Reject(format!("the guardrail `{}` failed, so {effect}", self.name()))
+    }
+}
+
+impl fmt::Debug for Guardrail {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let phase = if self.is_input() { "input" } else { "output" };
+        f.debug_struct("Guardrail").field("name", &self.name()).field("phase", &phase).finish()
+    }
+}
+
+/// What a [`Guardrail`] decides.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[must_use]
+pub struct Verdict(Decision);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Decision {
+    Allow,
+    Reject(String),
+    Replace(String),
+    Ask(String),
+    Abort(String),
+}
+
+impl Verdict {
+    /// Goes on to the next guardrail.
+    pub fn allow() -> Self {
+        Self(Decision::Allow)
+    }
+
+    /// Ends the call, and answers the model with `message` as an error.
+    pub fn reject(message: impl Into<String>) -> Self {
+        Self(Decision::Reject(message.into()))
+    }
+
+    /// On output: goes on with `text` in the output's place.
+    pub fn replace(text: impl Into<String>) -> Self {
+        Self(Decision::Replace(text.into()))
+    }
+
+    /// On input: holds the call, and gives the program [`Interrupt::Approval`](crate::Interrupt::Approval).
+    pub fn ask(reason: impl Into<String>) -> Self {
+        Self(Decision::Ask(reason.into()))
+    }
+
+    /// Gives [`Interrupt::Aborted`](crate::Interrupt::Aborted) to this call and, until the next run, to every
+    /// call whose tool has not started.
+    pub fn abort(message: impl Into<String>) -> Self {
+        Self(Decision::Abort(message.into()))
+    }
+}
+
+/// A call, as a [`Guardrail`] sees it. Cheap to clone.
+#[derive(Debug, Clone)]
+pub struct ToolCall(Arc<(ToolSpec, Value, Context)>);
+
+impl ToolCall {
+    pub(crate) fn new(spec: ToolSpec, arguments: Value, context: Context) -> Self {
+        Self(Arc::new((spec, arguments, context)))
+    }
+
+    /// The tool's name.
+    pub fn tool(&self) -> &str {
+        self.0.0.name()
+    }
+
+    /// The arguments: always an object, but not yet checked against the tool's schema.
+    pub fn arguments(&self) -> &Value {
+        &self.0.1
+    }
+
+    /// The session's context.
+    pub fn context(&self) -> &Context {
+        &self.0.2
+    }
+}
