@@ -1,22 +1,24 @@
 //! The guards of the HTTP server.
 
 use std::io::ErrorKind;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use reqwest::Method;
 use serde_json::json;
 use skills_mcp::{Http, Server};
 
 use crate::fixture::{call, hang, runtime, server, skill};
-use crate::web::{Web, hear};
+use crate::web::{Web, read_until};
 
-/// Waits for a place, which is freed a moment after its session ends.
+/// Waits for a session slot, which is freed a moment after its session ends.
 async fn connect_when_free(web: &Web) -> Web {
+    let deadline = Instant::now() + Duration::from_mins(1);
     loop {
         match web.connect().await {
             Ok(client) => return client,
             Err(status) => assert_eq!(status, 503),
         }
+        assert!(Instant::now() < deadline, "no slot was freed");
         tokio::time::sleep(Duration::from_millis(10)).await;
     }
 }
@@ -129,10 +131,10 @@ async fn replaced_skills_are_announced_on_both_kinds_of_stream() {
     let older = web.connect().await.unwrap().request(Method::GET).send().await.unwrap();
     let mut newer =
         web.post("subscriptions/listen", json!({"notifications": {"toolsListChanged": true}})).await;
-    hear(&mut newer, "notifications/subscriptions/acknowledged").await;
+    read_until(&mut newer, "notifications/subscriptions/acknowledged").await;
 
     runtime.replace_skills(&skill("tea", "").into()).unwrap();
     for mut stream in [older, newer] {
-        hear(&mut stream, "notifications/tools/list_changed").await;
+        read_until(&mut stream, "notifications/tools/list_changed").await;
     }
 }

@@ -1,11 +1,13 @@
 //! A client of streamable HTTP.
 
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use reqwest::header::{HeaderMap, HeaderName};
 use reqwest::{Method, RequestBuilder, Response, StatusCode};
 use serde_json::{Value, json};
 use skills_mcp::{Http, Server};
+use tokio::time::{self, Instant};
 
 use crate::wire::{self, HANDSHAKE, STATELESS};
 
@@ -81,10 +83,12 @@ impl Web {
     }
 }
 
-/// Reads an event stream until it has said `wanted`.
-pub(crate) async fn hear(stream: &mut Response, wanted: &str) {
-    let mut heard = String::new();
-    while !heard.contains(wanted) {
-        heard += str::from_utf8(&stream.chunk().await.unwrap().expect("the stream ended")).unwrap();
+/// Reads an event stream until it contains `wanted`.
+pub(crate) async fn read_until(stream: &mut Response, wanted: &str) {
+    let deadline = Instant::now() + Duration::from_mins(1);
+    let mut received = String::new();
+    while !received.contains(wanted) {
+        let chunk = time::timeout_at(deadline, stream.chunk()).await.expect(wanted);
+        received += str::from_utf8(&chunk.unwrap().expect("the stream ended")).unwrap();
     }
 }
