@@ -6,8 +6,8 @@ use std::sync::mpsc;
 use std::time::Duration;
 use std::{fs, thread};
 
-/// Only so that a failure ends.
-const PATIENCE: Duration = Duration::from_mins(1);
+/// A deadline, so that a failing test does not hang.
+const TIMEOUT: Duration = Duration::from_mins(1);
 
 #[test]
 fn edits_show_while_it_runs_and_outlast_a_restart() {
@@ -17,7 +17,7 @@ fn edits_show_while_it_runs_and_outlast_a_restart() {
     let mut child = command.arg(folder.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let (stdout, (sender, lines)) = (child.stdout.take().unwrap(), mpsc::channel());
     thread::spawn(move || BufReader::new(stdout).lines().try_for_each(|line| sender.send(line.unwrap())));
-    let wait_for = |text: &str| while !lines.recv_timeout(PATIENCE).expect(text).contains(text) {};
+    let wait_for = |text: &str| while !lines.recv_timeout(TIMEOUT).expect(text).contains(text) {};
 
     wait_for("code-review (built in): Review a change for bugs.");
     wait_for("Watching.");

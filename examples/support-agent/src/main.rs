@@ -58,7 +58,7 @@ async fn converse() -> Result<(), Box<dyn Error>> {
             agent = support_agent(&model, runtime.resume(context.clone(), state).await?);
             println!("  resumed from the snapshot; this example approves `{}`", pending.tool());
 
-            // The last message has the call's stand-in result, which the real one replaces.
+            // The last message has the call's placeholder result, which the real result replaces.
             let start = history.len() - 1;
             reply = agent.resolve(pending, true, &mut history).await;
             transcript::print(&history[start..]);

@@ -28,7 +28,8 @@ async fn run() -> Result<(), Box<dyn Error>> {
     let mode = kit.mode().await?;
     println!("mode: {mode}");
 
-    // Unconfined, so that the example runs on any system. So only the built-in skill runs here, and no download.
+    // Unconfined, so that the example runs on any system. For that reason it runs only the built-in skill here, never
+    // a downloaded one.
     let builder = kit.configure(mode, SkillRuntime::builder(&SKILLS), Scripts::unconfined())?;
     let runtime = match mode {
         SkillsMode::Local => builder.build()?,

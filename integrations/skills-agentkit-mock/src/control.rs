@@ -130,7 +130,7 @@ impl Action {
             Self::GetTool { tool_id } => json!({"ToolType": tool_type(&tool_id)?}),
             Self::ListSessions { tool_id, filters: [filter], max_results, next_token } => {
                 tool_type(&tool_id)?;
-                // By prefix, since nothing says that the service's filter is exact.
+                // Matches by prefix, since the real service does not promise an exact filter.
                 let matches = |s: &&Session| s.tool_id == tool_id && s.name.starts_with(&filter.values[0]);
                 let all: Vec<Value> = state.sessions.iter().filter(matches).map(describe).collect();
                 let start = next_token.map_or(Some(0), |token| token.parse().ok())?;

@@ -117,7 +117,7 @@ impl Mock {
         state.versions.push(Published { id, version, name, description, zip });
     }
 
-    /// Meets the next requests for `operation` with these faults, one each.
+    /// Answers the next requests for `operation` with these faults, one each.
     pub fn inject(&self, operation: &str, faults: impl IntoIterator<Item = Fault>) {
         self.shared.lock().faults.entry(operation.to_owned()).or_default().extend(faults);
     }
@@ -140,7 +140,7 @@ impl Mock {
 
 impl Drop for Mock {
     fn drop(&mut self) {
-        // Merely dropping a runtime panics inside another.
+        // Dropping a Tokio runtime inside another one panics, so it is shut down in the background.
         if let Some(runtime) = self.runtime.take() {
             runtime.shutdown_background();
         }

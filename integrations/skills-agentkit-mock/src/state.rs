@@ -28,7 +28,7 @@ pub(crate) struct State {
     pub(crate) versions: Vec<Published>,
     /// For each space, the position in `versions` of each skill, by name.
     pub(crate) spaces: HashMap<String, BTreeMap<String, usize>>,
-    /// Those that the agent can run.
+    /// The skills that the agent can run.
     pub(crate) skills: BTreeMap<String, Skill>,
     pub(crate) sessions: Vec<Session>,
     pub(crate) tasks: HashMap<String, Value>,

@@ -19,14 +19,15 @@ pub(crate) const JSON_BYTES: u64 = 32 << 20;
 /// How long a file may take to arrive.
 pub(crate) const FILE_TIMEOUT: Duration = Duration::from_mins(5);
 
-/// A client for `home` and the hosts that it points to.
+/// An HTTP client for the URL `home`, and for any host that its answers point to.
 pub(crate) fn client(home: &Url) -> Result<Client, Error> {
     let builder = Client::builder()
         .user_agent(concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION")))
-        // A redirect would carry a token to another host, or repeat a request.
+        // Redirects are off: following one could send a token to another host, or repeat a request.
         .redirect(Policy::none())
         .connect_timeout(Duration::from_secs(10))
-        // Below the five seconds of common servers: a request that meets a closing connection cannot be repeated.
+        // Common servers close idle connections after five seconds. A request sent just then would fail and cannot be
+        // retried safely, so ours are dropped earlier.
         .pool_idle_timeout(Duration::from_secs(4));
     let host = home.host_str().unwrap_or_default().trim_matches(['[', ']']);
     let is_local = host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback());
@@ -122,7 +123,7 @@ impl Backoff {
         Self { next: first, longest }
     }
 
-    /// For asking whether something is done. It starts short, so that quick work gets a quick answer.
+    /// The pauses for polling. They start short, so that quick work gets a quick answer.
     pub(crate) fn polling(longest: Duration) -> Self {
         Self::new(Duration::from_millis(125), longest)
     }
@@ -142,7 +143,7 @@ pub(crate) async fn to_its_end<T: Send + 'static>(
     tokio::spawn(request).await.map_err(|error| Error::Sandbox(error.to_string()))?
 }
 
-/// Sends a request that tidies up and that nobody waits for. `Drop` can do no more.
+/// Sends a clean-up request without waiting for it, for use in `Drop`.
 pub(crate) fn in_background<E: std::fmt::Display>(
     purpose: &'static str,
     request: impl Future<Output = Result<(), E>> + Send + 'static,

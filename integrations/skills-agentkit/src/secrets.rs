@@ -8,14 +8,14 @@ const HIDDEN: &str = "[hidden]";
 /// How much of a server's explanation an error repeats.
 const EXCERPT_CHARS: usize = 500;
 
-/// What a request was made with, and its answer must not repeat.
+/// The keys and URLs that a request used, which are removed from its answer.
 #[derive(Clone, Default)]
 pub(crate) struct Secrets(Vec<String>);
 
 impl Secrets {
     pub(crate) fn add(&mut self, secret: impl Into<String>) {
         self.0.extend(Some(secret.into()).filter(|secret| !secret.is_empty()));
-        // Or hiding a URL's host would leave the rest of it unrecognised.
+        // Longest first: hiding a URL's host before the whole URL would leave the rest of the URL visible.
         self.0.sort_by_key(|secret| Reverse(secret.len()));
     }
 
@@ -26,7 +26,7 @@ impl Secrets {
     /// The start of `text` on one line, for an error.
     pub(crate) fn excerpt(&self, text: &str) -> String {
         let text = self.hide(text).replace(char::is_control, " ");
-        // The service knows a sandbox's URL before we do.
+        // The service may quote a sandbox's URL before it is among our secrets, so any URL with a query is hidden.
         let words = text
             .split(' ')
             .map(|word| if word.contains("://") && word.contains('?') { HIDDEN } else { word });

@@ -9,8 +9,8 @@ use tokio::sync::watch;
 use crate::conversation::Conversation;
 use crate::run::RunClock;
 
-/// What one listener was last told. It hears only of its own session, so a skill that is disabled for it can
-/// change unnoticed.
+/// The tools and skills that one client was last told about. Only its own session is compared, so a change to a skill
+/// that is disabled for it is not announced.
 pub(crate) struct Announcer {
     conversation: Arc<Conversation>,
     clock: watch::Receiver<RunClock>,
@@ -42,7 +42,7 @@ impl Announcer {
                 }
             }
         };
-        tokio::join!(announce, conversation.keep_time());
+        tokio::join!(announce, conversation.renew_runs());
     }
 
     fn changes(&mut self) -> Vec<ServerNotification> {
@@ -52,7 +52,8 @@ impl Announcer {
         if update(&mut self.tools, session.tools()) {
             changes.push(ToolListChangedNotification::default().into());
         }
-        // Skills hold still during a run, and comparing them takes time in proportion to the set.
+        // Skills are compared only when a new run starts: they cannot change during one, and a large set is slow to
+        // compare.
         if update(&mut self.run, run)
             && let Some(skills) = &mut self.skills
             && update(skills, session.skills())

@@ -25,7 +25,7 @@ pub(crate) struct Call<'a> {
 }
 
 impl Call<'_> {
-    /// Every ending is a result, not a protocol error, which clients do not show to the model.
+    /// Every outcome becomes a tool result, because clients do not show protocol errors to the model.
     pub(crate) async fn answer(&self, tool: &str, arguments: JsonObject) -> CallToolResult {
         let name =
             ["name", "skill_name"].iter().find_map(|&key| arguments.get(key)?.as_str()).map(str::to_owned);
@@ -36,31 +36,32 @@ impl Call<'_> {
         if let ("load_skill", Some(name), false) = (tool, name, is_error)
             && let Ok(skill) = self.session.skill(&name).await
         {
-            self.session.brief(&skill);
+            self.session.mark_instructions_sent(&skill);
         }
         let mut content = vec![ContentBlock::text(text)];
         // Nobody reads the answer to a cancelled call.
         if !self.cancel.is_cancelled() {
-            content.extend(self.briefings(tool).await);
+            content.extend(self.new_instructions(tool).await);
         }
         if is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }
     }
 
     async fn settle(&self, tool: &str, arguments: JsonObject) -> Result<ToolOutput, String> {
         let session: &Session = &self.session;
-        let mut ending = self.cancel.run_until_cancelled(session.call(tool, arguments.into())).await;
+        let mut outcome = self.cancel.run_until_cancelled(session.call(tool, arguments.into())).await;
         loop {
-            let pending = match ending.ok_or(CANCELLED)? {
+            let pending = match outcome.ok_or(CANCELLED)? {
                 Ok(output) => return Ok(output),
                 Err(Interrupt::Approval(pending)) => pending,
                 Err(interrupt) => return Err(format!("{interrupt}; stop, and tell the user")),
             };
             if let Err(why) = self.approve(&pending).await {
-                // Or the session would hold the call for good. A denial has nothing more to say.
+                // Deny the call, or the session would keep it pending for ever. The denial's own answer is not
+                // needed.
                 let _ = session.resolve(&pending, false).await;
                 return Err(format!("`{tool}` was not run: it needs approval ({}), {why}", pending.reason()));
             }
-            ending = self.cancel.run_until_cancelled(session.resolve(pending, true)).await;
+            outcome = self.cancel.run_until_cancelled(session.resolve(pending, true)).await;
         }
     }
 
@@ -76,19 +77,19 @@ impl Call<'_> {
 
     /// The instructions of the active skills that list `tool`, once. In a program's own loop they would join the
     /// system prompt, which a server cannot add to after the start.
-    async fn briefings(&self, tool: &str) -> Vec<ContentBlock> {
-        let mut briefings = Vec::new();
+    async fn new_instructions(&self, tool: &str) -> Vec<ContentBlock> {
+        let mut new_instructions = Vec::new();
         for name in self.session.active_skills_offering(tool) {
             if let Ok(skill) = self.session.skill(&name).await
-                && self.session.brief(&skill)
+                && self.session.mark_instructions_sent(&skill)
                 && let Ok(instructions) = self.session.activate(&name).await
                 && !instructions.is_empty()
             {
-                briefings.push(ContentBlock::text(format!(
+                new_instructions.push(ContentBlock::text(format!(
                     "`{tool}` belongs to the skill {name:?}. Follow its instructions:\n\n{instructions}"
                 )));
             }
         }
-        briefings
+        new_instructions
     }
 }

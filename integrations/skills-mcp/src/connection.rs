@@ -25,13 +25,13 @@ use crate::{Server, extension};
 type RequestContext = rmcp::service::RequestContext<RoleServer>;
 type Result<T> = std::result::Result<T, ErrorData>;
 
-/// There is one for each stream, HTTP session and stateless HTTP request. Its session is reachable through
-/// nothing else and goes with it, which is what keeps clients apart.
+/// One per stream, HTTP session or stateless HTTP request. It is the only owner of its session, which keeps clients
+/// apart.
 pub(crate) struct Connection {
     server: Arc<Server>,
     versions: &'static [ProtocolVersion],
     conversation: OnceCell<Arc<Conversation>>,
-    /// Holds the client's place among the open sessions.
+    /// Keeps the client's session slot taken.
     admission: OnceLock<Admission>,
     announcer: OnceLock<AbortOnDropHandle<()>>,
 }
@@ -42,7 +42,7 @@ impl Connection {
         Self { server, versions, conversation, admission, announcer }
     }
 
-    /// Started by the first request, since only that says who the client is.
+    /// Created on the first request, which is what identifies the client.
     async fn conversation(&self, request: &RequestContext) -> &Arc<Conversation> {
         let start = || {
             let admission = request.extensions.get::<Parts>().and_then(|parts| parts.extensions.get());

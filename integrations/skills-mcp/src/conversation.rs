@@ -1,4 +1,4 @@
-//! One client's session, moved on from run to run.
+//! One client's session, and the start of each new run in it.
 
 use std::collections::HashMap;
 use std::ops::Deref;
@@ -14,12 +14,12 @@ use crate::{Server, lock};
 
 pub(crate) struct Conversation {
     session: Session,
-    /// Every request and every new run changes it, which are also the times when the tools can change.
+    /// Updated by every request and every new run, which is when the tools can change, so the announcer watches it.
     clock: watch::Sender<RunClock>,
-    /// Or two requests could each end the same run.
+    /// Held while a run is renewed, so that two requests cannot both end the same run.
     renewing: tokio::sync::Mutex<()>,
-    /// The skills whose instructions the client has had.
-    briefed: Mutex<HashMap<String, Skill>>,
+    /// The skills whose instructions have been sent to the client.
+    sent_instructions: Mutex<HashMap<String, Skill>>,
 }
 
 /// The session, for as long as one request is being answered.
@@ -28,12 +28,12 @@ pub(crate) struct Request<'a>(&'a Conversation);
 impl Conversation {
     pub(crate) async fn start(server: &Server, context: Context) -> Arc<Self> {
         let session = server.runtime.session(context).await;
-        let mut briefed = HashMap::new();
+        let mut sent_instructions = HashMap::new();
         for name in session.active_skills() {
-            briefed.extend(session.skill(&name).await.map(|skill| (name, skill)));
+            sent_instructions.extend(session.skill(&name).await.map(|skill| (name, skill)));
         }
         Arc::new(Self {
-            briefed: Mutex::new(briefed),
+            sent_instructions: Mutex::new(sent_instructions),
             session,
             clock: watch::Sender::new(RunClock::new(server.run_limits)),
             renewing: tokio::sync::Mutex::default(),
@@ -54,14 +54,14 @@ impl Conversation {
         Request(self)
     }
 
-    /// Ends runs on time, for ever. A client does not call a tool that was withdrawn, so without this it would
-    /// never learn that the tool is back.
-    pub(crate) async fn keep_time(&self) {
+    /// Ends each run when it is due, and never returns. A client does not call a withdrawn tool, so without a timer
+    /// it would never learn that the tool is back.
+    pub(crate) async fn renew_runs(&self) {
         let mut clock = self.clock();
         loop {
-            let alarm = clock.borrow_and_update().alarm();
+            let due_in = clock.borrow_and_update().due_in();
             tokio::select! {
-                () = time::sleep(alarm) => self.renew_if_due().await,
+                () = time::sleep(due_in) => self.renew_if_due().await,
                 () = self.session.outdated() => self.renew_if_due().await,
                 _ = clock.changed() => {}
             }
@@ -69,7 +69,7 @@ impl Conversation {
     }
 
     async fn renew_if_due(&self) {
-        let _turn = self.renewing.lock().await;
+        let _guard = self.renewing.lock().await;
         let is_outdated = self.session.outdated().now_or_never().is_some();
         if is_outdated || self.clock.borrow().is_over() {
             self.session.start_run().await;
@@ -80,8 +80,8 @@ impl Conversation {
 
 impl Request<'_> {
     /// Notes that the client is given the instructions of `skill`, and says whether they are new to it.
-    pub(crate) fn brief(&self, skill: &Skill) -> bool {
-        let earlier = lock(&self.0.briefed).insert(skill.name().to_owned(), skill.clone());
+    pub(crate) fn mark_instructions_sent(&self, skill: &Skill) -> bool {
+        let earlier = lock(&self.0.sent_instructions).insert(skill.name().to_owned(), skill.clone());
         earlier.is_none_or(|earlier| earlier.instructions() != skill.instructions())
     }
 }

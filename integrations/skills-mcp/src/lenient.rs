@@ -1,4 +1,4 @@
-//! Mends a message that rmcp would refuse before any handler saw it.
+//! Repairs a message that rmcp would refuse before any handler saw it.
 
 use serde_json::Value;
 

@@ -38,7 +38,7 @@ pub use axum::http::HeaderMap;
 pub use self::http::{Http, Listener};
 pub use self::server::Server;
 
-/// No update here can be left half done, so poison means nothing.
+/// Ignores poisoning: no update under these locks can be left half done by a panic.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

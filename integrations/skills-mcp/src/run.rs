@@ -20,11 +20,11 @@ impl Default for RunLimits {
 #[derive(Debug)]
 pub(crate) struct RunClock {
     limits: RunLimits,
-    /// Tells one run from the next.
+    /// Goes up by one with each run.
     number: u64,
     started: Instant,
     quiet_since: Instant,
-    /// The requests being answered. A slow tool is no pause.
+    /// The number of requests in progress. The client does not count as quiet while there is one.
     open_requests: usize,
     has_had_request: bool,
 }
@@ -57,8 +57,8 @@ impl RunClock {
         self.remaining().is_zero()
     }
 
-    /// How long until the run should be ended unasked. One that was never used can wait for the next request.
-    pub(crate) fn alarm(&self) -> Duration {
+    /// How long until a timer should end the run. A run that has had no request needs no timer.
+    pub(crate) fn due_in(&self) -> Duration {
         if self.has_had_request { self.remaining() } else { Duration::MAX }
     }
 

@@ -61,7 +61,7 @@ impl Server {
     }
 }
 
-/// rmcp's transport, made to put up with more and to say when its input ends.
+/// Wraps rmcp's transport to tolerate more kinds of message, and to signal the end of the input.
 struct Lines<T> {
     inner: T,
     ended: CancellationToken,
@@ -79,9 +79,10 @@ impl<T: Transport<RoleServer>> Transport<RoleServer> for Lines<T> {
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
         while let Some(message) = self.inner.receive().await {
-            // This server asks nothing, and before the handshake rmcp would take a stray answer as fatal.
+            // This server sends no requests, so responses are dropped. Before the handshake, rmcp would treat one as
+            // fatal.
             if matches!(message, JsonRpcMessage::Request(_) | JsonRpcMessage::Notification(_)) {
-                return Some(mended(&message).unwrap_or(message));
+                return Some(repaired(&message).unwrap_or(message));
             }
         }
         self.ended.cancel();
@@ -94,7 +95,7 @@ impl<T: Transport<RoleServer>> Transport<RoleServer> for Lines<T> {
 }
 
 /// A request that rmcp could not decode reaches here as a custom one.
-fn mended(message: &ClientJsonRpcMessage) -> Option<ClientJsonRpcMessage> {
+fn repaired(message: &ClientJsonRpcMessage) -> Option<ClientJsonRpcMessage> {
     let JsonRpcMessage::Request(request) = message else { return None };
     let ClientRequest::CustomRequest(_) = request.request else { return None };
     let mut message = serde_json::to_value(message).ok()?;

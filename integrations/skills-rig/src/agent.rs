@@ -7,7 +7,7 @@ use rig_core::message::Message;
 use skills_runtime::{Interrupt, PendingApproval, Session};
 
 use crate::hook::Hook;
-use crate::interrupts::{CUT_SHORT, Interrupts, stand_in};
+use crate::interrupts::{CUT_SHORT, Interrupts, placeholder};
 use crate::tools::Registry;
 use crate::{Error, Reply, history};
 
@@ -93,7 +93,8 @@ impl SkillAgent {
         let outcome = Box::pin(runner.run()).await;
 
         let mut messages = hook.take_messages();
-        // Then the batch's results are lost, any stand-in among them, so there is nothing to resolve.
+        // A run that stopped mid-batch lost the batch's results, placeholders included, so no approval can be
+        // resolved.
         let was_cut_short = history::close(&mut messages);
         if !messages.is_empty() {
             history.splice(kept.., messages);
@@ -113,7 +114,7 @@ impl SkillAgent {
         history: &mut [Message],
     ) -> Result<(usize, Option<Interrupt>), Error> {
         let is_pending = || self.session.pending().contains(pending);
-        // The first is the real one: a later result can only be an echo of it.
+        // Take the first match: a later result with the same text can only be a tool's copy of the placeholder.
         let (position, result) = history
             .iter_mut()
             .enumerate()
@@ -126,7 +127,7 @@ impl SkillAgent {
         let interrupts = Interrupts::default();
         let answer = interrupts.answer(self.session.resolve(pending, approved).await);
         // In an aborted run, an approved call goes on waiting.
-        history::rewrite(result, if is_pending() { Err(stand_in(pending)) } else { answer });
+        history::rewrite(result, if is_pending() { Err(placeholder(pending)) } else { answer });
         Ok((position, interrupts.get()))
     }
 }

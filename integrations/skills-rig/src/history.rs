@@ -1,10 +1,10 @@
-//! Keeps a history one that providers accept: each call has exactly one result, in the next message.
+//! Keeps a history valid for providers: each call has exactly one result, in the next message.
 
 use rig_core::message::{Message, ToolResult, ToolResultContent, UserContent};
 use rig_core::transcript::tool_result_message;
 use skills_runtime::PendingApproval;
 
-use crate::interrupts::{CUT_SHORT, stand_in};
+use crate::interrupts::{CUT_SHORT, placeholder};
 
 pub(crate) fn is_tool_results(message: &Message) -> bool {
     let is_result = |part: &UserContent| matches!(part, UserContent::ToolResult(_));
@@ -25,18 +25,19 @@ pub(crate) fn close(messages: &mut Vec<Message>) -> bool {
     was_open
 }
 
-/// The stand-in result of the call that waits for `pending`, if `message` has it.
+/// The placeholder result of the call that waits for `pending`, if `message` has it.
 pub(crate) fn waiting<'a>(message: &'a mut Message, pending: &PendingApproval) -> Option<&'a mut ToolResult> {
     let Message::User { content } = message else { return None };
-    let stand_in = stand_in(pending);
-    let is_stand_in = |part: &ToolResultContent| part.as_text().is_some_and(|text| text.contains(&stand_in));
+    let placeholder = placeholder(pending);
+    let is_placeholder =
+        |part: &ToolResultContent| part.as_text().is_some_and(|text| text.contains(&placeholder));
     content.iter_mut().find_map(|part| match part {
-        UserContent::ToolResult(result) if result.content.iter().any(is_stand_in) => Some(result),
+        UserContent::ToolResult(result) if result.content.iter().any(is_placeholder) => Some(result),
         _ => None,
     })
 }
 
-/// Puts `answer`, an error if it is `Err`, in the place of what `result` said.
+/// Replaces the content of `result` with `answer`, and marks it as an error if that is `Err`.
 pub(crate) fn rewrite(result: &mut ToolResult, answer: Result<String, String>) {
     result.is_error = answer.is_err();
     let (Ok(text) | Err(text)) = answer;

@@ -38,7 +38,7 @@ impl Hook {
 
 impl AgentHook for Hook {
     async fn on_run_start(&self, _: &HookContext, event: RunStart<'_>) -> RunStartAction {
-        // A prompt of tool results goes on with the user's turn, whose failure budgets must stay spent.
+        // A prompt of tool results continues the user's turn, so it must not reset the failure budgets.
         if !history::is_tool_results(event.prompt) {
             self.session.start_run().await;
         }
@@ -77,7 +77,8 @@ impl AgentHook for Hook {
         _: &HookContext,
         call: &InvalidToolCallContext,
     ) -> Option<InvalidToolCallAction> {
-        // If the session offers it, another hook has hidden it, and asking would run it.
+        // A tool that the session offers is unknown only because another hook hid it. Calling the session would run
+        // it.
         let is_offered = self.session.tools().iter().any(|spec| spec.name() == call.tool_name);
         if call.reason != InvalidToolCallReason::UnknownTool || is_offered {
             return None;

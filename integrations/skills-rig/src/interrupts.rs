@@ -1,7 +1,7 @@
 //! Carries an interrupt from a tool call to the end of the turn.
 //!
 //! rig discards the results of a whole batch of calls if one of them stops the run, though the others may have
-//! changed data. So an interrupted call gets a stand-in result, and the run stops before the next model call.
+//! changed data. So an interrupted call gets a placeholder result, and the run stops before the next model call.
 
 use std::sync::{Arc, Mutex};
 
@@ -24,11 +24,12 @@ impl Interrupts {
             Ok(output) if output.is_error() => Err(output.text().to_owned()),
             Ok(output) => Ok(output.text().to_owned()),
             Err(Interrupt::Approval(pending)) => {
-                let text = stand_in(&pending);
+                let text = placeholder(&pending);
                 lock(&self.0).get_or_insert(Interrupt::Approval(pending));
                 Err(text)
             }
-            // An abort outranks an approval, and its message is for the program alone.
+            // An abort takes priority over an approval. Its message is for the program, and is not shown to the
+            // model.
             Err(interrupt) => {
                 *lock(&self.0) = Some(interrupt);
                 Err(CUT_SHORT.to_owned())
@@ -42,6 +43,6 @@ impl Interrupts {
 }
 
 /// The id ties the call to its approval, so a history and a snapshot are all that a program must store.
-pub(crate) fn stand_in(pending: &PendingApproval) -> String {
+pub(crate) fn placeholder(pending: &PendingApproval) -> String {
     format!("this call has not run; it waits for the approval {}, so do not repeat it", pending.id())
 }

@@ -35,7 +35,7 @@ pub use self::agent::SkillAgent;
 pub use self::attach::BuildWithSkills;
 pub use self::reply::{Error, Reply};
 
-/// No update here can be left half done, so poison means nothing.
+/// Ignores poisoning: no update under these locks can be left half done by a panic.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -4,7 +4,7 @@ use rig_agent::agent::PromptResponse;
 use rig_agent::completion::PromptError;
 use skills_runtime::Interrupt;
 
-/// What a turn came to.
+/// The result of a turn.
 #[derive(Debug)]
 #[must_use = "a call may be waiting for approval"]
 pub enum Reply {
@@ -15,7 +15,7 @@ pub enum Reply {
     Interrupted(Interrupt),
 }
 
-/// Why a turn came to nothing.
+/// Why a turn failed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

@@ -31,7 +31,7 @@ impl Registry {
         }
         let own = self.handle.toolset();
         for spec in session.tools() {
-            // rig would silently put one in the other's place.
+            // rig would silently replace the agent's own tool of the same name.
             if own.contains(spec.name()) {
                 return Err(format!(
                     "the agent and its session both have a tool `{}`; rename one",

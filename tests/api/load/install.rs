@@ -1,7 +1,8 @@
 //! Writing skills out for other agents.
 
+use std::error::Error;
 use std::fs;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::time::Duration;
 
 use serde_json::Value;
@@ -137,6 +138,14 @@ fn a_failed_write_leaves_the_old_version() {
     assert_eq!(unwritable.install(folder.root()).unwrap_err().path(), folder.join("a"));
     assert_eq!(loaded(&folder), version("old"));
     assert!(!folder.join(".skills-install").exists());
+}
+
+#[test]
+fn the_source_of_an_error_is_the_systems() {
+    let folder = Folder::new();
+    let error = version("new").install(folder.write("file", "").join("file")).unwrap_err();
+    let source = error.source().unwrap().downcast_ref::<io::Error>().unwrap();
+    assert_eq!((source.kind(), error.kind()), (ErrorKind::AlreadyExists, ErrorKind::AlreadyExists));
 }
 
 #[test]

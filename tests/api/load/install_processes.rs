@@ -28,7 +28,7 @@ fn keep_installing(target: &str) {
 }
 
 #[test]
-fn neither_a_rival_nor_a_kill_leaves_half_a_skill() {
+fn neither_a_concurrent_install_nor_a_kill_leaves_half_a_skill() {
     if let Ok(target) = env::var(TARGET) {
         return keep_installing(&target);
     }
@@ -38,15 +38,15 @@ fn neither_a_rival_nor_a_kill_leaves_half_a_skill() {
     command.env(TARGET, folder.root()).stdout(Stdio::piped());
 
     for round in 1..=4 {
-        let mut rivals = [(); 3].map(|()| command.spawn().unwrap());
-        let installs = rivals.each_mut().map(|rival| {
-            let lines = BufReader::new(rival.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
+        let mut installers = [(); 3].map(|()| command.spawn().unwrap());
+        let installs = installers.each_mut().map(|installer| {
+            let lines = BufReader::new(installer.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
             lines.filter(|line| line.ends_with("installed")).take(round).count()
         });
-        let exits = rivals.each_mut().map(|rival| rival.try_wait().unwrap());
-        for mut rival in rivals {
-            rival.kill().unwrap();
-            rival.wait().unwrap();
+        let exits = installers.each_mut().map(|installer| installer.try_wait().unwrap());
+        for mut installer in installers {
+            installer.kill().unwrap();
+            installer.wait().unwrap();
         }
         assert_eq!((installs, exits), ([round; 3], [None; 3]));
 

@@ -9,8 +9,8 @@ use skills_runtime::{Watch, WatchBuilder, WatchError};
 use super::fixture::{Folder, document, rules, summary};
 use crate::support::{set_of, skill};
 
-/// Only so that a failure ends.
-const PATIENCE: Duration = Duration::from_mins(1);
+/// A deadline, so that a failing test does not hang.
+const TIMEOUT: Duration = Duration::from_mins(1);
 
 struct Watched {
     watch: Watch,
@@ -34,7 +34,7 @@ impl Watched {
     fn wait_for(&self, expected: &str) {
         let mut seen = Vec::new();
         while seen.last().is_none_or(|last| last != expected) {
-            let Ok(event) = self.events.recv_timeout(PATIENCE) else { panic!("only saw {seen:?}") };
+            let Ok(event) = self.events.recv_timeout(TIMEOUT) else { panic!("only saw {seen:?}") };
             seen.push(event);
         }
     }
@@ -166,5 +166,5 @@ fn dropping_the_watch_ends_its_thread() {
     let Watched { watch, events } = Watched::start(Watch::builder(folder.skill("a", "1").root()));
     assert_eq!(events.try_recv().unwrap(), "a=1");
     drop(watch);
-    assert_eq!(events.recv_timeout(PATIENCE), Err(RecvTimeoutError::Disconnected));
+    assert_eq!(events.recv_timeout(TIMEOUT), Err(RecvTimeoutError::Disconnected));
 }

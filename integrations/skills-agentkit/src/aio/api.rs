@@ -17,10 +17,10 @@ use crate::sandbox::{Endpoint, Repeat};
 /// How many seconds one request waits for a command. Gateways cut off requests that are silent for long.
 const WAIT_SECONDS: u32 = 20;
 
-/// The least time between two of them, in case the sandbox does not wait.
+/// The least time between two polls, in case the sandbox answers at once.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-/// How long past a command's limit the sandbox has to say that it has ended it.
+/// How long after a command's time limit the sandbox may take to report that it has ended the command.
 const GRACE: Duration = Duration::from_mins(1);
 
 /// In base64 this stays under one megabyte, a common limit of proxies.
@@ -33,7 +33,7 @@ pub(super) struct Api(Arc<Endpoint>);
 pub(super) struct Finished {
     pub(super) exit_code: i32,
     pub(super) stdout: String,
-    /// Only its start, for an error.
+    /// Only the start of it, for use in an error message.
     pub(super) stderr: String,
 }
 

@@ -10,11 +10,11 @@ use super::api::Api;
 use crate::sandbox::Repeat;
 use crate::{Error, http};
 
-/// It goes with each command, so that no script can change it.
+/// Sent with each command instead of being stored in the sandbox, where a script could change it.
 const SCRIPT: &str = include_str!("helper.sh");
 
 /// How long the helper's own work may take.
-pub(super) const CHORE: Duration = Duration::from_mins(5);
+pub(super) const HELPER_TIMEOUT: Duration = Duration::from_mins(5);
 
 #[derive(Clone)]
 pub(super) struct Helper {
@@ -24,7 +24,7 @@ pub(super) struct Helper {
 }
 
 impl Helper {
-    /// Gives what the helper printed. `args` are only ever words to it.
+    /// Gives what the helper printed. `args` are quoted, so the shell never interprets them.
     pub(super) async fn call(&self, verb: &str, args: &[&str], limit: Duration) -> io::Result<String> {
         let words =
             ["bash", "-c", SCRIPT, "helper", verb, &self.base].into_iter().chain(args.iter().copied());
@@ -46,10 +46,12 @@ impl Helper {
         })
     }
 
-    /// For `Drop`, which cannot wait.
+    /// Runs the call in the background, for use in `Drop`, which cannot await.
     pub(super) fn call_later(&self, purpose: &'static str, verb: &'static str, argument: String) {
         let helper = self.clone();
-        http::in_background(purpose, async move { helper.call(verb, &[&argument], CHORE).await.map(drop) });
+        http::in_background(purpose, async move {
+            helper.call(verb, &[&argument], HELPER_TIMEOUT).await.map(drop)
+        });
     }
 
     /// Uploads a job, and gives its name.

@@ -117,7 +117,7 @@ do_run() {
     echo $?
     kill -KILL -- -$group 2>/dev/null
 
-    # The end of the output never comes if a process that left the group holds a pipe.
+    # A process that left the group can keep a pipe open for ever, so the wait for the output is limited.
     for _ in {1..100}; do
         kill -0 "${readers[@]}" 2>/dev/null || break
         sleep 0.01
@@ -132,7 +132,7 @@ end_groups() {
     true
 }
 
-# JOB. The mark is for a `run` that has yet to start its program.
+# JOB. Leaves a marker file, which stops a `run` that has not started its program yet.
 do_stop() {
     [[ -d $base/jobs ]] && : >"$base/jobs/$1.stop"
     end_groups "$base/jobs/$1.group"

@@ -7,15 +7,15 @@ use skills_runtime::{Invocation, ProcessOutput, Resource, WorkspaceBackend, asyn
 use uuid::Uuid;
 
 use super::api::Api;
-use super::helper::{CHORE, Helper, decode, garbled, push_word};
+use super::helper::{HELPER_TIMEOUT, Helper, decode, garbled, push_word};
 
-/// As on this machine.
+/// The most entries in a listing, the same as in a local workspace.
 const LISTED_ENTRIES: &str = "100000";
 
-/// How long after its timeout the sandbox ends a program by itself. The session's own answer is to come first.
+/// The sandbox ends a program this long after its timeout, so that the session's own timeout fires first.
 const GRACE: Duration = Duration::from_secs(5);
 
-/// Stands for no timeout.
+/// The limit used for a call that has no timeout.
 const LONGEST_RUN: Duration = Duration::from_hours(365 * 24);
 
 pub(super) struct RemoteWorkspace {
@@ -27,8 +27,8 @@ impl RemoteWorkspace {
     pub(super) async fn open(api: Api, parent: &str, folders: &[&str]) -> io::Result<Self> {
         let name = format!("skills-{}", Uuid::new_v4().simple());
         let mut helper = Helper { api, base: parent.to_owned() };
-        let printed = helper.call("open", &[&[name.as_str()], folders].concat(), CHORE).await?;
-        // Checked, since this is the folder that is deleted in the end.
+        let printed = helper.call("open", &[&[name.as_str()], folders].concat(), HELPER_TIMEOUT).await?;
+        // The path is checked because this folder is deleted when the workspace closes.
         let base = String::from_utf8(decode(&printed)?).ok().filter(|base| base.ends_with(&name));
         helper.base = base.ok_or_else(garbled)?;
         Ok(Self { root: format!("{}/work", helper.base), helper })
@@ -51,7 +51,7 @@ impl WorkspaceBackend for RemoteWorkspace {
             job.extend_from_slice(file.bytes());
         }
         if !job.is_empty() {
-            self.helper.call("write", &[&self.helper.submit(&job).await?], CHORE).await?;
+            self.helper.call("write", &[&self.helper.submit(&job).await?], HELPER_TIMEOUT).await?;
         }
         Ok(())
     }
@@ -59,23 +59,25 @@ impl WorkspaceBackend for RemoteWorkspace {
     async fn remove(&self, paths: &[String]) -> io::Result<()> {
         let mut job = Vec::new();
         paths.iter().try_for_each(|path| push_word(&mut job, path))?;
-        self.helper.call("remove", &[&self.helper.submit(&job).await?], CHORE).await.map(drop)
+        self.helper.call("remove", &[&self.helper.submit(&job).await?], HELPER_TIMEOUT).await.map(drop)
     }
 
     async fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
-        // The shell's numbers are signed.
+        // Bash's integers are signed 64-bit, so the limit is capped to fit.
         let signed = i64::try_from(limit).unwrap_or(i64::MAX).to_string();
-        self.helper.call("check", &[path, &signed], CHORE).await.map_err(|error| match error.kind() {
-            kind @ ErrorKind::FileTooLarge => {
-                io::Error::new(kind, format!("it is larger than {limit} bytes"))
+        self.helper.call("check", &[path, &signed], HELPER_TIMEOUT).await.map_err(|error| {
+            match error.kind() {
+                kind @ ErrorKind::FileTooLarge => {
+                    io::Error::new(kind, format!("it is larger than {limit} bytes"))
+                }
+                _ => error,
             }
-            _ => error,
         })?;
         Ok(self.helper.api.download(&format!("{}/{path}", self.root), limit).await?)
     }
 
     async fn list(&self, folder: &str) -> io::Result<Vec<String>> {
-        let paths = decode(&self.helper.call("list", &[folder, LISTED_ENTRIES], CHORE).await?)?;
+        let paths = decode(&self.helper.call("list", &[folder, LISTED_ENTRIES], HELPER_TIMEOUT).await?)?;
         let paths = paths.split(|&byte| byte == 0).filter_map(|path| str::from_utf8(path).ok());
         Ok(paths.filter(|path| !path.is_empty()).map(str::to_owned).collect())
     }
@@ -95,7 +97,7 @@ impl WorkspaceBackend for RemoteWorkspace {
         let counts = [invocation.output_limit(), programs.len(), variables.len()].map(|n| n.to_string());
         let args = [&job, &seconds, &counts[0], &counts[1], &counts[2]].map(String::as_str);
         let mut running = Running { helper: &self.helper, job: Some(job.clone()) };
-        let printed = self.helper.call("run", &args, limit + CHORE).await.map_err(|error| {
+        let printed = self.helper.call("run", &args, limit + HELPER_TIMEOUT).await.map_err(|error| {
             let name = programs.first().map_or("", String::as_str);
             match error.kind() {
                 kind @ ErrorKind::NotFound => {

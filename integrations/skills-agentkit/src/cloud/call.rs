@@ -14,10 +14,10 @@ use crate::http::{self, Backoff, Failure, JSON_BYTES, Reply};
 use crate::secrets::Secrets;
 use crate::{AgentKit, Error};
 
-/// A server that asks for a longer pause gets none, and the caller gets its error.
+/// If a server asks for a longer pause than this, the call fails instead of waiting.
 const LONGEST_PAUSE: Duration = Duration::from_mins(2);
 
-/// An error that mentions one of these earns one more attempt, since the keys may just have been renewed.
+/// An error that mentions one of these is retried once, since the keys may just have been renewed.
 const STALE_KEYS: [&str; 6] = [
     "invalidaccesskey",
     "signaturedoesnotmatch",
@@ -143,7 +143,7 @@ mod tests {
 
     use super::*;
 
-    /// The other tests rely on this, and the public API cannot make such calls.
+    /// Checks the mock's own strictness, which the other tests rely on. The public API cannot make such calls.
     #[tokio::test]
     async fn the_mock_refuses_unknown_actions_and_fields() {
         let mock = Mock::start().unwrap();

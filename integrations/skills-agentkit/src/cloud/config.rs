@@ -72,7 +72,7 @@ impl Config {
             skills_tool_id: vars.text("AGENTKIT_TOOL_ID_SKILLS"),
             self_hosted: vars.get("AIO_SANDBOX_URL").map(|url| self_hosted(url, vars)).transpose()?,
             space_ids: vars.text("SKILL_SPACE_ID").unwrap_or_default(),
-            // An empty one is a mistake, and must not allow everything.
+            // An empty policy is a mistake, and must not allow every skill.
             policy: vars.raw(Policy::VARIABLE).map(|var| var.value.parse()).transpose()?,
         })
     }

@@ -56,7 +56,7 @@ impl Credentials {
     }
 
     pub(super) fn read(vars: &Vars) -> Result<Self, Error> {
-        // A token belongs to its keys, so all three are AgentKit's own or none is.
+        // A token is valid only with its own keys, so all three come from AgentKit's variables or none does.
         for scope in ["AGENTKIT_", ""] {
             let var = |name: &str| {
                 let older = || vars.of_provider(&format!("{scope}{}", name.replace('_', "")));
@@ -92,7 +92,7 @@ impl Credentials {
 
 async fn read_file(path: &Path) -> Result<Keys, String> {
     let json = tokio::fs::read(path).await.map_err(|error| format!("cannot be read ({error})"))?;
-    // The parser's own message may quote the file.
+    // The parser's message is dropped, since it may quote a secret from the file.
     serde_json::from_slice(&json)
         .map_err(|_| "is not JSON with `access_key_id` and `secret_access_key`".to_owned())
 }

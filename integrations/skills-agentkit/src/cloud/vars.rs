@@ -31,7 +31,7 @@ impl Vars {
         let provider = match named {
             Some(var) if var.value.eq_ignore_ascii_case("byteplus") => Provider::BytePlus,
             Some(var) if var.value.eq_ignore_ascii_case("vestack") => Provider::VeStack,
-            // A slip must not send a private installation's keys to the public cloud.
+            // An unknown provider is an error, so that a typo cannot send private keys to the public cloud.
             Some(var) if !var.value.eq_ignore_ascii_case("volcengine") => {
                 return Err(var.must_be("volcengine, byteplus or vestack"));
             }
@@ -40,7 +40,7 @@ impl Vars {
         Ok(Self { provider, ..vars })
     }
 
-    /// Even if it is empty.
+    /// The variable, even if it is set to the empty string.
     pub(super) fn raw(&self, name: &str) -> Option<Var<'_>> {
         self.values.get_key_value(name).map(|(name, value)| Var { name, value: value.trim() })
     }

@@ -22,14 +22,14 @@ pub(super) async fn delegate(
     prompt: &str,
 ) -> Result<String, Error> {
     let agent = Agent(endpoint.with_token("inbound_auth", owner.token.as_deref())?);
-    // A sandbox is ready before its agent listens, and until then the gateway fails. The task cannot be sent
-    // twice, so the waiting is done with a question about a task that does not exist.
+    // A sandbox reports ready before its agent listens, and until then the gateway fails. Sending the task twice is
+    // unsafe, so this waits by asking about a task that does not exist.
     agent.call("tasks/get", json!({"id": random_id()}), Repeat::Freely).await?;
 
     let ended = agent.start_and_follow(owner, prompt).await;
     let task = ended.map_err(|error| Error::Sandbox(format!("{error}; {OUTCOME_UNKNOWN}")))?;
     let answer = task.answer().map(|text| agent.0.secrets.hide(&text));
-    match task.ending() {
+    match task.final_state() {
         Some("completed") => Ok(answer.unwrap_or_else(|| "The task is complete, with no text.".to_owned())),
         state => Err(Error::Sandbox(format!(
             "the task ended as `{}`: {}",
@@ -63,7 +63,7 @@ impl Agent {
         .await?;
         let question = json!({"id": task.id(), "historyLength": HISTORY_LENGTH});
         let mut backoff = Backoff::polling(Duration::from_secs(16));
-        while task.ending().is_none() {
+        while task.final_state().is_none() {
             backoff.pause().await;
             task = self.task("tasks/get", question.clone(), Repeat::Freely).await?;
         }

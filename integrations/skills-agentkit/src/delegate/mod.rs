@@ -36,7 +36,7 @@ pub struct SkillsSandbox {
     deadline: Duration,
 }
 
-// Strict, since a task must not run without something that the model meant it to have, such as `env_vars`.
+// Unknown fields are refused, so that a task never runs without something the model passed, such as `env_vars`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Arguments {

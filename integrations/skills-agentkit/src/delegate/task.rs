@@ -1,9 +1,10 @@
-//! What an A2A task says of itself.
+//! Reads the state and the answer of an A2A task.
 
 use serde_json::Value;
 
-/// The states that a task does not leave by itself.
-const ENDINGS: [&str; 6] = ["completed", "failed", "canceled", "rejected", "input-required", "auth-required"];
+/// The states in which a task stays until the client acts.
+const FINAL_STATES: [&str; 6] =
+    ["completed", "failed", "canceled", "rejected", "input-required", "auth-required"];
 
 /// Read leniently, since an odd part must not lose the answer of work that has been done.
 pub(super) struct Task(Value);
@@ -18,14 +19,15 @@ impl Task {
         self.0["id"].as_str().unwrap_or_default()
     }
 
-    pub(super) fn ending(&self) -> Option<&'static str> {
-        ENDINGS.into_iter().find(|&state| self.0["status"]["state"] == state)
+    pub(super) fn final_state(&self) -> Option<&'static str> {
+        FINAL_STATES.into_iter().find(|&state| self.0["status"]["state"] == state)
     }
 
-    /// The agent's last word. That of a task which went wrong is in its status, whatever it had made by then.
+    /// The agent's final answer. For a task that did not complete, the status message takes priority over any
+    /// artifacts.
     pub(super) fn answer(&self) -> Option<String> {
         let status = || text(&self.0["status"]["message"]);
-        let reason = status().filter(|_| self.ending() != Some("completed"));
+        let reason = status().filter(|_| self.final_state() != Some("completed"));
         reason
             .or_else(|| self.artifacts_text())
             .or_else(status)
@@ -43,7 +45,7 @@ impl Task {
         items(&self.0["history"]).rev().filter(is_agents).find_map(text)
     }
 
-    /// Files and data, as JSON.
+    /// The artifacts' file and data parts, as JSON.
     fn data(&self) -> Option<String> {
         let parts: Value = items(&self.0["artifacts"]).flat_map(parts).cloned().collect();
         parts.get(0).map(|_| parts.to_string())
@@ -54,7 +56,7 @@ fn items(list: &Value) -> impl DoubleEndedIterator<Item = &Value> {
     list.as_array().into_iter().flatten()
 }
 
-/// Those of a message or an artifact, without the agent's private reasoning.
+/// The parts of a message or an artifact, without the agent's private reasoning.
 fn parts(holder: &Value) -> impl Iterator<Item = &Value> {
     items(&holder["parts"]).filter(|part| part["metadata"]["adk_thought"] != true)
 }

@@ -1,4 +1,4 @@
-//! Whose sandbox it is.
+//! Identifies the conversation that a hosted sandbox belongs to.
 
 use std::fmt;
 use std::sync::Arc;
@@ -18,7 +18,7 @@ pub struct Conversation {
     pub(crate) user: String,
     pub(crate) id: String,
     pub(crate) token: Option<String>,
-    /// Models make calls in parallel, and each would otherwise create a sandbox.
+    /// Held while connecting, so that parallel tool calls do not each create a sandbox.
     pub(super) finding: Arc<Mutex<()>>,
 }
 
@@ -43,7 +43,8 @@ impl Conversation {
     /// The name of its sandbox.
     pub(super) fn user_session_id(&self) -> String {
         let parts = [self.agent.as_str(), &self.user, &self.id];
-        // Joined, user `a_b` in conversation `c` would be given the sandbox of user `a` in `b_c`.
+        // Parts with `_` are hashed instead of joined, or user `a_b` in conversation `c` would collide with user `a`
+        // in `b_c`.
         if self.user.contains('_') || self.id.contains('_') {
             return hex::encode(&Sha256::digest(json!(parts).to_string())[..20]);
         }

@@ -16,9 +16,9 @@ use crate::secrets::Secrets;
 const REQUEST_TIMEOUT: Duration = Duration::from_mins(1);
 
 /// How long a sandbox may be unreachable before it is given up.
-const PATIENCE: Duration = Duration::from_mins(2);
+const UNREACHABLE_TIMEOUT: Duration = Duration::from_mins(2);
 
-/// A shorter value in a URL's query is no key, and hiding it would spoil answers.
+/// A query value shorter than this is not treated as a secret, since hiding it would corrupt ordinary text.
 const SHORTEST_KEY: usize = 8;
 
 #[derive(Clone)]
@@ -32,9 +32,9 @@ pub(crate) struct Endpoint {
 /// Whether a request is sent again after a broken connection or a gateway's error.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Repeat {
-    /// It starts something, and neither of those says whether it arrived.
+    /// The request starts something, and may have arrived despite the error.
     Never,
-    /// It does no harm twice.
+    /// The request is idempotent.
     Freely,
 }
 
@@ -116,7 +116,7 @@ impl Endpoint {
                 Ok(reply) => matches!(reply.status.as_u16(), 429 | 502..=504),
                 Err(failure) => !matches!(failure, Failure::TooLarge(_)),
             };
-            if !may_pass || repeat == Repeat::Never || start.elapsed() > PATIENCE {
+            if !may_pass || repeat == Repeat::Never || start.elapsed() > UNREACHABLE_TIMEOUT {
                 let reply = sent.map_err(|failure| failure.into_error(operation, &self.secrets))?;
                 return reply.into_body(operation);
             }

@@ -16,7 +16,7 @@ use crate::{AgentKit, Error};
 pub(crate) const DEFAULT_LIFETIME: Duration = Duration::from_mins(30);
 
 /// How long a sandbox may take to be found and to start.
-const STARTUP: Duration = Duration::from_mins(2);
+const STARTUP_TIMEOUT: Duration = Duration::from_mins(2);
 
 /// A kind of sandbox that the service hosts.
 #[derive(Debug, Clone)]
@@ -66,11 +66,12 @@ impl Hosted {
             };
             self.wait_until_ready(&session).await
         };
-        let late = || Error::Sandbox(format!("the sandbox was not ready after {STARTUP:?}"));
-        time::timeout(STARTUP, connecting).await.map_err(|_| late())?
+        let late = || Error::Sandbox(format!("the sandbox was not ready after {STARTUP_TIMEOUT:?}"));
+        time::timeout(STARTUP_TIMEOUT, connecting).await.map_err(|_| late())?
     }
 
-    /// The newest live one. A failed listing is an error: a second sandbox would lack the files of the first.
+    /// The newest live sandbox. A failed listing is an error, since creating a second sandbox would lose the first's
+    /// files.
     async fn find(&self, name: &str) -> Result<Option<Info>, Error> {
         let filters = json!([{"Name": "UserSessionId", "Values": [name]}]);
         let mut request = json!({"ToolId": self.tool_id, "Filters": filters, "MaxResults": 100});

@@ -1,4 +1,4 @@
-//! What both kinds of sandbox share: whose one is, how it is found, and how it is spoken to.
+//! What both kinds of sandbox share: the owning conversation, finding or creating one, and sending it requests.
 
 mod conversation;
 mod endpoint;

@@ -5,7 +5,8 @@ use std::io::{Cursor, Read};
 use skills_runtime::{Loader, Resource};
 use zip::ZipArchive;
 
-/// The loader keeps the path of each folder above a file, so long ones cost far more than they take in a ZIP.
+/// The longest path allowed. The loader stores the path of every folder above a file, so a long one takes far more
+/// memory than it does in a ZIP.
 const PATH_BYTES: usize = 1024;
 
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
@@ -95,7 +96,7 @@ fn root(entries: &[Entry]) -> Result<&str, String> {
     }
 }
 
-/// The limits were applied to the declared size, so the data is held to that.
+/// The limits were checked against the declared size, so data beyond that size is refused.
 fn inflate(archive: &mut Archive<'_>, entry: &Entry) -> Result<Vec<u8>, String> {
     let file = archive.by_index(entry.index).map_err(|error| error.to_string())?;
     let mut bytes = Vec::new();

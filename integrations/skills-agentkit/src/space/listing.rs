@@ -16,7 +16,7 @@ const MOST_SKILLS: usize = 100_000;
 #[serde(rename_all = "PascalCase")]
 struct Page {
     items: Option<Vec<Listed>>,
-    /// Required, or an answer with nothing in it would pass for an empty space.
+    /// Required, so that an empty answer is not mistaken for an empty space.
     total_count: usize,
 }
 
@@ -49,7 +49,7 @@ pub(super) async fn list(kit: &AgentKit, space_id: &str) -> Result<Vec<Listed>, 
         if total_count > MOST_SKILLS {
             return Err(Error::reply(LIST, format!("the space has over {MOST_SKILLS} skills")));
         }
-        // A removal moves the later skills up, and one of them would fall between two pages.
+        // If a skill is removed between two requests, the later ones shift, and one of them would be on neither page.
         if *expected.get_or_insert(total_count) != total_count {
             return Err(Error::reply(LIST, "the space changed while it was listed"));
         }

@@ -28,13 +28,13 @@ pub struct SkillSpace {
     kit: AgentKit,
     id: String,
     loader: Loader,
-    shelf: RwLock<Option<Arc<Shelf>>>,
-    /// Or a slow refresh could put its older listing over a later one.
+    listing: RwLock<Option<Arc<Listing>>>,
+    /// Held during a refresh, so that a slow one cannot overwrite a newer listing with its older one.
     refreshing: Mutex<()>,
 }
 
 /// By name.
-type Shelf = BTreeMap<String, Arc<Entry>>;
+type Listing = BTreeMap<String, Arc<Entry>>;
 
 struct Entry {
     listed: Listed,
@@ -58,27 +58,27 @@ impl SkillSpace {
             };
             return Err(Error::Config(format!("{id:?} is not the id of a Skill Space, `ss-…`; {advice}")));
         }
-        let (shelf, refreshing) = Default::default();
-        Ok(Self { kit: kit.clone(), id, loader: Loader::new(), shelf, refreshing })
+        let (listing, refreshing) = Default::default();
+        Ok(Self { kit: kit.clone(), id, loader: Loader::new(), listing, refreshing })
     }
 
     /// Checks each skill with `loader`'s options, such as a rule that is allowed.
     #[must_use]
     pub fn loader(self, loader: Loader) -> Self {
-        Self { loader, shelf: RwLock::default(), ..self }
+        Self { loader, listing: RwLock::default(), ..self }
     }
 
-    async fn shelf(&self) -> Result<Arc<Shelf>, SourceError> {
-        let kept = self.shelf.read().await.clone();
+    async fn listing(&self) -> Result<Arc<Listing>, SourceError> {
+        let kept = self.listing.read().await.clone();
         match kept {
             Some(kept) => Ok(kept),
             None => self.list_again().await,
         }
     }
 
-    async fn list_again(&self) -> Result<Arc<Shelf>, SourceError> {
-        let _turn = self.refreshing.lock().await;
-        let (old, mut new) = (self.shelf.read().await.clone().unwrap_or_default(), Shelf::new());
+    async fn list_again(&self) -> Result<Arc<Listing>, SourceError> {
+        let _guard = self.refreshing.lock().await;
+        let (old, mut new) = (self.listing.read().await.clone().unwrap_or_default(), Listing::new());
         for listed in listing::list(&self.kit, &self.id).await? {
             let Some(name) = listed.name.clone().filter(|name| !name.is_empty()) else {
                 tracing::warn!(space = self.id, skill_id = listed.id, "a skill with no name is left out");
@@ -90,7 +90,7 @@ impl SkillSpace {
                 return Err(SkillError::DuplicateName(name).into());
             }
         }
-        Ok(Arc::clone(self.shelf.write().await.insert(Arc::new(new))))
+        Ok(Arc::clone(self.listing.write().await.insert(Arc::new(new))))
     }
 
     async fn fetch(&self, name: &str, listed: &Listed) -> Result<Skill, SourceError> {
@@ -112,14 +112,14 @@ fn check(loader: &Loader, name: &str, zip: &[u8]) -> Result<Skill, SourceError> 
 #[async_trait]
 impl Source for SkillSpace {
     async fn list_frontmatters(&self) -> Result<Vec<Frontmatter>, SourceError> {
-        let listing = self.shelf().await?;
+        let listing = self.listing().await?;
         let descriptions =
             listing.values().map(|entry| entry.listed.description.as_deref().unwrap_or_default());
         Ok(listing.keys().zip(descriptions).map(|(name, text)| Frontmatter::new(name, text)).collect())
     }
 
     async fn load_skill(&self, name: &str) -> Result<Skill, SourceError> {
-        let listing = self.shelf().await?;
+        let listing = self.listing().await?;
         let entry = listing.get(name).ok_or_else(|| SourceError::UnknownSkill(name.to_owned()))?;
         entry.whole.get_or_try_init(|| self.fetch(name, &entry.listed)).await.cloned()
     }

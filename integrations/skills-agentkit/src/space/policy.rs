@@ -39,7 +39,7 @@ impl Policy {
         rule.is_none_or(|rule| rule.ids.contains(skill_id) == (rule.mode == Mode::Allow))
     }
 
-    /// An id with a stray space would match nothing, and so deny nothing.
+    /// Ids with stray spaces are refused: they would match no skill, so a deny list would silently allow it.
     fn has_clean_ids(&self) -> bool {
         let is_clean = |id: &String| !id.is_empty() && id.trim() == id;
         match self {

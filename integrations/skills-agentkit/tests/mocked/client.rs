@@ -120,7 +120,7 @@ async fn a_request_that_times_out_is_not_repeated() {
 
 #[tokio::test(start_paused = true)]
 async fn a_refused_connection_is_tried_again_after_a_pause() {
-    // Ours, and not listening.
+    // A port that this test holds and does not listen on.
     let socket = TcpSocket::new_v4().unwrap();
     socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
     let host = socket.local_addr().unwrap().to_string();

@@ -101,7 +101,7 @@ async fn each_deadline_holds_across_polling_and_cancels_the_task() {
         let governance = SkillGovernance::new().with_timeout(Duration::from_secs(governed));
         let session = open(runtime([skill("far").tool(tool).governance(governance)]), conversation()).await;
         let calling = call(&session, "execute_skills", json!({"workflow_prompt": "work", "timeout": asked}));
-        // Two leaps, neither of which is as long as the deadline.
+        // The clock is advanced twice, each time by less than the deadline.
         let leaps = async {
             skip_after(&mock, GET, 2, 10).await;
             skip_after(&mock, GET, 3, 41).await;

@@ -80,7 +80,7 @@ pub(crate) async fn until(mut holds: impl FnMut() -> bool) {
             time::sleep(Duration::from_millis(10)).await;
         }
     };
-    // Only so that a failure ends.
+    // A deadline, so that a failing test does not hang.
     time::timeout(Duration::from_mins(1), waiting).await.expect("it never came about");
 }
 

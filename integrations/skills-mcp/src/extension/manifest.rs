@@ -18,7 +18,7 @@ pub(crate) struct Manifests {
 }
 
 struct Manifest {
-    /// What the entry was made from, since a reload can put other files under the name.
+    /// The skill that the entry describes. A reload can put different files under the same name.
     skill: Skill,
     entry: Option<Entry>,
 }
@@ -62,7 +62,7 @@ fn make_entry(skill: &Skill) -> Option<Entry> {
     checked.is_ok().then_some(entry)
 }
 
-/// As YAML reads it, untrimmed, since the client compares it with the file.
+/// The frontmatter exactly as YAML reads it, untrimmed, since the client compares it with the file.
 fn frontmatter(skill: &Skill) -> SkillFrontmatter {
     let mut fields = match skill.frontmatter() {
         Value::Object(fields) => fields,

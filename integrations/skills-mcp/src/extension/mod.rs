@@ -26,7 +26,7 @@ pub(crate) async fn list_skills(
     let (names, next_cursor) = page(skills.names(), |name| name, cursor)?;
     let mut entries = Vec::new();
     for name in names {
-        // A listing may be partial, and one skill that cannot be read should not take the others with it.
+        // The protocol allows a partial listing, so one unreadable skill does not fail the others.
         if let Ok(Some(skill)) = find(session, name).await {
             entries.extend(manifests.entry(skill).await?);
         }
@@ -41,7 +41,7 @@ pub(crate) async fn get_skill(session: &Session, manifests: &Manifests, uri: &st
     entry.map(GetSkillResult::new).ok_or_else(unknown)
 }
 
-/// Only each `SKILL.md`, so that no skill has to be read from a source. Its other files are there all the same.
+/// Lists only each `SKILL.md`, so that no skill has to be fetched from its source. The other files can still be read.
 pub(crate) fn list_resources(session: &Session, cursor: Option<String>) -> Result<ListResourcesResult> {
     let skills = session.skills();
     let (skills, next_cursor) = page(skills.iter(), |skill| skill.name(), cursor)?;
@@ -79,7 +79,7 @@ async fn find(session: &Session, name: &str) -> Result<Option<Skill>> {
     match session.skill(name).await {
         Ok(skill) => Ok(Some(skill)),
         Err(SessionError::UnknownSkill(_)) => Ok(None),
-        // The cause is for the log, since it can name the host's paths and servers.
+        // The cause is only logged, since it can name the host's paths and servers.
         Err(error) => {
             tracing::warn!(%error, "a skill cannot be served");
             Err(ErrorData::internal_error("the skill cannot be read at present", None))

@@ -1,4 +1,4 @@
-//! What a request must pass before rmcp sees it: credentials, size, and a place among the sessions.
+//! The checks on a request before rmcp sees it: credentials, size, and the limit on open sessions.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,25 +15,25 @@ use subtle::ConstantTimeEq;
 
 use super::Http;
 use super::refusal::Refusal;
-use super::seats::{Seat, Seats};
+use super::slots::{SessionSlots, Slot};
 use crate::lenient;
 
 const BODY_TIMEOUT: Duration = Duration::from_mins(1);
 
 pub(super) struct Gate {
     http: Http,
-    seats: Seats,
+    slots: SessionSlots,
 }
 
-/// Travels with a request that was let in, to the connection that answers it.
+/// Attached to an accepted request, for the connection that answers it.
 #[derive(Clone)]
 pub(crate) struct Admission {
     context: Option<Context>,
-    _seat: Arc<Seat>,
+    _slot: Arc<Slot>,
 }
 
 impl Admission {
-    /// What the program made of the client, if it looked.
+    /// The context that the program's `authenticate` callback returned, if there is such a callback.
     pub(crate) fn context(&self) -> Option<&Context> {
         self.context.as_ref()
     }
@@ -46,20 +46,20 @@ pub(super) async fn admit(
 ) -> Result<Response, Refusal> {
     let (mut parts, body) = request.into_parts();
     let context = gate.authenticate(&parts.headers).await?;
-    // Before a seat is taken, so that a stalled upload holds none.
+    // The body is read before a slot is taken, so that a stalled upload does not hold one.
     let body =
         tokio::time::timeout(BODY_TIMEOUT, gate.read(body)).await.map_err(|_| Refusal::Incomplete)??;
     let credentials = gate.credentials(&parts.headers);
-    let seat = match parts.headers.get(HEADER_SESSION_ID) {
-        Some(session) => gate.seats.find(session, &credentials)?,
-        None => gate.seats.take(credentials)?,
+    let slot = match parts.headers.get(HEADER_SESSION_ID) {
+        Some(session) => gate.slots.find(session, &credentials)?,
+        None => gate.slots.take(credentials)?,
     };
-    parts.extensions.insert(Admission { context, _seat: Arc::clone(&seat) });
+    parts.extensions.insert(Admission { context, _slot: Arc::clone(&slot) });
 
     let is_delete = parts.method == Method::DELETE;
-    let mut response = next.run(Request::from_parts(parts, mended(body).into())).await;
+    let mut response = next.run(Request::from_parts(parts, repaired(body).into())).await;
     if let Some(session) = response.headers().get(HEADER_SESSION_ID) {
-        gate.seats.assign(session.clone(), &seat);
+        gate.slots.assign(session.clone(), &slot);
     }
     // rmcp confirms the end of a session with 202, which the official Python client logs as a failure.
     if is_delete && response.status() == StatusCode::ACCEPTED {
@@ -70,7 +70,7 @@ pub(super) async fn admit(
 
 impl Gate {
     pub(super) fn new(http: Http) -> Self {
-        Self { seats: Seats::new(http.max_sessions), http }
+        Self { slots: SessionSlots::new(http.max_sessions), http }
     }
 
     async fn authenticate(&self, headers: &HeaderMap) -> Result<Option<Context>, Refusal> {
@@ -84,7 +84,7 @@ impl Gate {
         }
     }
 
-    /// No header's value holds a line break.
+    /// The values of the credential headers, joined by a line break, which no value can contain.
     fn credentials(&self, headers: &HeaderMap) -> Vec<u8> {
         self.http
             .credential_headers
@@ -111,7 +111,7 @@ fn value_of<'a>(name: &str, headers: &'a HeaderMap) -> &'a [u8] {
     headers.get(name).map_or(&[], HeaderValue::as_bytes)
 }
 
-/// The time taken does not tell how much of a guess was right.
+/// Compares in constant time, so that timing does not reveal how much of a guess was right.
 fn is_bearer_of(token: &str, credentials: &[u8]) -> bool {
     const SCHEME: &[u8] = b"Bearer ";
     credentials.split_at_checked(SCHEME.len()).is_some_and(|(scheme, given)| {
@@ -119,8 +119,8 @@ fn is_bearer_of(token: &str, credentials: &[u8]) -> bool {
     })
 }
 
-/// What is not JSON goes on as it is, for rmcp to answer.
-fn mended(body: Vec<u8>) -> Vec<u8> {
+/// A body that is not JSON is passed on unchanged, for rmcp to reject.
+fn repaired(body: Vec<u8>) -> Vec<u8> {
     let Ok(mut message) = serde_json::from_slice(&body) else { return body };
     if lenient::drop_null_arguments(&mut message) { message.to_string().into_bytes() } else { body }
 }

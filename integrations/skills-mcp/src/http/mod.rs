@@ -3,7 +3,7 @@
 mod gate;
 mod options;
 mod refusal;
-mod seats;
+mod slots;
 
 use std::io;
 use std::net::SocketAddr;
@@ -31,7 +31,7 @@ const PATH: &str = "/mcp";
 #[must_use]
 pub struct Listener {
     server: Server,
-    /// With the address that was bound.
+    /// The settings, with the address that was actually bound.
     http: Http,
     socket: TcpListener,
 }

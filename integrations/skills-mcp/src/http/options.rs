@@ -118,7 +118,7 @@ impl Default for Http {
     }
 }
 
-/// Leaves out the token.
+/// Leaves out the bearer token, which is secret.
 impl fmt::Debug for Http {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Http")

@@ -6,7 +6,7 @@ use axum::response::{IntoResponse, Response};
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Refusal {
     Unauthorized,
-    /// Also for the session of another, so as not to confirm that it exists.
+    /// Also given for another client's session, so as not to reveal that it exists.
     NoSession,
     Full,
     /// The body is over this many bytes.

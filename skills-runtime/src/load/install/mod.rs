@@ -1,7 +1,7 @@
 //! Writes skills out for other agents.
 
 mod record;
-mod workshop;
+mod staging;
 
 use std::fs::{self, File};
 use std::io;
@@ -11,7 +11,7 @@ use skills_format::path::{self, INSTALL_RECORD};
 
 use self::record::Record;
 pub(super) use self::record::WithoutInstalled;
-use self::workshop::Workshop;
+use self::staging::Staging;
 use crate::{Skill, SkillSet};
 
 /// What [`SkillSet::install`] did with one skill.
@@ -60,6 +60,7 @@ pub enum InstallOutcome {
 #[error("cannot install to {}: {cause}", path.display())]
 pub struct InstallError {
     path: PathBuf,
+    #[source]
     cause: io::Error,
 }
 
@@ -113,7 +114,7 @@ impl SkillSet {
     }
 }
 
-/// The system lifts it when the file is closed, so a crash leaves no stale lock.
+/// Locks `root` against other installs. The system releases the lock when the file is closed, even after a crash.
 fn lock(root: &Path) -> io::Result<File> {
     fs::create_dir_all(root)?;
     // Only Unix can lock the folder itself.
@@ -132,16 +133,16 @@ fn install(skill: &Skill, root: &Path, if_changed: InstallOutcome) -> io::Result
     }
     let (target, record) = (root.join(skill.name()), Record::of(skill));
     let must_write = |outcome| !matches!(outcome, InstallOutcome::Unchanged | InstallOutcome::Kept);
-    let workshop = Workshop::open(root)?;
+    let staging = Staging::open(root)?;
     let mut outcome = record.compare(&target, if_changed)?;
     if must_write(outcome) {
-        let new = workshop.write(skill, &record)?;
+        let new = staging.write(skill, &record)?;
         // Writing takes a while, and the user may have saved a file meanwhile.
         outcome = record.compare(&target, if_changed)?;
         if outcome == InstallOutcome::Created {
             fs::rename(new, &target)?;
         } else if must_write(outcome) {
-            workshop.replace(&target, &new)?;
+            staging.replace(&target, &new)?;
         }
     }
     Ok(outcome)

@@ -34,7 +34,7 @@ pub struct UrlLoader {
 impl UrlLoader {
     /// A loader with no headers.
     pub fn new() -> Self {
-        // Only the one file is fetched, so a link to another cannot hold.
+        // Only `SKILL.md` is fetched, so a link to another file is a warning and not an error.
         let loader = Loader::new().warn(Rule::BrokenLink.name());
         Self { headers: Vec::new(), timeout: Duration::from_secs(30), loader }
     }
@@ -62,7 +62,8 @@ impl UrlLoader {
     pub async fn load(&self, url: impl AsRef<str>) -> Result<(Skill, Vec<Diagnostic>), UrlError> {
         let download = tokio::time::timeout(self.timeout, self.download(url.as_ref()));
         let bytes = download.await.map_err(|_| UrlError::TimedOut(self.timeout))??;
-        // By its content, since servers give Markdown all kinds of type, and no `SKILL.md` starts with a tag.
+        // HTML is recognised by content, since servers send Markdown with any media type. No `SKILL.md` starts with a
+        // tag.
         if String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim_start().starts_with('<') {
             return Err(UrlError::Html);
         }

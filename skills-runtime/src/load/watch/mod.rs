@@ -14,7 +14,7 @@ use crate::SkillSet;
 
 /// The last good skills of a folder, kept up to date until this is dropped.
 ///
-/// Once the folder has been still for a moment, it is checked and swapped in whole. It may be deleted and made
+/// Once the folder has had no change for a moment, it is checked and swapped in whole. It may be deleted and made
 /// again, or be a symbolic link that is pointed elsewhere.
 ///
 /// ```
@@ -139,14 +139,14 @@ impl WatchBuilder {
         status: &Mutex<Status>,
         mut last: Option<Result<Loaded, LoadError>>,
     ) {
-        while let Some(armed) = signals.next_change() {
+        while let Some(watching) = signals.next_change() {
             let outcome = self.load();
-            // What was read during another change may be half of each.
+            // If the folder changed again while it was read, the result may mix both states, so it is discarded.
             if !signals.has_pending() && last.as_ref() != Some(&outcome) {
                 self.publish(status, outcome.clone().map_err(Into::into));
                 last = Some(outcome);
             }
-            if let Err(error) = armed {
+            if let Err(error) = watching {
                 self.publish(status, Err(system(error)));
                 last = None;
             }
@@ -163,11 +163,11 @@ impl WatchBuilder {
         match outcome {
             Ok((skills, warnings)) => {
                 *lock(status) = Status { skills: skills.clone(), error: None };
-                contain(|| (self.on_reload)(&skills, &warnings));
+                ignore_panic(|| (self.on_reload)(&skills, &warnings));
             }
             Err(error) => {
                 lock(status).error = Some(error.clone());
-                contain(|| (self.on_error)(&error));
+                ignore_panic(|| (self.on_error)(&error));
             }
         }
     }
@@ -179,8 +179,8 @@ impl fmt::Debug for WatchBuilder {
     }
 }
 
-/// The panic hook has reported a callback's panic. Ending the thread too would leave the set stale for good.
-fn contain(callback: impl FnOnce()) {
+/// Ignores a callback's panic, which the panic hook has reported. If it ended the thread, reloads would stop.
+fn ignore_panic(callback: impl FnOnce()) {
     let _ = panic::catch_unwind(AssertUnwindSafe(callback));
 }
 

@@ -1,4 +1,4 @@
-//! Tells when a folder has changed and come to rest.
+//! Detects changes to a folder, and waits until they have stopped.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,15 +9,16 @@ use std::time::{Duration, SystemTime};
 
 use notify::{Config, ErrorKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-/// How long the folder must be still.
-const REST: Duration = Duration::from_millis(100);
+/// How long the folder must go without a change before it is read.
+const DEBOUNCE: Duration = Duration::from_millis(100);
 
-/// How often to look where the path leads. No event tells that a folder has appeared, or a link above it moved.
-const GLANCE: Duration = Duration::from_millis(250);
+/// How often the path is resolved again. No event reports that the folder has appeared, or that a link above it has
+/// changed.
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 pub(super) struct Signals {
     path: PathBuf,
-    /// What `watcher` is on.
+    /// The folder that `watcher` watches.
     target: Option<Target>,
     watcher: Option<RecommendedWatcher>,
     sender: SyncSender<()>,
@@ -42,29 +43,30 @@ impl Drop for Stop {
 
 impl Signals {
     pub(super) fn new(path: &Path) -> io::Result<(Self, Stop)> {
-        // One waiting event says as much as a million.
+        // Events carry no data, so one queued event is enough.
         let (sender, events) = mpsc::sync_channel(1);
         let stop = Stop(Arc::default(), sender.clone());
         let (path, is_stopped) = (path.to_owned(), Arc::clone(&stop.0));
         let mut signals =
             Self { path, target: None, watcher: None, sender, events, is_pending: false, is_stopped };
-        signals.arm()?;
+        signals.rewatch()?;
         Ok((signals, stop))
     }
 
-    /// Waits for a change and the rest after it, and says whether the next can be seen. `None` once stopped.
+    /// Waits until the folder has changed and gone quiet. Gives an error if it could not be watched again, and `None`
+    /// once stopped.
     pub(super) fn next_change(&mut self) -> Option<io::Result<()>> {
         while !self.is_pending {
-            self.is_pending = self.wait(GLANCE)? || self.locate() != self.target;
+            self.is_pending = self.wait(POLL_INTERVAL)? || self.locate() != self.target;
         }
         loop {
-            while self.wait(REST)? {}
+            while self.wait(DEBOUNCE)? {}
             let target = self.target.take();
-            let armed = self.arm();
-            // A folder that is new to the watcher may be in the middle of being filled.
+            let watching = self.rewatch();
+            // A newly watched folder may still be being filled, so wait for another quiet period.
             if self.target == target {
                 self.is_pending = false;
-                return Some(armed);
+                return Some(watching);
             }
         }
     }
@@ -86,12 +88,12 @@ impl Signals {
         Some((real, made))
     }
 
-    /// Watches afresh, since a watch stays with a folder that has been moved or deleted.
-    fn arm(&mut self) -> io::Result<()> {
+    /// Starts a new watch, since the old one follows its folder when that is moved or deleted.
+    fn rewatch(&mut self) -> io::Result<()> {
         self.target = self.locate();
         let Some((real, _)) = &self.target else { return Ok(()) };
         let sender = self.sender.clone();
-        // Reading is left out, or each reload would cause the next.
+        // Read events are ignored, or each reload would trigger the next.
         let config = Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
         let on_event = move |_| {
             let _ = sender.try_send(());

@@ -1,4 +1,4 @@
-//! Puts a skill together out of sight.
+//! Writes a skill to a temporary folder, and renames it into place.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -9,11 +9,11 @@ use skills_format::path::{INSTALL_RECORD, SKILL_FILE};
 use super::record::Record;
 use crate::Skill;
 
-/// The folder in which a skill is put together, on the same file system as its target. The loader leaves it out.
-pub(super) struct Workshop(PathBuf);
+/// A temporary folder on the same file system as the install's target. The loader ignores its name.
+pub(super) struct Staging(PathBuf);
 
-impl Workshop {
-    /// Clears away what a crash left.
+impl Staging {
+    /// Removes any staging folder that a crashed install left behind.
     pub(super) fn open(root: &Path) -> io::Result<Self> {
         let path = root.join(INSTALL_RECORD);
         match fs::remove_dir_all(&path) {
@@ -41,7 +41,7 @@ impl Workshop {
     }
 }
 
-impl Drop for Workshop {
+impl Drop for Staging {
     fn drop(&mut self) {
         let _ = fs::remove_dir_all(&self.0);
     }
