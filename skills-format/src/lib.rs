@@ -9,6 +9,7 @@
 pub mod governance;
 pub mod limits;
 pub mod name;
+pub mod pack;
 pub mod path;
 pub mod record;
 pub mod suggest;

@@ -1,11 +1,10 @@
 //! A skill's text fields, packed into one string.
 //!
-//! The compiler's time follows the number of expressions, not their size, so an embedded skill carries one
-//! literal in place of a dozen strings and slices. Skills built in code or loaded at run time use the same
-//! form, which leaves a single implementation of every accessor.
+//! An embedded skill points at its record in a pack, and allocates nothing for its dozen strings and lists. Skills
+//! built in code or loaded at run time use the same form, which leaves a single implementation of every accessor.
 //!
-//! A record is a run of `<tag><length>:<text>` entries, as in `n7:weathert3:web`. It is never stored, so the
-//! format may change with any release.
+//! A record is a run of `<tag><length>:<text>` entries, as in `n7:weathert3:web`. No other version reads it, so
+//! the format may change with any release.
 
 use std::fmt::Write;
 use std::iter;

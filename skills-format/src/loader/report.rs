@@ -3,7 +3,7 @@
 use super::diagnostic::{Diagnostic, Severity};
 use super::finding::{Finding, Phrase};
 use super::inspection::{InspectedFolder, Inspection, inspect};
-use super::options::{Level, Levels, Options};
+use super::options::{Level, Levels, Options, Untracked};
 use super::rule::Rule;
 use super::skill::CheckedSkill;
 use super::tree::Tree;
@@ -68,7 +68,7 @@ impl Inspection {
             general.push(too_large());
             report.rejected.extend(folders.drain(..).map(|folder| folder.name));
         }
-        general.extend((options.untracked && found_any).then(untracked));
+        general.extend(options.untracked.filter(|_| found_any).map(untracked));
         report.diagnostics = diagnose(general);
 
         for folder in &mut folders {
@@ -108,9 +108,17 @@ fn too_large() -> Finding {
     Finding::new(Rule::TooLarge, message, help).about("")
 }
 
-fn untracked() -> Finding {
-    let message = "this crate has no build script, so Cargo will not notice a file added here";
-    let help = "add a `build.rs` whose `main` prints `cargo::rerun-if-changed=` and the macro's path";
+fn untracked(cause: Untracked) -> Finding {
+    let (message, help) = match cause {
+        Untracked::NoBuildScript => (
+            "this crate has no build script, so Cargo will not notice a file added here",
+            "add a `build.rs` whose `main` prints `cargo::rerun-if-changed=` and the macro's path",
+        ),
+        Untracked::NotPacked => (
+            "the build script packs other trees but not this one, so Cargo may miss a file added here",
+            "call `skills_build::pack` with the macro's path too",
+        ),
+    };
     Finding::new(Rule::UntrackedDirectory, message, help).about("")
 }
 

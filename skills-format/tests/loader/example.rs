@@ -12,7 +12,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use skills_format::{DiskTree, Level, Options, Report, Rule, check};
+use skills_format::{DiskTree, Level, Options, Report, Rule, Untracked, check};
 use tempfile::TempDir;
 
 /// Checks the example under `heading`, or gives `None` if it needs a shell that this system lacks.
@@ -34,7 +34,8 @@ pub(crate) fn run(rule: Rule, heading: &str) -> Option<Report> {
             _ => panic!("a `{language}` block of {rule} has no path"),
         }
     }
-    options.untracked = folder.path().join("Cargo.toml").exists() && !folder.path().join("build.rs").exists();
+    let has = |file| folder.path().join(file).exists();
+    options.untracked = (has("Cargo.toml") && !has("build.rs")).then_some(Untracked::NoBuildScript);
     Some(check(&DiskTree::shown_as(&folder.path().join(root), Path::new(root)), &options))
 }
 

@@ -3,8 +3,9 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use skills_format::{DiskTree, Options, Report, Rule, Scope};
+use skills_format::{DiskTree, Options, Report, Rule, Scope, Tree};
 
+use super::build_script::BuildScript;
 use super::variant;
 
 /// A checked tree, and where it is.
@@ -12,6 +13,8 @@ use super::variant;
 pub(super) struct Loaded {
     pub(super) root: PathBuf,
     pub(super) report: Report,
+    /// The path of the pack that holds the skills. If there is one, the report has only their names and descriptions.
+    pub(super) pack_file: Option<String>,
 }
 
 impl Loaded {
@@ -41,24 +44,16 @@ pub(super) fn load(path: &str, options: &Options, is_catalog: bool) -> Loaded {
         Ok(relative) => relative,
         Err(_) => &root,
     };
+    let build_script = BuildScript::of_this_package();
     let options = Options {
         variant: is_catalog.then_some(variant::name),
-        untracked: !has_build_script(),
+        untracked: build_script.untracked(&root),
         ..options.clone()
     };
-    Loaded { report: skills_format::check(&DiskTree::shown_as(&root, label), &options), root }
-}
-
-/// A nested `cargo` can inherit another package's `OUT_DIR`, so it must have this one's name in it.
-fn has_build_script() -> bool {
-    let (Some(out_dir), Ok(package)) = (env::var_os("OUT_DIR"), env::var("CARGO_PKG_NAME")) else {
-        return false;
-    };
-    let is_hash = |text: &str| text.bytes().all(|byte| byte.is_ascii_hexdigit());
-    Path::new(&out_dir)
-        .iter()
-        .rev()
-        .take(3)
-        .filter_map(|name| name.to_str()?.strip_prefix(&package))
-        .any(|rest| rest.is_empty() || rest.strip_prefix('-').is_some_and(is_hash))
+    let tree = DiskTree::shown_as(&root, label);
+    let packed = build_script.pack(&root).and_then(|pack| {
+        Some((pack.report(tree.label(), &options)?, Some(pack.pack_file().to_str()?.to_owned())))
+    });
+    let (report, pack_file) = packed.unwrap_or_else(|| (skills_format::check(&tree, &options), None));
+    Loaded { root, report, pack_file }
 }

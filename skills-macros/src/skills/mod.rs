@@ -1,5 +1,6 @@
 //! `skills!`: parse the options, load the tree, expand to static data.
 
+mod build_script;
 mod catalog;
 mod data;
 mod input;

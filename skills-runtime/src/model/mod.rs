@@ -1,6 +1,7 @@
 //! The data that everything else works on, the same whether it is embedded, built in code or loaded.
 
 pub(crate) mod bindings;
+pub(crate) mod embedded;
 mod error;
 mod resource;
 pub(crate) mod set;

@@ -8,6 +8,7 @@ use skills_format::name::normalized;
 
 use crate::model::Erased;
 use crate::model::bindings::{self, Bindings};
+use crate::model::embedded::Embedded;
 use crate::model::shared::Shared;
 use crate::{Skill, SkillError};
 
@@ -22,7 +23,7 @@ pub struct SkillSet {
 
 /// What the clones of a set share.
 pub struct Contents {
-    pub(crate) skills: Shared<[Skill]>,
+    skills: Skills,
     /// Those of every skill that is, or once was, in the set.
     pub(crate) bindings: Bindings,
     /// The search index, once the set has been searched.
@@ -30,8 +31,17 @@ pub struct Contents {
     pub(crate) index: OnceLock<Box<Erased>>,
 }
 
+enum Skills {
+    Own(Vec<Skill>),
+    Embedded(&'static Embedded),
+}
+
 impl Contents {
-    pub(crate) const fn new(skills: Shared<[Skill]>, bindings: Bindings) -> Self {
+    pub(crate) const fn embedded(embedded: &'static Embedded) -> Self {
+        Self::new(Skills::Embedded(embedded), Shared::Static(embedded.bindings))
+    }
+
+    const fn new(skills: Skills, bindings: Bindings) -> Self {
         Self { skills, bindings, index: OnceLock::new() }
     }
 }
@@ -60,7 +70,7 @@ impl SkillSet {
     /// The caller has made sure that the names are distinct.
     pub(crate) fn of(mut skills: Vec<Skill>, bindings: Bindings) -> Self {
         skills.sort_by(|a, b| a.name().cmp(b.name()));
-        Self { contents: Shared::new(Contents::new(Shared::new(skills), bindings)), name: None }
+        Self { contents: Shared::new(Contents::new(Skills::Own(skills), bindings)), name: None }
     }
 
     /// Gives the set a name, for the program's own use. Sets derived from it keep the name.
@@ -132,7 +142,10 @@ impl SkillSet {
     }
 
     pub(crate) fn as_slice(&self) -> &[Skill] {
-        &self.contents.skills
+        match &self.contents.skills {
+            Skills::Own(skills) => skills,
+            Skills::Embedded(embedded) => embedded.skills(),
+        }
     }
 
     pub(crate) fn position(&self, name: &str) -> Option<usize> {

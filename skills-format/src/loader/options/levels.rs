@@ -64,6 +64,11 @@ impl Levels {
         (Self(settings), problems)
     }
 
+    /// Whether any setting is for `rule`.
+    pub(crate) fn is_set(&self, rule: Rule) -> bool {
+        self.0.iter().any(|setting| setting.rule == rule)
+    }
+
     /// The level of `rule` for the skill that goes by `names`.
     ///
     /// A setting for that skill beats one for all, and otherwise the stricter wins, so order never matters.

@@ -25,8 +25,8 @@ pub struct Options {
     pub guardrails: Option<Vec<String>>,
     /// Gives a skill's enum variant, where those must be distinct as well as names.
     pub variant: Option<fn(&str) -> String>,
-    /// Whether the tree is embedded by a crate whose build would miss an added file.
-    pub untracked: bool,
+    /// Set if the tree is embedded by a crate whose build would miss an added file.
+    pub untracked: Option<Untracked>,
     /// How much of each skill is looked at.
     pub scope: Scope,
     /// The path or name of a folder. If given, only its skill is checked, and nothing else is reported.
@@ -35,6 +35,15 @@ pub struct Options {
     pub may_be_empty: bool,
     /// Whether a root that does not exist is an empty tree.
     pub may_be_missing: bool,
+}
+
+/// Why Cargo does not watch a tree.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Untracked {
+    /// The crate has no build script.
+    NoBuildScript,
+    /// Its build script packs other trees only.
+    NotPacked,
 }
 
 /// How much of a skill the loader looks at.

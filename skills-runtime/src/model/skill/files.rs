@@ -4,6 +4,7 @@ use std::ops::{Deref, Range};
 use std::ptr;
 
 use crate::Resource;
+use crate::model::embedded::Embedded;
 use crate::model::shared::Shared;
 
 /// Sorted by path.
@@ -11,10 +12,7 @@ use crate::model::shared::Shared;
 pub(crate) enum Files {
     Own(Shared<[Resource]>),
     /// A skill's share of the files that the macro embedded.
-    ///
-    /// Data that a `static` points to is compiled again whenever anything in its module changes. Behind a function
-    /// of this crate it has a codegen unit of its own, which is reused until one of these files changes.
-    Embedded(fn() -> &'static [Resource], Range<usize>),
+    Embedded(&'static Embedded, Range<usize>),
 }
 
 impl Deref for Files {
@@ -23,7 +21,7 @@ impl Deref for Files {
     fn deref(&self) -> &[Resource] {
         match self {
             Self::Own(files) => files,
-            Self::Embedded(all, share) => &all()[share.clone()],
+            Self::Embedded(all, share) => &all.resources()[share.clone()],
         }
     }
 }

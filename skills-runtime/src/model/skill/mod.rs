@@ -27,7 +27,7 @@ use crate::{Resource, SkillGovernance};
 pub struct Skill {
     /// The text fields, packed as [`record`] describes.
     pub(crate) record: Shared<str>,
-    /// Bytes, since the compiler takes much longer to include a string.
+    /// Bytes, so that an embedded file is checked for UTF-8 only when it is read.
     pub(crate) source: Shared<[u8]>,
     pub(crate) body: Range<usize>,
     pub(crate) resources: Files,

@@ -1,6 +1,7 @@
 //! Programs outside the workspace, built by Cargo.
 
 mod package;
+mod packs;
 mod parity;
 mod rebuilds;
 mod trees;

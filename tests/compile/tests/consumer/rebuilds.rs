@@ -8,27 +8,22 @@ const MAIN: &str = r#"fn main() {
     }
 }"#;
 
-fn write_skill(package: &Package, name: &str, body: &str) {
-    package
-        .write(&format!("skills/{name}/SKILL.md"), format!("---\nname: {name}\ndescription: x\n---\n{body}"));
-}
-
 #[test]
 fn edits_are_noticed_and_a_build_script_adds_new_files() {
     let package = Package::new("consumer");
     package.write("src/main.rs", MAIN);
 
-    write_skill(&package, "a", "first");
+    package.write_skill("skills/a", "first");
     let (printed, messages) = package.run();
     assert_eq!(printed, "a=first;", "{messages}");
     assert!(messages.starts_with("warning") && messages.contains("[untracked-directory]"), "{messages}");
 
-    write_skill(&package, "a", "the second");
+    package.write_skill("skills/a", "the second");
     assert_eq!(package.run().0, "a=the second;");
 
     package.write("build.rs", r#"fn main() { println!("cargo::rerun-if-changed=skills"); }"#);
     assert_eq!(package.run().1, "");
-    write_skill(&package, "b", "added");
+    package.write_skill("skills/b", "added");
     assert_eq!(package.run().0, "a=the second;b=added;");
 }
 
@@ -36,19 +31,29 @@ fn edits_are_noticed_and_a_build_script_adds_new_files() {
 #[cfg(target_os = "linux")]
 #[test]
 fn two_builds_in_different_folders_give_the_same_program() {
-    let build = |order: Vec<u32>| {
+    let build = |is_packed: bool, order: Vec<u32>| {
         let package = Package::new("twice");
         package.write("src/main.rs", MAIN);
+        if is_packed {
+            package.pack(["skills"]);
+        }
         for number in order {
-            write_skill(&package, &format!("s{number}"), "Saved\r\non Windows");
+            package.write_skill(&format!("skills/s{number}"), "Saved\r\non Windows");
             package.write(&format!("skills/s{}/{number}.txt", number % 3), format!("resource {number}."));
         }
         assert!(package.cargo(&["clean", "--package", "twice"]).status.success());
         assert!(package.run().0.starts_with("s0=Saved\non Windows;s1="));
-        std::fs::read(concat!(env!("CARGO_TARGET_TMPDIR"), "/consumer/debug/twice")).unwrap()
+        assert_eq!(package.included() == ["pack"], is_packed);
+
+        let program = std::fs::read(package.program()).unwrap();
+        let text = String::from_utf8_lossy(&program);
+        assert!(text.contains("resource 39.") && !text.contains(package.join("").to_str().unwrap()));
+        program
     };
-    // There are enough skills for the loader to use threads, and a folder may list them as they were made.
-    let (first, second) = (build((0..40).collect()), build((0..40).rev().collect()));
-    assert!(String::from_utf8_lossy(&first).contains("resource 39."));
-    assert!(first == second, "the programs differ");
+    for is_packed in [false, true] {
+        // There are enough skills for the loader to use threads, and a folder may list them as they were made.
+        let (first, second) =
+            (build(is_packed, (0..40).collect()), build(is_packed, (0..40).rev().collect()));
+        assert!(first == second, "the programs differ");
+    }
 }

@@ -44,9 +44,24 @@ pub(crate) struct Case {
 
 impl Case {
     pub(crate) fn macro_call(&self) -> String {
+        format!("skills_runtime::skills!({})", self.arguments())
+    }
+
+    /// The `enum` form, with some of the tools that the trees name and none of their guardrails.
+    pub(crate) fn enum_call(&self) -> String {
+        let bindings =
+            r#"tools = ["Read", "Dash"], guardrails = [], warn = ["unknown-tool", "unknown-guardrail"]"#;
+        format!("{{ skills_runtime::skills!(enum Catalog = {}, {bindings}); }}", self.arguments())
+    }
+
+    pub(crate) fn has_globs(&self) -> bool {
+        self.options.iter().any(|(key, _)| matches!(*key, "include" | "exclude"))
+    }
+
+    fn arguments(&self) -> String {
         let options: Vec<_> =
             self.options.iter().map(|(key, value)| format!(", {key} = [{value:?}]")).collect();
-        format!("skills_runtime::skills!({:?}{})", self.tree, options.concat())
+        format!("{:?}{}", self.tree, options.concat())
     }
 
     pub(crate) fn loader(&self) -> String {

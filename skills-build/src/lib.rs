@@ -1,0 +1,43 @@
+//! Checks and packs a tree of skills in a build script, so that `skills!` costs a rebuild almost nothing.
+//!
+//! On its own, the macro of [`skills-runtime`](https://docs.rs/skills-runtime) checks and includes every file of a
+//! tree each time that its crate is compiled. Add this crate under `[build-dependencies]`, and give [`pack`] the
+//! macro's path:
+//!
+//! ```no_run
+//! // In the `main` of `build.rs`:
+//! skills_build::pack("skills");
+//! ```
+
+use std::path::Path;
+
+use skills_format::pack::Location;
+
+/// Checks the tree at `path` whenever it changes, and leaves one file in `OUT_DIR` for `skills!` to include.
+///
+/// The path is relative to the crate's `Cargo.toml`, as the macro's is. Call this once for each tree: it also tells
+/// Cargo to watch the tree, and the macro warns of any other that the crate embeds.
+///
+/// A pack changes the speed and nothing else. This function reports no problem with the tree, not even that it is
+/// missing: the macro does, under its own options. A call that the pack cannot serve, such as one with `exclude`,
+/// reads the tree as it would without it.
+///
+/// Once a build script names anything to watch, Cargo no longer runs it for a change to any other file. So a script
+/// that reads other files must print `cargo::rerun-if-changed` for those.
+///
+/// # Panics
+/// Outside a build script, or if `OUT_DIR` cannot be written to.
+#[track_caller]
+pub fn pack(path: impl AsRef<Path>) {
+    let location = Location::of(path.as_ref())
+        .expect("`skills_build::pack` belongs in a build script, for which Cargo sets `OUT_DIR`");
+    // Cargo reads lines of UTF-8, so it cannot be told of any other path.
+    let Some(root) = location.root().to_str().filter(|root| !root.contains('\n')) else { return };
+
+    if let Err(error) = location.write() {
+        panic!("cannot write the pack of `{root}` to `{}`: {error}", location.pack_file().display());
+    }
+    // With the absolute path, Cargo also runs the script again once the package has moved.
+    println!("cargo::rerun-if-changed={root}");
+    println!("cargo::rustc-env={}={root}", location.variable());
+}

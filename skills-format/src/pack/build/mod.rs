@@ -1,0 +1,87 @@
+//! The build script's side of a pack, and the macro's.
+//!
+//! The script runs the loader's first step, [`inspect`], and stores the outcome beside the pack. The macro runs the
+//! second, [`Inspection::judge`], on that. So its diagnostics come from the same code as without a pack.
+
+mod location;
+mod stored;
+mod write;
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+
+pub use self::location::Location;
+use self::stored::Stored;
+pub use self::write::{file_paths, tables};
+use super::bytes::{Reader, Writer};
+use crate::loader::Levels;
+use crate::{DiskTree, Inspection, Level, Options, Report, Rule, inspect};
+
+/// The rules that a pack leaves at their default level, so that it cannot serve a call that sets another.
+/// `symlink-escape` decides which files are read.
+const FIXED_RULES: [Rule; 1] = [Rule::SymlinkEscape];
+
+impl Location {
+    /// Checks the tree and writes its pack. A tree that no call could embed gets none.
+    ///
+    /// # Errors
+    /// If a file cannot be written.
+    pub fn write(&self) -> io::Result<()> {
+        // The findings go first and come back last, so they never stand beside another tree's pack.
+        fs::write(self.findings_file(), [])?;
+
+        let tree = DiskTree::new(self.root());
+        let inspection = inspect(&tree, &with_every_rule_at(Level::Warn));
+        let mut findings = Writer::with_header();
+        inspection.write(&mut findings);
+
+        let report = inspection.judge("", &with_every_rule_at(Level::Allow));
+        let pack = if report.has_errors() { None } else { write::whole(&report.skills, &tree) };
+        let Some(pack) = pack else { return Ok(()) };
+        findings.number(pack.len());
+        write_if_changed(&self.pack_file(), &pack)?;
+        fs::write(self.findings_file(), findings.0)
+    }
+
+    /// The report that reading the tree would give, if the pack can serve a call with these `options`.
+    ///
+    /// Its skills have only their names and descriptions. The tree's root is shown as `label`.
+    pub fn report(&self, label: &str, options: &Options) -> Option<Report> {
+        let (levels, _) = Levels::new(options);
+        let has_globs = !options.include.is_empty() || !options.exclude.is_empty();
+        if has_globs || FIXED_RULES.iter().any(|&rule| levels.is_set(rule)) {
+            return None;
+        }
+        let findings = fs::read(self.findings_file()).ok()?;
+        let mut findings = Reader::after_header(&findings)?;
+        let inspection = Inspection::read(&mut findings)?;
+        if !is_pack_of_length(&self.pack_file(), findings.number()?).ok()? {
+            return None;
+        }
+        // Some errors are mended in ways that Cargo does not notice, such as a change of permissions. Reading the
+        // tree again keeps them from outliving their cause, and costs only a build that fails.
+        Some(inspection.judge(label, options)).filter(|report| !report.has_errors())
+    }
+}
+
+/// Options that set `level` for every rule that a call can set it for.
+fn with_every_rule_at(level: Level) -> Options {
+    let is_free = |rule: &&Rule| rule.default_level() != Level::Forbid && !FIXED_RULES.contains(rule);
+    let levels = Rule::ALL.iter().filter(is_free).map(|rule| (level, rule.to_string())).collect();
+    Options { levels, ..Options::default() }
+}
+
+/// A build script runs again for a change to any of its trees, and most of its packs are then as they were.
+fn write_if_changed(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    let has_length = fs::metadata(file).is_ok_and(|metadata| metadata.len() == bytes.len() as u64);
+    if has_length && fs::read(file)? == bytes { Ok(()) } else { fs::write(file, bytes) }
+}
+
+/// Whether `file` has this version's header and all its bytes.
+fn is_pack_of_length(file: &Path, length: usize) -> io::Result<bool> {
+    let mut file = File::open(file)?;
+    let mut header = Writer::with_header().0;
+    file.read_exact(&mut header)?;
+    Ok(Reader::after_header(&header).is_some() && file.metadata()?.len() == length as u64)
+}

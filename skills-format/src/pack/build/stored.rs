@@ -1,0 +1,158 @@
+//! Stores an [`Inspection`], for the macro to judge without reading the tree.
+
+use std::ops::Range;
+
+use crate::governance::SkillGovernance;
+use crate::pack::bytes::{Reader, Writer};
+use crate::record::Fields;
+use crate::{
+    CheckedSkill, Finding, InspectedFolder, Inspection, Mention, Mentions, Part, Phrase, Place, Position,
+    Rule,
+};
+
+/// A value that the build script writes and the macro reads back.
+pub(super) trait Stored: Sized {
+    fn write(&self, to: &mut Writer);
+    fn read(from: &mut Reader<'_>) -> Option<Self>;
+}
+
+/// Stores the listed fields of each struct. Those after `;` are left out, and read back as their default.
+macro_rules! stored_structs {
+    ($($name:ty { $($field:tt),* $(; $($omitted:ident),*)? })*) => {$(
+        impl Stored for $name {
+            fn write(&self, to: &mut Writer) {
+                $(self.$field.write(to);)*
+            }
+
+            fn read(from: &mut Reader<'_>) -> Option<Self> {
+                Some(Self { $($field: Stored::read(from)?,)* $($($omitted: Default::default(),)*)? })
+            }
+        }
+    )*};
+}
+
+stored_structs! {
+    Inspection { findings, folders, skipped, is_too_large }
+    InspectedFolder { name, skill, findings }
+    Finding { rule, name, folder_name, message, help, place, related; fix }
+    Phrase { 0 }
+    Place { path, position }
+    Position { line, column, excerpt, mark }
+    Mentions { tools, guardrails }
+    Mention { name, span }
+    Range<usize> { start, end }
+}
+
+/// Only what [`Inspection::judge`] and the macro's enum need is kept. The pack has the rest.
+impl Stored for CheckedSkill {
+    fn write(&self, to: &mut Writer) {
+        let frontmatter = &self.source[..self.body.start];
+        for text in [&self.fields.name, &self.fields.description, &self.folder, &self.file, frontmatter] {
+            to.bytes(text);
+        }
+        self.name_span.write(to);
+        self.mentions.write(to);
+    }
+
+    fn read(from: &mut Reader<'_>) -> Option<Self> {
+        Some(Self {
+            fields: Fields {
+                name: Stored::read(from)?,
+                description: Stored::read(from)?,
+                ..Fields::default()
+            },
+            folder: Stored::read(from)?,
+            file: Stored::read(from)?,
+            source: Stored::read(from)?,
+            name_span: Stored::read(from)?,
+            mentions: Stored::read(from)?,
+            body: 0..0,
+            governance: SkillGovernance::new(),
+            resources: Vec::new(),
+        })
+    }
+}
+
+impl Stored for Part {
+    fn write(&self, to: &mut Writer) {
+        let (kind, text) = match self {
+            Self::Text(text) => (0, text.as_str()),
+            Self::Path(path) => (1, path.as_str()),
+            Self::Option(name) => (2, name.as_str()),
+            Self::RootBase => (3, ""),
+        };
+        to.number(kind);
+        to.bytes(text);
+    }
+
+    fn read(from: &mut Reader<'_>) -> Option<Self> {
+        match (from.number()?, String::read(from)?) {
+            (0, text) => Some(Self::Text(text)),
+            (1, path) => Some(Self::Path(path)),
+            (2, name) => Some(Self::Option(name)),
+            (3, _) => Some(Self::RootBase),
+            _ => None,
+        }
+    }
+}
+
+impl Stored for Rule {
+    fn write(&self, to: &mut Writer) {
+        // `Rule::ALL` is in the order of the variants.
+        to.number(*self as usize);
+    }
+
+    fn read(from: &mut Reader<'_>) -> Option<Self> {
+        Self::ALL.get(from.number()?).copied()
+    }
+}
+
+impl Stored for usize {
+    fn write(&self, to: &mut Writer) {
+        to.number(*self);
+    }
+
+    fn read(from: &mut Reader<'_>) -> Option<Self> {
+        from.number()
+    }
+}
+
+impl Stored for bool {
+    fn write(&self, to: &mut Writer) {
+        to.number((*self).into());
+    }
+
+    fn read(from: &mut Reader<'_>) -> Option<Self> {
+        Some(from.number()? != 0)
+    }
+}
+
+impl Stored for String {
+    fn write(&self, to: &mut Writer) {
+        to.bytes(self);
+    }
+
+    fn read(from: &mut Reader<'_>) -> Option<Self> {
+        from.text().map(str::to_owned)
+    }
+}
+
+impl<T: Stored> Stored for Option<T> {
+    fn write(&self, to: &mut Writer) {
+        to.list(self.as_slice(), |to, value| value.write(to));
+    }
+
+    fn read(from: &mut Reader<'_>) -> Option<Self> {
+        if bool::read(from)? { T::read(from).map(Some) } else { Some(None) }
+    }
+}
+
+impl<T: Stored> Stored for Vec<T> {
+    fn write(&self, to: &mut Writer) {
+        to.list(self, |to, item| item.write(to));
+    }
+
+    fn read(from: &mut Reader<'_>) -> Option<Self> {
+        from.list(T::read)
+    }
+}

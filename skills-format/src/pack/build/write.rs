@@ -1,0 +1,57 @@
+//! Writes checked skills as a pack.
+
+use crate::pack::bytes::Writer;
+use crate::{CheckedResource, CheckedSkill, Tree, governance, path};
+
+/// The header and the tables, for [`Pack::with_files`](crate::pack::Pack::with_files).
+pub fn tables(skills: &[CheckedSkill]) -> Vec<u8> {
+    let (mut skill_table, mut resource_table) = (Writer::default(), Writer::default());
+    skill_table.list(skills, |row, skill| {
+        row.bytes(skill.fields.pack());
+        row.list(&Vec::from_iter(governance::entries(skill.governance)), |row, (key, value)| {
+            row.bytes(key);
+            row.bytes(value);
+        });
+        for number in [skill.body.start, skill.body.end, skill.resources.len(), skill.source.len()] {
+            row.number(number);
+        }
+    });
+    resource_table.list(&Vec::from_iter(resources(skills)), |row, (_, resource)| {
+        row.bytes(&resource.path);
+        row.number(resource.is_executable.into());
+        row.number(size(resource));
+    });
+
+    let mut pack = Writer::with_header();
+    pack.bytes(skill_table.0);
+    pack.bytes(resource_table.0);
+    pack.0
+}
+
+/// The files that go with the [`tables`], in their order, as paths from the tree's root.
+pub fn file_paths(skills: &[CheckedSkill]) -> impl Iterator<Item = String> {
+    let resources = resources(skills).map(|(skill, resource)| path::join(&skill.folder, &resource.path));
+    skills.iter().map(|skill| skill.file.clone()).chain(resources)
+}
+
+/// The whole pack, or `None` if a file of `tree` is no longer as it was checked.
+pub(super) fn whole(skills: &[CheckedSkill], tree: &dyn Tree) -> Option<Vec<u8>> {
+    let mut pack = Writer(tables(skills));
+    pack.number(skills.iter().map(|skill| skill.source.len()).sum());
+    for skill in skills {
+        pack.0.extend_from_slice(skill.source.as_bytes());
+    }
+    pack.number(resources(skills).map(|(_, resource)| size(resource)).sum());
+    for (skill, resource) in resources(skills) {
+        pack.0.append(&mut skill.read(tree, resource).ok()?);
+    }
+    Some(pack.0)
+}
+
+fn resources(skills: &[CheckedSkill]) -> impl Iterator<Item = (&CheckedSkill, &CheckedResource)> {
+    skills.iter().flat_map(|skill| skill.resources.iter().map(move |resource| (skill, resource)))
+}
+
+fn size(resource: &CheckedResource) -> usize {
+    usize::try_from(resource.size).expect("a resource that passed the checks is at most 64 MiB")
+}

@@ -1,0 +1,132 @@
+//! The pack: checked skills in the form in which a program holds them.
+//!
+//! A pack is a header and four sections, each after its length:
+//!
+//! 1. the table of skills, sorted by name;
+//! 2. the table of their resources, skill by skill;
+//! 3. the content of each `SKILL.md`;
+//! 4. the content of each resource.
+//!
+//! `skills_build::pack` writes all four to one file. Without it the macro writes the tables alone, and has the
+//! compiler include each file. The format is private: the header holds this crate's version, and no other is read.
+
+#[cfg(feature = "loader")]
+mod build;
+mod bytes;
+
+use std::ops::Range;
+
+#[cfg(feature = "loader")]
+pub use self::build::{Location, file_paths, tables};
+use self::bytes::Reader;
+use crate::governance::{Key, SkillGovernance};
+
+/// The bytes of a pack, which are read only when asked for.
+#[derive(Debug, Clone, Copy)]
+pub struct Pack<'a> {
+    bytes: &'a [u8],
+    /// The contents, if they are not in `bytes`.
+    files: Option<&'a [&'a [u8]]>,
+}
+
+/// A row of the table of skills.
+#[derive(Debug, Clone)]
+pub struct PackedSkill<'a> {
+    /// The text fields, as [`record`](crate::record) describes them.
+    pub record: &'a str,
+    /// The limits.
+    pub governance: SkillGovernance,
+    /// The `SKILL.md`.
+    pub source: &'a [u8],
+    /// The bytes of `source` that are the instructions.
+    pub body: Range<usize>,
+    /// Its rows in the table of resources.
+    pub resources: Range<usize>,
+}
+
+/// A row of the table of resources.
+#[derive(Debug, Clone, Copy)]
+pub struct PackedResource<'a> {
+    /// The path from the skill's folder.
+    pub path: &'a str,
+    /// Whether it is executable.
+    pub is_executable: bool,
+    /// The content.
+    pub bytes: &'a [u8],
+}
+
+impl<'a> Pack<'a> {
+    /// A pack that holds the contents of its files.
+    pub const fn whole(bytes: &'a [u8]) -> Self {
+        Self { bytes, files: None }
+    }
+
+    /// A pack's tables, and beside them the content of each `SKILL.md` and then of each resource.
+    pub const fn with_files(tables: &'a [u8], files: &'a [&'a [u8]]) -> Self {
+        Self { bytes: tables, files: Some(files) }
+    }
+
+    /// What `make` gives for each skill, or `None` if this is not a pack of this version.
+    pub fn skills<T>(self, mut make: impl FnMut(PackedSkill<'a>) -> T) -> Option<Vec<T>> {
+        let [mut skills, _] = self.tables()?;
+        let mut next_resource = 0_usize;
+        skills.rows.list(|row| {
+            let (record, governance, body) = (row.text()?, read_limits(row)?, row.number()?..row.number()?);
+            let resources = next_resource..next_resource.checked_add(row.number()?)?;
+            next_resource = resources.end;
+            let source = skills.contents.next(row.number()?)?;
+            Some(make(PackedSkill { record, governance, source, body, resources }))
+        })
+    }
+
+    /// What `make` gives for each resource, or `None` if this is not a pack of this version.
+    pub fn resources<T>(self, mut make: impl FnMut(PackedResource<'a>) -> T) -> Option<Vec<T>> {
+        let [_, mut resources] = self.tables()?;
+        resources.rows.list(|row| {
+            let (path, is_executable) = (row.text()?, row.number()? != 0);
+            let bytes = resources.contents.next(row.number()?)?;
+            Some(make(PackedResource { path, is_executable, bytes }))
+        })
+    }
+
+    /// The table of skills and that of resources.
+    fn tables(self) -> Option<[Table<'a>; 2]> {
+        let mut pack = Reader::after_header(self.bytes)?;
+        let rows = [Reader::new(pack.bytes()?), Reader::new(pack.bytes()?)];
+        let contents = match self.files {
+            None => [pack.bytes()?, pack.bytes()?].map(Contents::Joined),
+            Some(files) => {
+                let skill_count = rows[0].clone().number()?;
+                <[_; 2]>::from(files.split_at_checked(skill_count)?).map(Contents::Separate)
+            }
+        };
+        Some([0, 1].map(|index| Table { rows: rows[index].clone(), contents: contents[index] }))
+    }
+}
+
+/// Rows that each stand for one file, and the contents of those files.
+struct Table<'a> {
+    rows: Reader<'a>,
+    contents: Contents<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum Contents<'a> {
+    Joined(&'a [u8]),
+    Separate(&'a [&'a [u8]]),
+}
+
+impl<'a> Contents<'a> {
+    /// Takes the next file, whose row gives its `size`.
+    fn next(&mut self, size: usize) -> Option<&'a [u8]> {
+        match self {
+            Self::Joined(rest) => rest.split_off(..size),
+            Self::Separate(rest) => rest.split_off_first().copied(),
+        }
+    }
+}
+
+fn read_limits(row: &mut Reader<'_>) -> Option<SkillGovernance> {
+    (0..row.number()?)
+        .try_fold(SkillGovernance::new(), |limits, _| Key::named(row.text()?)?.read(limits, row.text()?))
+}

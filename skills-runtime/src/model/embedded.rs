@@ -1,0 +1,53 @@
+//! The skills that one call of the macro put into the program.
+
+use std::sync::OnceLock;
+
+use skills_format::pack::{Pack, PackedResource, PackedSkill};
+
+use super::bindings::Binding;
+use super::shared::Shared::Static;
+use super::skill::Files;
+use crate::{Resource, Skill};
+
+const INVALID: &str = "the macro embeds only a valid pack of this version";
+
+/// A pack, and the values that point into it, which are made on first use.
+///
+/// Making them while compiling would cost each rebuild some time for every file, and each start a relocation.
+#[derive(Debug)]
+pub struct Embedded {
+    pack: fn() -> Pack<'static>,
+    pub(crate) bindings: &'static [Binding],
+    skills: OnceLock<Vec<Skill>>,
+    resources: OnceLock<Vec<Resource>>,
+}
+
+impl Embedded {
+    pub(crate) const fn new(pack: fn() -> Pack<'static>, bindings: &'static [Binding]) -> Self {
+        Self { pack, bindings, skills: OnceLock::new(), resources: OnceLock::new() }
+    }
+
+    /// Sorted by name.
+    pub(super) fn skills(&'static self) -> &'static [Skill] {
+        let skill = |PackedSkill { record, governance, source, body, resources }| Skill {
+            record: Static(record),
+            source: Static(source),
+            body,
+            resources: Files::Embedded(self, resources),
+            governance,
+            bindings: Static(self.bindings),
+            deferred: None,
+        };
+        self.skills.get_or_init(|| (self.pack)().skills(skill).expect(INVALID))
+    }
+
+    /// Those of all the skills in turn.
+    pub(super) fn resources(&self) -> &[Resource] {
+        let resource = |PackedResource { path, is_executable, bytes }| Resource {
+            path: Static(path),
+            bytes: Static(bytes),
+            is_executable,
+        };
+        self.resources.get_or_init(|| (self.pack)().resources(resource).expect(INVALID))
+    }
+}
