@@ -1,6 +1,7 @@
 //! `cargo skills new`.
 
 mod build_script;
+mod manifest;
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -36,7 +37,7 @@ pub(crate) struct New {
     #[arg(short, long, value_name = "TEXT", default_value = DESCRIPTION, hide_default_value = true)]
     description: String,
 
-    /// Also give the crate a `build.rs`, so that Cargo notices added skills and files
+    /// Also give the crate a `build.rs` that packs the skills, so that rebuilds are quick and miss no file
     #[arg(long)]
     build_script: bool,
 }
@@ -46,7 +47,7 @@ impl New {
         // Whatever can be refused is refused before anything is written.
         let skill = self.skill()?;
         self.ensure_room()?;
-        let build_script = self.build_script.then(|| BuildScript::tracking(&self.root)).transpose()?;
+        let build_script = self.build_script.then(|| BuildScript::packing(&self.root)).transpose()?;
 
         let folder = self.root.join(&self.name);
         fs::create_dir_all(&folder).with_context(|| format!("cannot create `{}`", folder.display()))?;

@@ -59,20 +59,48 @@ fn a_refusal_writes_nothing() {
 }
 
 #[test]
-fn a_build_script_tracks_the_tree_from_its_crate() {
+fn a_build_script_packs_the_tree_from_its_crate() {
     let project = Project::new().file("agent/Cargo.toml", MANIFEST);
     project.run(&["new", "a", "--in", "agent/assets/skills", "--build-script"]).exits(0);
     expect![[r#"
-        //! Makes Cargo notice a skill or a file that is added.
+        //! Checks and packs the skills whenever they change.
 
         fn main() {
-            println!("cargo::rerun-if-changed=assets/skills");
+            skills_build::pack("assets/skills");
         }
     "#]]
     .assert_eq(&project.read("agent/build.rs"));
 
     let again = project.run(&["new", "b", "--in", "agent/assets/skills", "--build-script"]).exits(0);
-    assert!(!again.stderr.contains("build.rs"), "{again:?}");
+    assert!(!again.stderr.contains("build.rs") && !again.stderr.contains("Cargo.toml"), "{again:?}");
+    let dependency = format!("[build-dependencies]\nskills-build = \"{}\"\n", env!("CARGO_PKG_VERSION"));
+    assert_eq!(project.read("agent/Cargo.toml"), format!("{MANIFEST}\n{dependency}"));
+}
+
+#[test]
+fn skills_build_comes_from_where_the_runtime_does() {
+    let workspace = "[workspace.dependencies]\nskills-runtime.path = 'clone/skills-runtime'\n";
+    for (shared, runtime, build) in [
+        ("", "skills-runtime = '0.7'", r#""0.7""#),
+        ("", "rt = { package = 'skills-runtime', git = 'u', tag = 't' }", r#"{ git = "u", tag = "t" }"#),
+        (
+            "",
+            "skills-runtime = { path = '/c/skills-runtime/', features = [] }",
+            r#"{ path = "/c/skills-build" }"#,
+        ),
+        ("", "skills-runtime.workspace = true", r#"{ path = "../clone/skills-build" }"#),
+        ("skills-build = '1'", "skills-runtime.workspace = true", "{ workspace = true }"),
+    ] {
+        for line_end in ["\n", "\r\n"] {
+            let manifest = format!("{MANIFEST}\n# Kept.\n[dependencies]\n{runtime}  # As typed.\n");
+            let project = Project::new()
+                .file("Cargo.toml", &format!("{workspace}{shared}"))
+                .file("agent/Cargo.toml", &manifest.replace('\n', line_end));
+            project.run(&["new", "a", "--in", "agent/skills", "--build-script"]).exits(0);
+            let expected = format!("{manifest}\n[build-dependencies]\nskills-build = {build}\n");
+            assert_eq!(project.read("agent/Cargo.toml"), expected.replace('\n', line_end));
+        }
+    }
 }
 
 #[test]
@@ -81,7 +109,7 @@ fn an_existing_build_script_is_left_to_its_author() {
     let project = Project::new()
         .file("Cargo.toml", &format!("{MANIFEST}build = \"make.rs\"\n"))
         .file("make.rs", script);
-    let statement = r#"println!("cargo::rerun-if-changed=skills");"#;
+    let statement = r#"skills_build::pack("skills");"#;
     project.run(&["new", "a", "--build-script"]).exits(0).remarks(statement);
     assert_eq!(project.read("make.rs"), script);
     assert!(!project.path("build.rs").exists());
