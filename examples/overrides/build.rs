@@ -1,5 +1,5 @@
-//! Makes Cargo notice a skill or a file that is added.
+//! Checks and packs the skills whenever they change.
 
 fn main() {
-    println!("cargo::rerun-if-changed=skills");
+    skills_build::pack("skills");
 }

@@ -47,8 +47,9 @@
 ///
 /// # Rebuilds and warnings
 ///
-/// Cargo rebuilds when an embedded file changes. To notice an added file it needs a `build.rs` that prints
-/// `cargo::rerun-if-changed=skills`, and the macro warns if the crate has none.
+/// Cargo rebuilds when an embedded file changes. To notice an added file it needs a `build.rs`, and the macro warns
+/// if the crate has none. Have that call [`skills_build::pack("skills")`](https://docs.rs/skills-build), which also
+/// spares each rebuild the checking of the tree, or just print `cargo::rerun-if-changed=skills`.
 ///
 /// Warnings arrive through the `deprecated` lint, so allowing that hides them and `-D warnings` denies them.
 #[macro_export]

@@ -93,7 +93,8 @@ fn compare_with_loader(package: &Package, cases: &[Case], compiled: &[Vec<String
 /// A diagnostic of the loader's, with its advice as the macro words it.
 fn in_macro_syntax(text: &str) -> String {
     let text = text.replace("`Loader::", "`");
-    let text = text.replace("it starts at the current folder", "the macro's is relative to the crate's `Cargo.toml`");
+    let text = text
+        .replace("it starts at the current folder", "the macro's is relative to the crate's `Cargo.toml`");
     match text.split_once("`.allow(") {
         Some((advice, setting)) => format!("{advice}allow = [{}]", setting.trim_end_matches(")`")),
         None => text,
