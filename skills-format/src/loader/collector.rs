@@ -29,7 +29,7 @@ impl<'a> Collector<'a> {
     }
 
     pub(crate) fn level(&self, rule: Rule) -> Level {
-        self.levels.of(rule, self.name.iter().chain(&self.folder_name).map(String::as_str))
+        self.levels.of(rule, [self.name.as_deref(), self.folder_name.as_deref()])
     }
 
     /// Whether a check for `rule` is worth running.
@@ -37,13 +37,20 @@ impl<'a> Collector<'a> {
         self.level(rule) > Level::Allow
     }
 
-    /// Records a finding about `path`, which starts at the root.
+    /// Records a finding from a check of `path`. It is about that path, unless it names another.
     pub(crate) fn add(&mut self, path: &str, mut finding: Finding) {
         if let Some(fix) = &mut finding.fix {
             path.clone_into(&mut fix.file);
         }
+        finding.place.path.get_or_insert_with(|| path.to_owned());
         let (name, folder_name) = (self.name.clone(), self.folder_name.clone());
-        self.findings.push(Finding { name, folder_name, ..finding.about(path) });
+        self.findings.push(Finding { name, folder_name, ..finding });
+    }
+
+    pub(crate) fn extend(&mut self, path: &str, findings: impl IntoIterator<Item = Finding>) {
+        for finding in findings {
+            self.add(path, finding);
+        }
     }
 
     pub(crate) fn finish(self) -> Vec<Finding> {

@@ -4,11 +4,43 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::collector::Collector;
-use super::finding::{Finding, code};
-use super::rule::Rule;
+use super::rules::{no_skills, unreadable};
 use super::tree::Kind;
-use super::walk::{Child, Folder, Item, Walker, unreadable};
+use super::walk::{Child, Folder, Item, Walker};
 use crate::path::{self, SKILL_FILE};
+
+/// The folders of a tree, down to its skills.
+#[derive(Debug, Default)]
+pub(crate) struct Discovery {
+    /// The included skills, sorted by path.
+    pub(crate) skills: Vec<SkillFolder>,
+    /// The folders above and between skills.
+    pub(crate) others: Vec<PlainFolder>,
+    /// The folders that directly hold a skill, included or not.
+    skill_parents: HashSet<String>,
+}
+
+impl Discovery {
+    pub(crate) fn is_beside_skills(&self, path: &str) -> bool {
+        self.skill_parents.contains(path::parent(path))
+    }
+}
+
+/// A folder that has no `SKILL.md`.
+#[derive(Debug)]
+pub(crate) struct PlainFolder {
+    pub(crate) folder: Folder,
+    pub(crate) children: Vec<Child>,
+    pub(crate) content: Content,
+}
+
+/// The most that a folder holds, at any depth.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Content {
+    Nothing,
+    Files,
+    Skills,
+}
 
 /// A folder that has a `SKILL.md`.
 #[derive(Debug)]
@@ -21,32 +53,17 @@ pub(crate) struct SkillFolder {
     pub(crate) children: Vec<Child>,
 }
 
-/// The included skills of the tree, sorted by path.
-pub(crate) fn discover(
-    walker: &Walker<'_>,
-    may_be_empty: bool,
-    collector: &mut Collector<'_>,
-) -> Vec<SkillFolder> {
-    let mut search = Search {
-        walker,
-        collector,
-        skills: Vec::new(),
-        skill_parents: HashSet::new(),
-        suspects: Vec::new(),
-        followed: HashSet::new(),
-    };
+pub(crate) fn discover(walker: &Walker<'_>, may_be_empty: bool, collector: &mut Collector<'_>) -> Discovery {
+    let mut search = Search { walker, collector, found: Discovery::default(), followed: HashSet::new() };
     search.visit(walker.root.clone());
-    search.report_suspects();
-    search.collector.set_folder_name(None);
+    let Search { found, .. } = search;
 
-    let paths: Vec<String> = search.skills.iter().map(|skill| skill.matched_path().to_owned()).collect();
-    for glob in walker.filter.idle_includes(&paths).filter(|_| !may_be_empty) {
-        let help =
-            "a glob must match a skill's own folder, as `office/*` and `office/**` do for `office/pdf`";
-        let message = format!("the `include` glob {} matches no skill", code(glob));
-        search.collector.add("", Finding::new(Rule::NoSkills, message, help));
+    collector.set_folder_name(None);
+    let paths: Vec<String> = found.skills.iter().map(|skill| skill.matched_path().to_owned()).collect();
+    for glob in walker.filter.unmatched_includes(&paths).filter(|_| !may_be_empty) {
+        collector.add("", no_skills::unmatched_include(glob));
     }
-    each_once(search.skills)
+    Discovery { skills: each_once(found.skills), ..found }
 }
 
 impl SkillFolder {
@@ -59,53 +76,53 @@ impl SkillFolder {
 struct Search<'a, 'r> {
     walker: &'a Walker<'a>,
     collector: &'a mut Collector<'r>,
-    skills: Vec<SkillFolder>,
-    /// The folders that directly hold a skill, included or not.
-    skill_parents: HashSet<String>,
-    /// Folders with no skill, each with the entry that makes it look like one.
-    suspects: Vec<Child>,
+    found: Discovery,
     /// Each link is followed once, or a chain of links to links could double the work at every step.
     followed: HashSet<PathBuf>,
 }
 
 impl Search<'_, '_> {
-    /// Searches `folder`, and says whether it is or holds a skill.
-    fn visit(&mut self, folder: Folder) -> bool {
+    /// Searches `folder`, and says what it holds.
+    fn visit(&mut self, folder: Folder) -> Content {
         let mut children = match self.walker.entries(&folder.path) {
             Ok(children) => children,
             Err(error) => {
-                self.collector.add(&folder.path, unreadable(&error));
-                return false;
+                self.collector.add(&folder.path, unreadable::refused(&error));
+                return Content::Files;
             }
         };
         let skill_file = position_of_skill_file(&children).map(|index| children.remove(index));
-        children.retain(|child| !self.walker.filter.excludes(&child.path));
+        let is_filtered =
+            children.extract_if(.., |child| self.walker.filter.excludes(&child.path)).count() > 0;
 
         if let Some(skill_file) = skill_file {
-            self.skill_parents.insert(path::parent(&folder.path).to_owned());
+            self.found.skill_parents.insert(path::parent(&folder.path).to_owned());
             let skill = SkillFolder { name: self.name_of(&folder), folder, skill_file, children };
             let filter = self.walker.filter;
             if filter.includes(skill.matched_path()) && !filter.excludes(&skill.skill_file.path) {
-                self.skills.push(skill);
+                self.found.skills.push(skill);
             }
-            return true;
+            return Content::Skills;
         }
 
-        let mut holds_skill = false;
+        let mut content = if is_filtered { Content::Files } else { Content::Nothing };
         for child in &children {
-            if self.is_worth_entering(&folder, child) {
-                self.collector.set_folder_name(Some(child.name()));
-                if let Some(Item::Folder(inner)) = self.walker.enter(&folder, child, self.collector) {
-                    holds_skill |= self.visit(inner);
-                }
-            }
+            content = content.max(self.visit_child(&folder, child).unwrap_or(Content::Files));
         }
-        if !holds_skill && self.walker.filter.includes(&folder.path) {
-            let near_miss = children.iter().find(|child| is_near_miss(child.name()));
-            self.suspects
-                .extend(near_miss.or_else(|| children.iter().find(|c| is_resource_folder(c))).cloned());
+        self.found.others.push(PlainFolder { folder, children, content });
+        content
+    }
+
+    /// Searches `child`, if it is a folder that may be entered.
+    fn visit_child(&mut self, parent: &Folder, child: &Child) -> Option<Content> {
+        if !self.is_worth_entering(parent, child) {
+            return None;
         }
-        holds_skill
+        self.collector.set_folder_name(Some(child.name()));
+        match self.walker.enter(parent, child, self.collector)? {
+            Item::Folder(inner) => Some(self.visit(inner)),
+            Item::File(_) => None,
+        }
     }
 
     /// Files between skills are never embedded, so only what may be a folder matters.
@@ -127,25 +144,6 @@ impl Search<'_, '_> {
             name => name.to_owned(),
         }
     }
-
-    fn report_suspects(&mut self) {
-        for clue in &self.suspects {
-            let folder = path::parent(&clue.path);
-            let is_beside_skills = self.skill_parents.contains(path::parent(folder));
-            // `SKILLS.md` and `scripts/` are common in any repository; `SKILL.md.txt` is not.
-            let is_plain_slip = clue.name().to_ascii_lowercase().starts_with("skill.");
-            let help = if is_near_miss(clue.name()) {
-                format!("rename {} to `{SKILL_FILE}`", code(clue.name()))
-            } else {
-                format!("add a `{SKILL_FILE}`")
-            };
-            if is_beside_skills || is_plain_slip {
-                let message = format!("this folder has {} but no `{SKILL_FILE}`", code(clue.name()));
-                self.collector.set_folder_name(Some(path::file_name(folder)).filter(|name| !name.is_empty()));
-                self.collector.add(folder, Finding::new(Rule::MissingSkillFile, message, help));
-            }
-        }
-    }
 }
 
 /// A category may be called `skill.md`, but a folder with the exact name is a mistake to report.
@@ -156,16 +154,6 @@ fn position_of_skill_file(children: &[Child]) -> Option<usize> {
         .iter()
         .position(|child| child.name() == SKILL_FILE)
         .or_else(|| children.iter().position(in_other_case))
-}
-
-fn is_near_miss(name: &str) -> bool {
-    ["SKILL.md.txt", "SKILL.md.md", "SKILL.txt", "SKILL.markdown", "SKILLS.md"]
-        .iter()
-        .any(|near_miss| name.eq_ignore_ascii_case(near_miss))
-}
-
-fn is_resource_folder(child: &Child) -> bool {
-    child.kind != Kind::File && ["scripts", "references", "assets"].contains(&child.name())
 }
 
 /// Keeps one of the paths to each skill: the one without links, since a link may have another name.

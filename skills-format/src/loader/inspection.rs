@@ -6,13 +6,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::collector::Collector;
 use super::discover::discover;
-use super::finding::{Finding, Part, Phrase};
+use super::finding::Finding;
 use super::options::{Filter, Levels, Options};
 use super::parallel;
-use super::rule::Rule;
+use super::rules::{missing_skill_file, no_skills, unreadable};
 use super::skill::{self, CheckedSkill};
 use super::tree::{Kind, Tree};
-use super::walk::{Walker, unreadable};
+use super::walk::Walker;
 use crate::limits::TREE_BYTES;
 
 /// What is in a tree, as plain data that [`Inspection::judge`] makes a report of.
@@ -57,8 +57,11 @@ pub fn inspect(tree: &dyn Tree, options: &Options) -> Inspection {
 
     let (levels, _) = Levels::new(options);
     let mut collector = Collector::new(&levels);
-    let all = discover(&walker, options.may_be_empty, &mut collector);
-    let findings = if options.only.is_none() { collector.finish() } else { Vec::new() };
+    let discovery = discover(&walker, options.may_be_empty, &mut collector);
+    let all = &discovery.skills;
+    let mut findings = collector.finish();
+    findings.extend(missing_skill_file::check(&walker, &discovery));
+    findings.retain(|_| options.only.is_none());
     let (wanted, skipped): (Vec<_>, Vec<_>) = all.iter().partition(|skill| {
         options.only.as_ref().is_none_or(|only| skill.folder.path == *only || skill.name == *only)
             && !tree.skips(&skill.folder.path)
@@ -68,7 +71,7 @@ pub fn inspect(tree: &dyn Tree, options: &Options) -> Inspection {
     let fits = || bytes.load(Ordering::Relaxed) <= TREE_BYTES;
     let folders = parallel::map(&wanted, |folder| {
         let mut collector = Collector::new(&levels);
-        let skill = fits().then(|| skill::check(&walker, folder, &all, options, &mut collector)).flatten();
+        let skill = fits().then(|| skill::check(&walker, folder, all, options, &mut collector)).flatten();
         bytes.fetch_add(skill.as_ref().map_or(0, CheckedSkill::size), Ordering::Relaxed);
         InspectedFolder { name: folder.name.clone(), skill, findings: collector.finish() }
     });
@@ -77,14 +80,13 @@ pub fn inspect(tree: &dyn Tree, options: &Options) -> Inspection {
 }
 
 fn real_root(tree: &dyn Tree, options: &Options) -> Result<Option<PathBuf>, Finding> {
-    let (flaw, help) = match tree.follow("") {
-        Ok(root) if root.kind == Kind::Folder => return Ok(Some(root.real)),
-        Err(error) if options.may_be_missing && error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        Ok(_) => (" is not a folder", Phrase::from("give the folder that holds it")),
-        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
-            (" does not exist", Phrase::from("check the path; ").then(Part::RootBase))
-        }
-        Err(error) => return Err(unreadable(&error)),
-    };
-    Err(Finding::new(Rule::NoSkills, Phrase::from("").path("").text(flaw), help))
+    match tree.follow("") {
+        Ok(root) if root.kind == Kind::Folder => Ok(Some(root.real)),
+        Ok(_) => Err(no_skills::root_is_no_folder()),
+        Err(error) => match error.kind() {
+            io::ErrorKind::NotFound if options.may_be_missing => Ok(None),
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Err(no_skills::missing_root()),
+            _ => Err(unreadable::refused(&error)),
+        },
+    }
 }

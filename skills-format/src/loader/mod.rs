@@ -1,19 +1,21 @@
 //! The one loader, in two steps: [`inspect`] reads a tree, and [`Inspection::judge`] applies the levels.
 
-mod bindings;
+#![expect(clippy::result_large_err, reason = "a finding is rare, and is moved once into a list")]
+
 mod collector;
 mod diagnostic;
 mod discover;
 mod document;
-mod duplicates;
 mod finding;
 mod inspection;
 mod links;
+mod markdown;
 mod options;
 mod parallel;
 mod report;
 mod resources;
 mod rule;
+mod rules;
 mod skill;
 mod tree;
 mod walk;

@@ -1,15 +1,15 @@
 //! The second step: applies a caller's levels, tools and guardrails to an inspection. It reads no file.
 
 use super::diagnostic::{Diagnostic, Severity};
-use super::finding::{Finding, Phrase};
+use super::finding::Finding;
 use super::inspection::{InspectedFolder, Inspection, inspect};
-use super::options::{Level, Levels, Options, Untracked};
+use super::options::{Level, Levels, Options};
 use super::rule::Rule;
+use super::rules::{
+    duplicate_name, no_skills, too_large, unknown_guardrail, unknown_tool, untracked_directory,
+};
 use super::skill::CheckedSkill;
 use super::tree::Tree;
-use super::{bindings, duplicates};
-use crate::limits::TREE_BYTES;
-use crate::path::SKILL_FILE;
 
 /// What the loader made of a tree.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -35,7 +35,7 @@ impl Report {
             // There is no skill and no error where `SKILL.md` is a broken link that was allowed.
             skill if !diagnostics.iter().any(is_error) => self.skills.extend(skill),
             Some(skill) if skill.name_span.is_some() && !has_bad_name => {
-                self.rejected.push(skill.fields.name)
+                self.rejected.push(skill.fields.name);
             }
             _ => self.rejected.push(folder_name),
         }
@@ -65,25 +65,25 @@ impl Inspection {
         let (found_any, other_skill) = (!folders.is_empty(), skipped.first().filter(|_| folders.is_empty()));
         general.extend(findings);
         if is_too_large {
-            general.push(too_large());
+            general.push(too_large::tree());
             report.rejected.extend(folders.drain(..).map(|folder| folder.name));
         }
-        general.extend(options.untracked.filter(|_| found_any).map(untracked));
+        general.extend(options.untracked.filter(|_| found_any).map(untracked_directory::finding));
         report.diagnostics = diagnose(general);
 
         for folder in &mut folders {
-            bindings::check(folder, options);
+            folder.check_mentions(options);
         }
         let is_sound = |folder: &InspectedFolder| {
             folder.findings.iter().all(|finding| levels.of(finding.rule, finding.names()) < Level::Deny)
         };
-        duplicates::check(&mut folders, options.variant, is_sound);
+        duplicate_name::check(&mut folders, options.variant, is_sound);
         for InspectedFolder { name, skill, findings } in folders {
             report.add(name, skill, diagnose(findings));
         }
 
         if report.skills.is_empty() && !report.has_errors() && !options.may_be_empty {
-            report.diagnostics.extend(diagnose(vec![no_skills(other_skill)]));
+            report.diagnostics.extend(diagnose(vec![no_skills::empty_tree(other_skill)]));
         }
         report.skills.sort_unstable_by(|a, b| a.fields.name.cmp(&b.fields.name));
         report
@@ -91,6 +91,23 @@ impl Inspection {
 }
 
 impl InspectedFolder {
+    /// Adds a finding for each tool and guardrail that the skill names and `options` do not.
+    fn check_mentions(&mut self, options: &Options) {
+        let Some(skill) = &self.skill else { return };
+        let tools = options.tools.iter().flat_map(|known| unknown_tool::check(skill, known));
+        let guardrails = options.guardrails.iter().flat_map(|known| unknown_guardrail::check(skill, known));
+        for finding in tools.chain(guardrails) {
+            let finding = self.own(finding);
+            // The findings in the frontmatter come first, in the order of their lines.
+            let is_earlier = |other: &Finding| {
+                other.place.path == finding.place.path
+                    && other.line_and_column().is_some_and(|place| Some(place) <= finding.line_and_column())
+            };
+            let index = self.findings.iter().rposition(is_earlier).map_or(0, |earlier| earlier + 1);
+            self.findings.insert(index, finding);
+        }
+    }
+
     /// `finding`, as one about this skill's `SKILL.md`.
     pub(crate) fn own(&self, finding: Finding) -> Finding {
         let named = self.skill.as_ref().filter(|skill| skill.name_span.is_some());
@@ -100,35 +117,6 @@ impl InspectedFolder {
             ..finding.about(self.skill.as_ref().map_or("", |skill| &skill.file))
         }
     }
-}
-
-fn too_large() -> Finding {
-    let message = format!("the skills here hold more than the limit of {} GiB", TREE_BYTES >> 30);
-    let help = Phrase::from("narrow the tree with ").option("include").text(" or ").option("exclude");
-    Finding::new(Rule::TooLarge, message, help).about("")
-}
-
-fn untracked(cause: Untracked) -> Finding {
-    let (message, help) = match cause {
-        Untracked::NoBuildScript => (
-            "this crate has no build script, so Cargo will not notice a file added here",
-            "add a `build.rs` whose `main` prints `cargo::rerun-if-changed=` and the macro's path",
-        ),
-        Untracked::NotPacked => (
-            "the build script packs other trees but not this one, so Cargo may miss a file added here",
-            "call `skills_build::pack` with the macro's path too",
-        ),
-    };
-    Finding::new(Rule::UntrackedDirectory, message, help).about("")
-}
-
-fn no_skills(other_skill: Option<&String>) -> Finding {
-    let help = match other_skill {
-        Some(folder) => Phrase::from("give one skill's own folder, such as ").path(folder),
-        None => Phrase::from(format!("a skill is a folder with a `{SKILL_FILE}`; add one, or check "))
-            .option("exclude"),
-    };
-    Finding::new(Rule::NoSkills, Phrase::from("there is no skill in ").path(""), help).about("")
 }
 
 fn is_error(diagnostic: &Diagnostic) -> bool {

@@ -4,15 +4,18 @@ use std::path::PathBuf;
 
 use super::collector::Collector;
 use super::discover::SkillFolder;
-use super::document;
-use super::finding::{Finding, Phrase, code};
-use super::rule::Rule;
-use super::walk::{Child, Folder, Item, Walker, unreadable};
-use crate::limits::{FILE_BYTES, SKILL_FILE_BYTES, SKILL_FILES};
-use crate::path::{self, SKILL_FILE};
+use super::finding::Finding;
+use super::rules::{self, Subject, too_large, unreadable};
+use super::tree::{FileStart, Tree};
+use super::walk::{Child, Folder, Item, Walker};
+use crate::limits::{FILE_BYTES, SKILL_FILES};
+use crate::path;
 
-/// Enough for a `#!` line. The rest is left for whoever embeds or loads the file.
-const HEAD_BYTES: u64 = 256;
+/// What is read of each file at first. Most text files end before this.
+const START_BYTES: u64 = 32 << 10;
+
+/// Enough for a `#!` line or another mark of a file's kind.
+const HEAD_BYTES: usize = 256;
 
 /// A file of a skill.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -30,7 +33,29 @@ pub struct CheckedResource {
 pub(crate) struct File {
     /// The path from the root.
     pub(crate) path: String,
-    link_target: Option<PathBuf>,
+    /// Its real path, if it is a symbolic link.
+    pub(crate) link_target: Option<PathBuf>,
+}
+
+/// A file of a skill, as the rules see it.
+pub(crate) struct Resource<'a> {
+    pub(crate) name: &'a str,
+    /// The name of the file that it links to.
+    target_name: Option<&'a str>,
+    /// All of a text file, and the start of any other.
+    pub(crate) bytes: &'a [u8],
+}
+
+impl Resource<'_> {
+    /// Its own name and its target's, since a link can disguise a file.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        [self.name].into_iter().chain(self.target_name)
+    }
+
+    /// Its first bytes.
+    pub(crate) fn head(&self) -> &[u8] {
+        &self.bytes[..self.bytes.len().min(HEAD_BYTES)]
+    }
 }
 
 /// The skill's files, sorted by path, or `None` if there are too many to go on.
@@ -41,9 +66,7 @@ pub(crate) fn list(
 ) -> Option<Vec<File>> {
     let mut listing = Listing { walker, collector, files: Vec::new(), linked_folders: 0 };
     if let Err(what) = listing.add(&skill.folder, &skill.children) {
-        let message = format!("this skill has more than the limit of {SKILL_FILES} {what}");
-        let help = Phrase::from("leave out with ").option("exclude").text(" what the skill does not need");
-        collector.add(&skill.folder.path, Finding::new(Rule::TooLarge, message, help));
+        collector.add(&skill.folder.path, too_large::skill(what));
         return None;
     }
     listing.files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
@@ -75,7 +98,7 @@ impl Listing<'_, '_> {
                     }
                     match self.walker.children(&inner.path) {
                         Ok(children) => self.add(&inner, &children)?,
-                        Err(error) => self.collector.add(&inner.path, unreadable(&error)),
+                        Err(error) => self.collector.add(&inner.path, unreadable::refused(&error)),
                     }
                 }
                 None => {}
@@ -92,71 +115,30 @@ pub(crate) fn check(
     file: &File,
     collector: &mut Collector<'_>,
 ) -> Option<CheckedResource> {
-    let mut report = |finding| collector.add(&file.path, finding);
-    let head = walker.tree.read(&file.path, HEAD_BYTES).map_err(|error| report(unreadable(&error))).ok()?;
-    let name = path::file_name(&file.path);
+    let start = read(walker.tree, &file.path).map_err(|finding| collector.add(&file.path, finding)).ok()?;
+    let path = path::below(folder, &file.path)?;
+    let resource = Resource {
+        name: path::file_name(path),
+        target_name: file.link_target.as_ref().and_then(|real| real.file_name()?.to_str()),
+        bytes: &start.bytes,
+    };
+    collector.extend(&file.path, rules::apply(Subject::Resource(&resource), collector));
 
-    if head.size > FILE_BYTES {
-        let message =
-            format!("this file has {} bytes, over the limit of {} MiB", head.size, FILE_BYTES >> 20);
-        report(Finding::new(Rule::TooLarge, message, Phrase::or_exclude("shrink it")));
-        return None;
-    }
-    let target_name = file.link_target.as_ref().and_then(|real| real.file_name()?.to_str());
-    if is_secret_name(name) || target_name.is_some_and(is_secret_name) || is_private_key(&head.bytes) {
-        let message = format!("{} looks like a secret, and the model could read it", code(name));
-        report(Finding::new(Rule::SecretFile, message, Phrase::or_exclude("move it out of the skill")));
-    }
-    let is_script = path::has_shebang(&head.bytes);
-    if is_script && let Some(finding) = crlf_shebang(&head.bytes) {
-        report(finding);
-    }
-    if name == "Cargo.toml" {
-        let message = "`cargo package` drops a folder that holds a `Cargo.toml`";
-        report(Finding::new(Rule::NotPackaged, message, "rename it, say to `Cargo.toml.example`"));
-    }
-    if name == SKILL_FILE && is_skill(walker, &file.path) {
-        let message = "this is a whole skill, but inside another it is only a resource";
-        report(Finding::new(Rule::NestedSkill, message, "move its folder beside the outer skill"));
-    }
-
-    let path = path::below(folder, &file.path)?.to_owned();
-    Some(CheckedResource { path, size: head.size, is_executable: head.has_mode_bit || is_script })
+    let is_executable = start.has_mode_bit || path::has_shebang(&start.bytes);
+    Some(CheckedResource { path: path.to_owned(), size: start.size, is_executable })
 }
 
-fn is_secret_name(name: &str) -> bool {
-    const SECRETS: [&str; 9] = [
-        ".env",
-        ".netrc",
-        ".pgpass",
-        ".pypirc",
-        ".git-credentials",
-        "id_rsa",
-        "id_dsa",
-        "id_ecdsa",
-        "id_ed25519",
-    ];
-    const SAMPLES: [&str; 7] = ["example", "sample", "template", "tmpl", "tpl", "dist", "schema"];
-    let name = name.to_ascii_lowercase();
-    match name.strip_prefix(".env.") {
-        Some(kind) => !kind.split('.').any(|word| SAMPLES.contains(&word)),
-        None => SECRETS.contains(&name.as_str()),
+/// All of a file that starts as text, and the start of any other.
+fn read(tree: &dyn Tree, file: &str) -> Result<FileStart, Finding> {
+    let read = |limit| tree.read(file, limit).map_err(|error| unreadable::refused(&error));
+    let start = read(START_BYTES)?;
+    if start.size > FILE_BYTES {
+        return Err(too_large::resource(start.size));
     }
+    if start.size > START_BYTES && starts_as_text(&start.bytes) { read(start.size) } else { Ok(start) }
 }
 
-fn is_private_key(head: &[u8]) -> bool {
-    head.starts_with(b"-----BEGIN ")
-        && String::from_utf8_lossy(head).lines().next().is_some_and(|line| line.contains("PRIVATE KEY"))
-}
-
-fn crlf_shebang(head: &[u8]) -> Option<Finding> {
-    let head = String::from_utf8_lossy(head);
-    let line = head.split_once('\n')?.0.strip_suffix('\r')?;
-    let message = "the `#!` line ends in CRLF, so Unix will not find the interpreter";
-    Some(Finding::new(Rule::CrlfScript, message, "save it with LF line ends").at(line, 0..line.len()))
-}
-
-fn is_skill(walker: &Walker<'_>, file: &str) -> bool {
-    let start = walker.tree.read(file, SKILL_FILE_BYTES);
-    start.is_ok_and(|start| document::is_complete(&String::from_utf8_lossy(&start.bytes)))
+fn starts_as_text(start: &[u8]) -> bool {
+    // An error without a length is a character that the limit cut in two.
+    !start.contains(&0) && str::from_utf8(start).err().is_none_or(|error| error.error_len().is_none())
 }

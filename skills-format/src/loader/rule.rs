@@ -1,14 +1,15 @@
-//! The registry of rules. Each is explained once, in `rules/<name>.md`.
+//! The registry of rules. Each has its check, its text and its examples in one file of [`rules`].
 
 use std::error::Error;
 use std::fmt;
 use std::str::FromStr;
 
 use super::options::Level;
+use super::rules::{self, Definition};
 use crate::suggest;
 
 macro_rules! rules {
-    ($($level:ident { $($variant:ident = $name:literal,)* })*) => {
+    ($($level:ident { $($variant:ident = $name:literal in $module:ident,)* })*) => {
         /// A check on a tree of skills. Its name, as in `name-mismatch`, is what options and messages use.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
         #[non_exhaustive]
@@ -27,7 +28,11 @@ macro_rules! rules {
 
             /// What the rule checks and why, with a bad and a good example, in Markdown.
             pub const fn explanation(self) -> &'static str {
-                match self { $($(Self::$variant => include_str!(concat!("../../rules/", $name, ".md")),)*)* }
+                self.definition().explanation
+            }
+
+            pub(crate) const fn definition(self) -> &'static Definition {
+                match self { $($(Self::$variant => &rules::$module::RULE,)*)* }
             }
 
             /// The rule's level where no option sets one.
@@ -41,45 +46,45 @@ macro_rules! rules {
 
 rules! {
     Forbid {
-        NoSkills = "no-skills",
-        Unreadable = "unreadable",
-        InvalidEncoding = "invalid-encoding",
-        MissingFrontmatter = "missing-frontmatter",
-        InvalidYaml = "invalid-yaml",
-        MissingField = "missing-field",
-        FieldType = "field-type",
-        DuplicateName = "duplicate-name",
-        InvalidOption = "invalid-option",
-        TooLarge = "too-large",
+        NoSkills = "no-skills" in no_skills,
+        Unreadable = "unreadable" in unreadable,
+        InvalidEncoding = "invalid-encoding" in invalid_encoding,
+        MissingFrontmatter = "missing-frontmatter" in missing_frontmatter,
+        InvalidYaml = "invalid-yaml" in invalid_yaml,
+        MissingField = "missing-field" in missing_field,
+        FieldType = "field-type" in field_type,
+        DuplicateName = "duplicate-name" in duplicate_name,
+        InvalidOption = "invalid-option" in invalid_option,
+        TooLarge = "too-large" in too_large,
     }
     Deny {
-        NameFormat = "name-format",
-        NameMismatch = "name-mismatch",
-        DescriptionLength = "description-length",
-        CompatibilityLength = "compatibility-length",
-        InvalidGovernance = "invalid-governance",
-        InvalidChecklist = "invalid-checklist",
-        BrokenLink = "broken-link",
-        SymlinkEscape = "symlink-escape",
-        BrokenSymlink = "broken-symlink",
-        SecretFile = "secret-file",
-        UnknownTool = "unknown-tool",
-        UnknownGuardrail = "unknown-guardrail",
+        NameFormat = "name-format" in name_format,
+        NameMismatch = "name-mismatch" in name_mismatch,
+        DescriptionLength = "description-length" in description_length,
+        CompatibilityLength = "compatibility-length" in compatibility_length,
+        InvalidGovernance = "invalid-governance" in invalid_governance,
+        InvalidChecklist = "invalid-checklist" in invalid_checklist,
+        BrokenLink = "broken-link" in broken_link,
+        SymlinkEscape = "symlink-escape" in symlink_escape,
+        BrokenSymlink = "broken-symlink" in broken_symlink,
+        SecretFile = "secret-file" in secret_file,
+        UnknownTool = "unknown-tool" in unknown_tool,
+        UnknownGuardrail = "unknown-guardrail" in unknown_guardrail,
     }
     Warn {
-        MisspelledField = "misspelled-field",
-        TruncatedDescription = "truncated-description",
-        SkillFileCase = "skill-file-case",
-        MissingSkillFile = "missing-skill-file",
-        LinkOutsideSkill = "link-outside-skill",
-        NestedSkill = "nested-skill",
-        CrlfScript = "crlf-script",
-        NotPackaged = "not-packaged",
-        UntrackedDirectory = "untracked-directory",
+        MisspelledField = "misspelled-field" in misspelled_field,
+        TruncatedDescription = "truncated-description" in truncated_description,
+        SkillFileCase = "skill-file-case" in skill_file_case,
+        MissingSkillFile = "missing-skill-file" in missing_skill_file,
+        LinkOutsideSkill = "link-outside-skill" in link_outside_skill,
+        NestedSkill = "nested-skill" in nested_skill,
+        CrlfScript = "crlf-script" in crlf_script,
+        NotPackaged = "not-packaged" in not_packaged,
+        UntrackedDirectory = "untracked-directory" in untracked_directory,
     }
     Allow {
-        NonPortableField = "non-portable-field",
-        LongInstructions = "long-instructions",
+        NonPortableField = "non-portable-field" in non_portable_field,
+        LongInstructions = "long-instructions" in long_instructions,
     }
 }
 

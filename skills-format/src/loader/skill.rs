@@ -6,16 +6,17 @@ use super::collector::Collector;
 use super::diagnostic::Diagnostic;
 use super::discover::SkillFolder;
 use super::document::{self, Document, Mentions};
-use super::finding::{Finding, code};
+use super::finding::Finding;
 use super::links::Links;
+use super::markdown::Markdown;
 use super::options::{Options, Scope};
 use super::resources::{self, CheckedResource};
-use super::rule::Rule;
+use super::rules::{self, Subject, invalid_encoding, skill_file_case, too_large, unreadable};
 use super::tree::Tree;
-use super::walk::{Item, Walker, unreadable};
+use super::walk::{Item, Walker};
 use crate::governance::SkillGovernance;
 use crate::limits::SKILL_FILE_BYTES;
-use crate::path::{self, SKILL_FILE};
+use crate::path;
 use crate::record::Fields;
 
 /// A skill as the loader read it. Resources are paths and sizes; each front end fetches the bytes its own way.
@@ -50,8 +51,8 @@ impl CheckedSkill {
         let file = path::join(&self.folder, &resource.path);
         let finding = match tree.read(&file, resource.size) {
             Ok(start) if start.size == resource.size => return Ok(start.bytes),
-            Ok(_) => Finding::new(Rule::Unreadable, "this file changed while it was read", "try again"),
-            Err(error) => unreadable(&error),
+            Ok(_) => unreadable::changed(),
+            Err(error) => unreadable::refused(&error),
         };
         let finding = Finding { name: Some(self.fields.name.clone()), ..finding.about(&file) };
         Err(Diagnostic::of_loader(finding, tree.label()))
@@ -78,11 +79,7 @@ pub(crate) fn check(
     collector.set_folder_name(Some(&skill.name));
     let source = read_source(walker, skill, collector);
     let document = source.as_deref().and_then(|source| document::check(source, skill, collector));
-    if skill.skill_file.name() != SKILL_FILE {
-        let message = format!("other loaders will not find {}", code(skill.skill_file.name()));
-        collector
-            .add(file, Finding::new(Rule::SkillFileCase, message, format!("rename it to `{SKILL_FILE}`")));
-    }
+    collector.extend(file, skill_file_case::check(skill.skill_file.name()));
 
     let is_whole = options.scope == Scope::Whole;
     let files = if is_whole { resources::list(walker, skill, collector)? } else { Vec::new() };
@@ -90,8 +87,11 @@ pub(crate) fn check(
         files.iter().filter_map(|f| resources::check(walker, &skill.folder.path, f, collector)).collect();
 
     let (source, Document { body, fields, governance, mentions, name_span }) = source.zip(document)?;
+    let markdown = Markdown::new(&source, body.clone());
+    collector.extend(file, rules::apply(Subject::Body(&markdown), collector));
     if is_whole {
-        Links { walker, skill, all, files: &files }.check(&source, body.clone(), collector);
+        let links = Links::new(walker, skill, all, &files, &markdown);
+        collector.extend(file, rules::apply(Subject::Links(&links), collector));
     }
     let (folder, file) = (skill.folder.path.clone(), file.clone());
     Some(CheckedSkill { folder, file, source, body, fields, governance, resources, name_span, mentions })
@@ -100,25 +100,15 @@ pub(crate) fn check(
 fn read_source(walker: &Walker<'_>, skill: &SkillFolder, collector: &mut Collector<'_>) -> Option<String> {
     let source = match walker.enter(&skill.folder, &skill.skill_file, collector)? {
         Item::File(_) => read_text(walker, &skill.skill_file.path),
-        Item::Folder(_) => Err(Finding::new(
-            Rule::Unreadable,
-            "this is a folder, not a file",
-            "put the skill's text in its place",
-        )),
+        Item::Folder(_) => Err(unreadable::skill_file_is_folder()),
     };
     source.map_err(|finding| collector.add(&skill.skill_file.path, finding)).ok()
 }
 
 fn read_text(walker: &Walker<'_>, file: &str) -> Result<String, Finding> {
-    let start = walker.tree.read(file, SKILL_FILE_BYTES).map_err(|error| unreadable(&error))?;
+    let start = walker.tree.read(file, SKILL_FILE_BYTES).map_err(|error| unreadable::refused(&error))?;
     if start.size > SKILL_FILE_BYTES {
-        let message =
-            format!("this file has {} bytes, over the limit of {} MiB", start.size, SKILL_FILE_BYTES >> 20);
-        return Err(Finding::new(Rule::TooLarge, message, "move the detail into files under `references/`"));
+        return Err(too_large::skill_file(start.size));
     }
-    String::from_utf8(start.bytes).map_err(|error| {
-        let offset = error.utf8_error().valid_up_to();
-        Finding::new(Rule::InvalidEncoding, "this file is not UTF-8", "in your editor, save as UTF-8")
-            .at(&String::from_utf8_lossy(error.as_bytes()), offset..offset)
-    })
+    String::from_utf8(start.bytes).map_err(|error| invalid_encoding::in_text(&error))
 }

@@ -4,12 +4,12 @@
 //! symbolic links and depth.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::collector::Collector;
-use super::finding::{Finding, Phrase, code};
 use super::options::{Filter, Level};
 use super::rule::Rule;
+use super::rules::{broken_symlink, invalid_encoding, symlink_escape, too_large, unreadable};
 use super::tree::{Kind, Target, Tree};
 use crate::limits::TREE_DEPTH;
 use crate::path;
@@ -98,11 +98,7 @@ impl<'a> Walker<'a> {
     ) -> Option<Item> {
         let problem = match self.locate(parent, child, collector)? {
             (Kind::File, real) => return Some(Item::File(real)),
-            (Kind::Folder, _) if parent.depth == TREE_DEPTH => Finding::new(
-                Rule::TooLarge,
-                format!("this folder is past the limit of {TREE_DEPTH} folders deep"),
-                Phrase::or_exclude("flatten the tree"),
-            ),
+            (Kind::Folder, _) if parent.depth == TREE_DEPTH => too_large::deep_folder(),
             (Kind::Folder, real) => {
                 let mut departures = parent.departures.clone();
                 departures.extend(real.is_some().then(|| parent.real.clone()));
@@ -110,11 +106,7 @@ impl<'a> Walker<'a> {
                 let path = child.path.clone();
                 return Some(Item::Folder(Folder { path, real, depth: parent.depth + 1, departures }));
             }
-            (Kind::Link | Kind::Special, _) => Finding::new(
-                Rule::Unreadable,
-                format!("{} is not a regular file", code(child.name())),
-                Phrase::or_exclude("remove it"),
-            ),
+            (Kind::Link | Kind::Special, _) => unreadable::special_file(child.name()),
         };
         collector.add(&child.path, problem);
         None
@@ -128,9 +120,7 @@ impl<'a> Walker<'a> {
         collector: &mut Collector<'_>,
     ) -> Option<(Kind, Option<PathBuf>)> {
         if !child.is_utf8 {
-            let message = format!("the name {} is not UTF-8", code(child.name()));
-            let help = "rename it, and save as UTF-8 whatever refers to it";
-            collector.add(&child.path, Finding::new(Rule::InvalidEncoding, message, help));
+            collector.add(&child.path, invalid_encoding::in_name(child.name()));
             return None;
         }
         if child.kind != Kind::Link {
@@ -141,30 +131,20 @@ impl<'a> Walker<'a> {
     }
 
     fn follow(&self, parent: &Folder, link: &Child, collector: &mut Collector<'_>) -> Option<Target> {
-        let name = code(link.name());
-        let is_above =
-            |real: &Path| parent.departures.iter().chain([&parent.real]).any(|f| f.starts_with(real));
-        let flaw = match self.tree.follow(&link.path) {
-            Ok(target) => {
-                if !target.real.starts_with(&self.root.real) {
-                    let message = Phrase::from(format!("the symbolic link {name} leads out of ")).path("");
-                    let help = "copy what it points at into the tree";
-                    collector.add(&link.path, Finding::new(Rule::SymlinkEscape, message, help));
-                    if collector.level(Rule::SymlinkEscape) >= Level::Deny {
-                        return None;
-                    }
-                }
-                if !is_above(&target.real) {
-                    return Some(target);
-                }
-                "loops back to a folder that holds it".to_owned()
+        let mut report = |finding| collector.add(&link.path, finding);
+        let target =
+            self.tree.follow(&link.path).map_err(|e| report(broken_symlink::failed(link.name(), &e))).ok()?;
+        if !target.real.starts_with(&self.root.real) {
+            report(symlink_escape::link(link.name()));
+            if collector.level(Rule::SymlinkEscape) >= Level::Deny {
+                return None;
             }
-            Err(error) if error.kind() == io::ErrorKind::NotFound => "points at nothing".to_owned(),
-            Err(error) => format!("cannot be followed: {error}"),
-        };
-        let message = format!("the symbolic link {name} {flaw}");
-        collector.add(&link.path, Finding::new(Rule::BrokenSymlink, message, "mend or remove the link"));
-        None
+        }
+        if parent.departures.iter().chain([&parent.real]).any(|folder| folder.starts_with(&target.real)) {
+            collector.add(&link.path, broken_symlink::looping(link.name()));
+            return None;
+        }
+        Some(target)
     }
 
     fn is_junk(&self, child: &Child) -> bool {
@@ -183,10 +163,4 @@ fn drop_volume_versions(children: &mut Vec<Child>) {
         let keep = if children.iter().any(is_entry) { is_entry } else { is_newest };
         children.retain(keep);
     }
-}
-
-/// The finding for a file or folder that the system would not open.
-pub(crate) fn unreadable(error: &io::Error) -> Finding {
-    let help = Phrase::or_exclude("check its permissions");
-    Finding::new(Rule::Unreadable, format!("this cannot be read: {error}"), help)
 }

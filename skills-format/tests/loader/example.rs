@@ -1,4 +1,4 @@
-//! Runs an example from `rules/<name>.md`.
+//! Runs an example from a rule's explanation.
 //!
 //! An example is the fenced blocks under `## Bad` or `## Good`, taken in order in an empty folder:
 //!

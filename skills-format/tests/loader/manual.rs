@@ -5,7 +5,7 @@ use std::fmt::Write;
 use expect_test::expect_file;
 use skills_format::Rule;
 
-const INTRODUCTION: &str = r#"<!-- Generated from skills-format/rules/ by `UPDATE_EXPECT=1 cargo test -p skills-format --all-features`. -->
+const INTRODUCTION: &str = r#"<!-- Generated from skills-format/src/loader/rules/ by `UPDATE_EXPECT=1 cargo test -p skills-format --all-features`. -->
 
 # Rules
 

@@ -43,12 +43,10 @@ fn an_explanation_has_its_title_and_fits_a_terminal() {
 }
 
 #[test]
-fn every_explanation_and_snapshot_belongs_to_a_rule() {
-    for folder in ["rules", "tests/loader/snapshots"] {
-        for entry in fs::read_dir(format!("{CRATE}/{folder}")).unwrap() {
-            let file = entry.unwrap().path();
-            let name = file.file_stem().unwrap().to_str().unwrap();
-            assert_eq!(name.parse().map(Rule::name), Ok(name));
-        }
+fn every_snapshot_belongs_to_a_rule() {
+    for entry in fs::read_dir(format!("{CRATE}/tests/loader/snapshots")).unwrap() {
+        let file = entry.unwrap().path();
+        let name = file.file_stem().unwrap().to_str().unwrap();
+        assert_eq!(name.parse().map(Rule::name), Ok(name));
     }
 }

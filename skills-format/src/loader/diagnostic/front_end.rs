@@ -35,8 +35,12 @@ impl FrontEnd {
         if rule.default_level() == Level::Forbid {
             return help;
         }
-        let setting =
-            finding.names().next().map_or_else(|| rule.to_string(), |name| format!("{rule}@{name}"));
+        let setting = finding
+            .names()
+            .into_iter()
+            .flatten()
+            .next()
+            .map_or_else(|| rule.to_string(), |name| format!("{rule}@{name}"));
         format!("{help}, or accept it with {}", self.allow(&setting))
     }
 

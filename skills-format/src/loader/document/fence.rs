@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::loader::finding::Finding;
-use crate::loader::rule::Rule;
+use crate::loader::rules::missing_frontmatter;
 
 const FENCE: &str = "---";
 
@@ -17,9 +17,6 @@ pub(super) struct Parts {
 }
 
 pub(super) fn split(source: &str) -> Result<Parts, Finding> {
-    let missing = |span: Range<usize>, message: &str, help: &str| {
-        Finding::new(Rule::MissingFrontmatter, message, help).at(source, span)
-    };
     let mut offset = source.len() - source.trim_start_matches('\u{feff}').len();
     let mut lines = source[offset..].split_inclusive('\n').map(|line| {
         let span = offset..offset + line.len();
@@ -29,20 +26,10 @@ pub(super) fn split(source: &str) -> Result<Parts, Finding> {
 
     let (first, opening) = lines.find(|(line, _)| !line.is_empty()).unwrap_or(("", 0..0));
     if first != FENCE {
-        let help = if first.starts_with("---\r") {
-            "its lines end in a lone CR; save it with LF or CRLF line ends"
-        } else if first.trim_start() == FENCE {
-            "remove the spaces before `---`"
-        } else if first.starts_with("```") {
-            "remove the code fence, so that the frontmatter stands between two `---` lines"
-        } else {
-            "start with a `---` line, then `name:` and `description:` lines, then another `---` line"
-        };
-        return Err(missing(opening, "the file does not start with a `---` line", help));
+        return Err(missing_frontmatter::unopened(source, opening));
     }
     let Some((_, closing)) = lines.find(|&(line, _)| line == FENCE) else {
-        let help = "add an unindented `---` line after the last field";
-        return Err(missing(opening, "this `---` is never closed", help));
+        return Err(missing_frontmatter::unclosed(source, opening));
     };
 
     let body = source[closing.end..].trim_start();

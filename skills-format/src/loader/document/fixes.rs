@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::keys;
 use super::node::Node;
+use super::{Header, keys};
 use crate::loader::finding::{Fix, line_around};
 use crate::name;
 
@@ -14,7 +14,7 @@ const TEXT_KEYS: [&str; 4] = ["name", "description", "license", "compatibility"]
 const UNMISTAKABLE_KEY_BYTES: usize = 9;
 
 /// Replaces the unparsable `line` with `repaired`, if it is plainly a text field that lacks a space or quotes.
-pub(super) fn line(source: &str, line: Range<usize>, repaired: &str) -> Option<Fix> {
+pub(crate) fn line(source: &str, line: Range<usize>, repaired: &str) -> Option<Fix> {
     let written = source[line.clone()].trim_end();
     let (key, value) = written.split_once([':', '：'])?;
     let is_meant_as_yaml =
@@ -25,7 +25,7 @@ pub(super) fn line(source: &str, line: Range<usize>, repaired: &str) -> Option<F
 }
 
 /// Respells the name at `span` as its folder's, if they differ only in letter case and separators.
-pub(super) fn name(source: &str, span: &Range<usize>, name: &str, folder_name: &str) -> Option<Fix> {
+pub(crate) fn name(source: &str, span: &Range<usize>, name: &str, folder_name: &str) -> Option<Fix> {
     // The span of an alias is at its anchor, and that of a text with escapes is at its key.
     let before = source.get(line_around(source, span.start).start..span.start)?;
     let is_in_place = before.trim_end_matches([' ', '"', '\'']) == "name:" && source[span.clone()] == *name;
@@ -34,7 +34,8 @@ pub(super) fn name(source: &str, span: &Range<usize>, name: &str, folder_name: &
 }
 
 /// Adds the folder's name as the first field, if no key is or resembles `name`.
-pub(super) fn missing_name(source: &str, root: &Node, folder_name: &str) -> Option<Fix> {
+pub(crate) fn missing_name(header: &Header<'_>) -> Option<Fix> {
+    let (source, root, folder_name) = (header.source, header.root, &header.skill.name);
     let (first, _) = root.entries().first()?;
     let start = first.span.start;
     let before = source[..start].strip_suffix('\n')?;
@@ -47,7 +48,7 @@ pub(super) fn missing_name(source: &str, root: &Node, folder_name: &str) -> Opti
 }
 
 /// Respells the top-level `key` as `known`, if it can be no other word and no other key wants that spelling.
-pub(super) fn key(source: &str, root: &Node, key: &Node, known: &str) -> Option<Fix> {
+pub(crate) fn key(source: &str, root: &Node, key: &Node, known: &str) -> Option<Fix> {
     let written = key.text()?;
     let is_unmistakable = known.len() >= UNMISTAKABLE_KEY_BYTES || keys::have_same_letters(written, known);
     let is_in_place = source[key.span.clone()] == *written && source[..key.span.start].ends_with('\n');

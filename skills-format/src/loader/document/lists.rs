@@ -4,7 +4,7 @@ use super::node::{Node, Shape};
 
 /// What separates entries that are written on one line.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Separator {
+pub(crate) enum Separator {
     Comma,
     /// Either, outside parentheses: `Bash(git add:*) Read` is two entries.
     CommaOrSpace,
@@ -12,18 +12,18 @@ pub(super) enum Separator {
 
 /// An entry, and the scalar in which it starts.
 #[derive(Debug)]
-pub(super) struct Entry<'a> {
-    pub(super) text: String,
-    pub(super) node: &'a Node,
+pub(crate) struct Entry<'a> {
+    pub(crate) text: String,
+    pub(crate) node: &'a Node,
 }
 
-/// The text of each entry of `node`, or the part of it that is not text.
-pub(super) fn read(node: &Node, separator: Separator) -> Result<Vec<String>, &Node> {
-    Ok(entries(node, separator)?.into_iter().map(|entry| entry.text).collect())
+/// The text of each entry of `node`, if all of them are text.
+pub(crate) fn read(node: &Node, separator: Separator) -> Option<Vec<String>> {
+    Some(entries(node, separator).ok()?.into_iter().map(|entry| entry.text).collect())
 }
 
 /// The entries of `node`, or the part of it that is not text.
-pub(super) fn entries(node: &Node, separator: Separator) -> Result<Vec<Entry<'_>>, &Node> {
+pub(crate) fn entries(node: &Node, separator: Separator) -> Result<Vec<Entry<'_>>, &Node> {
     match &node.shape {
         Shape::Null => Ok(Vec::new()),
         Shape::Scalar(text, _) => {

@@ -27,19 +27,19 @@ pub struct Mention {
 
 /// `source` is the file up to the end of its frontmatter.
 pub(super) fn read(root: &Node, source: &str) -> Mentions {
-    let guardrails = governance::settings(root).find(|(name, ..)| name == "guardrails");
+    let guardrails = governance::setting(root, governance::GUARDRAILS);
     Mentions {
         tools: root
             .get("allowed-tools")
             .map(|list| locate(list, source, record::tool_name))
             .unwrap_or_default(),
-        guardrails: guardrails.map(|(.., list)| locate(list, source, str::trim)).unwrap_or_default(),
+        guardrails: guardrails.map(|list| locate(list, source, str::trim)).unwrap_or_default(),
     }
 }
 
 fn locate(list: &Node, source: &str, name_of: fn(&str) -> &str) -> Vec<Mention> {
     let mut mentions = Vec::new();
-    // A list of the wrong shape was reported when its field was read.
+    // A list of the wrong shape has its own finding.
     let entries = lists::entries(list, Separator::CommaOrSpace).unwrap_or_default();
     for entries in entries.chunk_by(|a, b| a.node.span == b.node.span) {
         let mut from = entries[0].node.span.start;

@@ -6,14 +6,14 @@ use serde_json::Value as Json;
 
 /// A YAML value.
 #[derive(Debug)]
-pub(super) struct Node {
-    pub(super) shape: Shape,
+pub(crate) struct Node {
+    pub(crate) shape: Shape,
     /// Where it is in the source. A value that is not written in one piece has its key's place.
-    pub(super) span: Range<usize>,
+    pub(crate) span: Range<usize>,
 }
 
 #[derive(Debug)]
-pub(super) enum Shape {
+pub(crate) enum Shape {
     Null,
     /// The text as typed, and the number or boolean that YAML makes of it, if any.
     Scalar(String, Option<Json>),
@@ -23,15 +23,24 @@ pub(super) enum Shape {
 
 impl Node {
     /// A scalar's text, trimmed, unless that leaves nothing.
-    pub(super) fn text(&self) -> Option<&str> {
+    pub(crate) fn text(&self) -> Option<&str> {
         match &self.shape {
             Shape::Scalar(text, _) => Some(text.trim()).filter(|text| !text.is_empty()),
             _ => None,
         }
     }
 
+    /// A scalar as a boolean. YAML 1.1, which Python's loaders speak, has all of these spellings.
+    pub(crate) fn flag(&self) -> Option<bool> {
+        match self.text()?.to_ascii_lowercase().as_str() {
+            "true" | "yes" | "on" => Some(true),
+            "false" | "no" | "off" => Some(false),
+            _ => None,
+        }
+    }
+
     /// Whether there is nothing here, whatever the shape.
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         match &self.shape {
             Shape::Null | Shape::Scalar(..) => self.text().is_none(),
             Shape::List(items) => items.is_empty(),
@@ -40,7 +49,7 @@ impl Node {
     }
 
     /// The keys and values of a map, or nothing.
-    pub(super) fn entries(&self) -> &[(Node, Node)] {
+    pub(crate) fn entries(&self) -> &[(Node, Node)] {
         match &self.shape {
             Shape::Map(entries) => entries,
             _ => &[],
@@ -48,17 +57,17 @@ impl Node {
     }
 
     /// The key and value of a map's entry, empty or not.
-    pub(super) fn entry(&self, key: &str) -> Option<&(Node, Node)> {
+    pub(crate) fn entry(&self, key: &str) -> Option<&(Node, Node)> {
         self.entries().iter().find(|(name, _)| name.text() == Some(key))
     }
 
     /// The value of a map's entry, unless it is empty.
-    pub(super) fn get(&self, key: &str) -> Option<&Node> {
+    pub(crate) fn get(&self, key: &str) -> Option<&Node> {
         self.entry(key).map(|(_, value)| value).filter(|value| !value.is_empty())
     }
 
     /// The shape, as a message words it.
-    pub(super) fn describe(&self) -> &'static str {
+    pub(crate) fn describe(&self) -> &'static str {
         match self.shape {
             Shape::Null => "empty",
             Shape::Scalar(..) => "text",
@@ -68,7 +77,7 @@ impl Node {
     }
 
     /// The node as the key of a JSON object.
-    pub(super) fn to_key(&self) -> String {
+    pub(crate) fn to_key(&self) -> String {
         match &self.shape {
             Shape::Scalar(text, _) => text.clone(),
             // Not as JSON, whose escapes would double with each key inside a key.
@@ -84,7 +93,7 @@ impl Node {
         }
     }
 
-    pub(super) fn to_json(&self) -> Json {
+    pub(crate) fn to_json(&self) -> Json {
         match &self.shape {
             Shape::Null => Json::Null,
             Shape::Scalar(text, typed) => typed.clone().unwrap_or_else(|| text.as_str().into()),

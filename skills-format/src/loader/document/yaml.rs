@@ -5,32 +5,27 @@ use std::ops::Range;
 
 use super::node::{Node, Shape};
 use super::passes::{self, Failure};
-use super::syntax;
-use crate::limits::{FRONTMATTER_BYTES, FRONTMATTER_DEPTH};
-use crate::loader::finding::{Finding, code};
-use crate::loader::rule::Rule;
+use crate::limits::FRONTMATTER_BYTES;
+use crate::loader::finding::Finding;
+use crate::loader::rules::{invalid_yaml, too_large};
 
 /// Parses the bytes `span` of `source` as a map without repeated keys.
 pub(super) fn parse(source: &str, span: Range<usize>) -> Result<Node, Finding> {
     let text = &source[span.clone()];
     let start = span.start..span.start;
-    let too_large = |excess: Excess| excess.finding().at(source, start.clone());
+    let too_large = |excess| too_large::frontmatter(excess).at(source, start.clone());
     if let Some(excess) = Excess::before_parsing(text) {
         return Err(too_large(excess));
     }
 
     let mut root = passes::run(source, span.clone()).map_err(|failure| match failure {
         Failure::Limit(excess) => too_large(excess),
-        Failure::Syntax(error) => syntax::explain(source, span, &error),
+        Failure::Syntax(error) => invalid_yaml::syntax(source, span, &error),
     })?;
     finish(&mut root, &start, source)?;
     match root.shape {
         Shape::Null | Shape::Map(_) => Ok(root),
-        Shape::Scalar(..) | Shape::List(_) => {
-            let message = format!("the frontmatter is {}, not `key: value` lines", root.describe());
-            let help = "write each field as `name: value`, with a plain colon and a space";
-            Err(Finding::new(Rule::InvalidYaml, message, help).at(source, root.span))
-        }
+        Shape::Scalar(..) | Shape::List(_) => Err(invalid_yaml::not_a_map(source, &root)),
     }
 }
 
@@ -45,10 +40,8 @@ fn finish(node: &mut Node, fallback: &Range<usize>, source: &str) -> Result<(), 
             let mut seen = HashSet::new();
             entries.iter_mut().try_for_each(|(key, value)| {
                 finish(key, &node.span, source)?;
-                if let Some(repeated) = seen.replace(key.to_key()) {
-                    let message = format!("the key {} is written twice", code(&repeated));
-                    let finding = Finding::new(Rule::InvalidYaml, message, "keep one of the two");
-                    return Err(finding.at(source, key.span.clone()));
+                if !seen.insert(key.to_key()) {
+                    return Err(invalid_yaml::repeated_key(source, key));
                 }
                 finish(value, &key.span, source)
             })
@@ -59,7 +52,7 @@ fn finish(node: &mut Node, fallback: &Range<usize>, source: &str) -> Result<(), 
 
 /// A limit that the frontmatter passed.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Excess {
+pub(crate) enum Excess {
     Size,
     Aliases,
     Depth,
@@ -84,16 +77,5 @@ impl Excess {
             open > OPEN_BRACKETS
         };
         (text.len() > OPEN_BRACKETS && text.bytes().any(is_too_deep)).then_some(Self::Depth)
-    }
-
-    fn finding(self) -> Finding {
-        let size = FRONTMATTER_BYTES >> 10;
-        let flaw = match self {
-            Self::Size => format!("is over the limit of {size} KiB"),
-            Self::Aliases => format!("is over the limit of {size} KiB once its aliases are expanded"),
-            Self::Depth => format!("is nested past the limit of {FRONTMATTER_DEPTH} levels"),
-        };
-        let help = "keep only short fields there, and move data into a file of the skill";
-        Finding::new(Rule::TooLarge, format!("the frontmatter {flaw}"), help)
     }
 }

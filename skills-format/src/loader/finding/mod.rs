@@ -62,13 +62,18 @@ impl Finding {
         self
     }
 
+    /// Says by which name `rule@skill` means this, where there is no skill to take it from.
+    pub(crate) fn for_folder(self, name: &str) -> Self {
+        Self { folder_name: (!name.is_empty()).then(|| name.to_owned()), ..self }
+    }
+
     pub(crate) fn with_fix(self, fix: Option<Fix>) -> Self {
         Self { fix, ..self }
     }
 
     /// The names by which `rule@skill` can mean this finding, the skill's own first.
-    pub(crate) fn names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.name.iter().chain(&self.folder_name).map(String::as_str)
+    pub(crate) fn names(&self) -> [Option<&str>; 2] {
+        [self.name.as_deref(), self.folder_name.as_deref()]
     }
 
     /// The line and column, by which the findings in one file are sorted.

@@ -1,7 +1,7 @@
 //! The text of a message or a help, with gaps for what each front end words in its own way.
 
 /// One line of text.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Phrase(pub Vec<Part>);
 
 /// A piece of a [`Phrase`].

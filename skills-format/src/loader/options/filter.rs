@@ -3,8 +3,8 @@
 use glob::{MatchOptions, Pattern};
 
 use super::Options;
-use crate::loader::finding::{Finding, code};
-use crate::loader::rule::Rule;
+use crate::loader::finding::Finding;
+use crate::loader::rules::invalid_option;
 
 const STAR_STAYS_IN_NAME: MatchOptions = MatchOptions {
     case_sensitive: true,
@@ -50,7 +50,7 @@ impl Filter {
     }
 
     /// The `include` globs that match none of `folders`.
-    pub(crate) fn idle_includes(&self, folders: &[String]) -> impl Iterator<Item = &str> {
+    pub(crate) fn unmatched_includes(&self, folders: &[String]) -> impl Iterator<Item = &str> {
         self.include
             .iter()
             .filter(|glob| !folders.iter().any(|folder| matches(glob, folder)))
@@ -59,13 +59,8 @@ impl Filter {
 }
 
 fn compile(glob: &str) -> Result<Pattern, Finding> {
-    Pattern::new(glob.trim_start_matches("./").trim_matches('/')).map_err(|error| {
-        Finding::new(
-            Rule::InvalidOption,
-            format!("the glob {} is malformed: {}", code(glob), error.msg),
-            "`*` stays within one name and `**` stands for whole folders, as in `**/*.psd`",
-        )
-    })
+    Pattern::new(glob.trim_start_matches("./").trim_matches('/'))
+        .map_err(|error| invalid_option::malformed_glob(glob, &error))
 }
 
 fn matches(glob: &Pattern, path: &str) -> bool {

@@ -2,8 +2,9 @@
 
 use super::Options;
 use crate::loader::diagnostic::Severity;
-use crate::loader::finding::{Finding, Phrase, code};
-use crate::loader::rule::Rule;
+use crate::loader::finding::Finding;
+use crate::loader::rule::{Rule, UnknownRule};
+use crate::loader::rules::invalid_option;
 use crate::name;
 
 /// What becomes of a rule's findings.
@@ -72,8 +73,8 @@ impl Levels {
     /// The level of `rule` for the skill that goes by `names`.
     ///
     /// A setting for that skill beats one for all, and otherwise the stricter wins, so order never matters.
-    pub(crate) fn of<'a>(&self, rule: Rule, names: impl Iterator<Item = &'a str> + Clone) -> Level {
-        let is_named = |skill: &String| names.clone().any(|name| name::normalized(name) == *skill);
+    pub(crate) fn of(&self, rule: Rule, names: [Option<&str>; 2]) -> Level {
+        let is_named = |skill: &String| names.iter().flatten().any(|name| name::normalized(name) == *skill);
         self.0
             .iter()
             .filter(|setting| setting.rule == rule && setting.skill.as_ref().is_none_or(is_named))
@@ -84,25 +85,17 @@ impl Levels {
 
 impl Setting {
     fn parse(level: Level, text: &str) -> Result<Self, Finding> {
-        let invalid = |message: String, help: &str| Finding::new(Rule::InvalidOption, message, help);
         let (name, skill) = match text.split_once('@') {
             Some((name, skill)) => (name.trim(), Some(skill.trim())),
             None => (text.trim(), None),
         };
-        let rule = name.parse::<Rule>().map_err(|unknown| {
-            let help = unknown.likely.map_or_else(
-                || "write a rule's name as a message shows it in brackets".to_owned(),
-                |likely| format!("write `{likely}`"),
-            );
-            invalid(format!("there is no rule {}", code(name)), &help)
-        })?;
+        let rule: Rule =
+            name.parse().map_err(|UnknownRule { likely, .. }| invalid_option::unknown_rule(name, likely))?;
         if skill == Some("") {
-            return Err(invalid(format!("{} names no skill", code(text)), "write `rule` or `rule@skill`"));
+            return Err(invalid_option::empty_skill(text));
         }
         if rule.default_level() == Level::Forbid && level < Level::Deny {
-            let message = format!("`{rule}` is always an error, so its level cannot be lowered");
-            let help = Phrase::from("mend the skill, or leave its folder out with ").option("exclude");
-            return Err(Finding::new(Rule::InvalidOption, message, help));
+            return Err(invalid_option::cannot_lower(rule));
         }
         Ok(Self { rule, skill: skill.map(|skill| name::normalized(skill).into_owned()), level })
     }

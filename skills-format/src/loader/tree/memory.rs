@@ -8,8 +8,7 @@ use std::path::Path;
 use super::{Entry, FileStart, Kind, Target, Tree};
 use crate::limits::TREE_DEPTH;
 use crate::loader::diagnostic::Diagnostic;
-use crate::loader::finding::{Finding, code};
-use crate::loader::rule::Rule;
+use crate::loader::rules::{too_large, unreadable};
 use crate::path;
 
 /// Files that are already in memory, such as a download.
@@ -39,17 +38,16 @@ impl<'a> MemoryTree<'a> {
         for (file, bytes, has_mode_bit) in files {
             let is_below_file =
                 || file.match_indices('/').any(|(end, _)| tree.files.contains_key(&file[..end]));
-            let (rule, flaw) = if file.matches('/').count() > TREE_DEPTH {
-                (Rule::TooLarge, format!("is past the limit of {TREE_DEPTH} folders deep"))
+            let finding = if file.matches('/').count() > TREE_DEPTH {
+                too_large::deep_path(file)
             } else if !path::is_plain(file) {
-                (Rule::Unreadable, "is not a plain path below the root".to_owned())
+                unreadable::impossible_path(file, "is not a plain path below the root")
             } else if tree.follow(file).is_ok() || is_below_file() {
-                (Rule::Unreadable, "clashes with another file".to_owned())
+                unreadable::impossible_path(file, "clashes with another file")
             } else {
                 tree.insert(file, bytes, has_mode_bit);
                 continue;
             };
-            let finding = Finding::new(rule, format!("{} {flaw}", code(file)), "rename or remove it");
             return Err(Diagnostic::of_loader(finding, label));
         }
         Ok(tree)

@@ -1,0 +1,56 @@
+//! A `#!` line that ends in CRLF.
+
+use super::{Check, Definition, Findings};
+use crate::loader::resources::Resource;
+use crate::path;
+
+pub(crate) const RULE: Definition = Definition { check: Check::Resource(check), explanation: EXPLANATION };
+
+fn check(file: &Resource<'_>, findings: &mut Findings<'_>) {
+    if path::has_shebang(file.bytes)
+        && let Some((line, _)) = String::from_utf8_lossy(file.head()).split_once('\n')
+        && let Some(line) = line.strip_suffix('\r')
+    {
+        let message = "the `#!` line ends in CRLF, so Unix will not find the interpreter";
+        findings.push(findings.finding(message, "save it with LF line ends").at(line, 0..line.len()));
+    }
+}
+
+const EXPLANATION: &str = r"# crlf-script
+
+A script's `#!` line ends in CRLF.
+
+Unix takes the carriage return for part of the interpreter's name, and fails to
+find it. Files are embedded byte for byte, so save the script with LF line ends.
+`*.sh text eol=lf` in `.gitattributes` keeps Git from changing them.
+
+## Bad
+
+`skills/weather/SKILL.md`:
+
+```markdown
+---
+name: weather
+description: Gives the forecast for a city.
+---
+```
+
+```sh
+printf '#!/bin/sh\r\ndate\r\n' > skills/weather/today.sh
+```
+
+## Good
+
+`skills/weather/SKILL.md`:
+
+```markdown
+---
+name: weather
+description: Gives the forecast for a city.
+---
+```
+
+```sh
+printf '#!/bin/sh\ndate\n' > skills/weather/today.sh
+```
+";

@@ -1,0 +1,55 @@
+//! A `description` over its limit.
+
+use super::{Check, Definition, Findings};
+use crate::loader::document::Header;
+use crate::validate::Flaw;
+
+pub(crate) const RULE: Definition = Definition { check: Check::Header(check), explanation: EXPLANATION };
+
+fn check(header: &Header<'_>, findings: &mut Findings<'_>) {
+    for flaw in &header.flaws {
+        if let Flaw::Description(flaw) = flaw
+            && let Some(node) = header.root.get("description")
+        {
+            findings.add(
+                &node.span,
+                format!("`description` {flaw}"),
+                "move the detail into the instructions",
+            );
+        }
+    }
+}
+
+const EXPLANATION: &str = r"# description-length
+
+The description has over 1,024 characters.
+
+Every description is in the prompt of every request, used or not, and the Agent
+Skills specification sets this limit. Say what the skill does and when to use
+it, and move the rest into the instructions.
+
+## Bad
+
+```sh
+mkdir -p skills/weather
+cat > skills/weather/SKILL.md <<END
+---
+name: weather
+description: >
+$(yes '  Also covers one more kind of weather.' | head -n 30)
+---
+END
+```
+
+## Good
+
+`skills/weather/SKILL.md`:
+
+```markdown
+---
+name: weather
+description: Gives the forecast for a city.
+---
+Covers rain, snow, wind, fog and every other kind of weather.
+```
+";

@@ -1,0 +1,102 @@
+//! A folder that has all of a skill but its `SKILL.md`.
+
+use super::{Check, Definition};
+use crate::loader::discover::{Content, Discovery, PlainFolder};
+use crate::loader::finding::{Finding, code};
+use crate::loader::rule::Rule;
+use crate::loader::tree::Kind;
+use crate::loader::walk::{Child, Walker};
+use crate::path::{self, SKILL_FILE};
+
+pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
+
+pub(crate) fn check(walker: &Walker<'_>, discovery: &Discovery) -> Vec<Finding> {
+    let folders = discovery.others.iter().filter(|other| other.content < Content::Skills);
+    folders
+        .filter(|other| walker.filter.includes(&other.folder.path))
+        .filter_map(|other| check_folder(other, discovery))
+        .collect()
+}
+
+fn check_folder(
+    PlainFolder { folder, children, .. }: &PlainFolder,
+    discovery: &Discovery,
+) -> Option<Finding> {
+    let near_miss = children.iter().find(|child| is_near_miss(child.name()));
+    let clue = near_miss.or_else(|| children.iter().find(|child| is_resource_folder(child)))?.name();
+    // `SKILLS.md` and `scripts/` are common in any repository; `SKILL.md.txt` is not.
+    if !discovery.is_beside_skills(&folder.path) && !clue.to_ascii_lowercase().starts_with("skill.") {
+        return None;
+    }
+    let help = if near_miss.is_some() {
+        format!("rename {} to `{SKILL_FILE}`", code(clue))
+    } else {
+        format!("add a `{SKILL_FILE}`")
+    };
+    let message = format!("this folder has {} but no `{SKILL_FILE}`", code(clue));
+    let finding = Finding::new(Rule::MissingSkillFile, message, help).about(&folder.path);
+    Some(finding.for_folder(path::file_name(&folder.path)))
+}
+
+fn is_near_miss(name: &str) -> bool {
+    ["SKILL.md.txt", "SKILL.md.md", "SKILL.txt", "SKILL.markdown", "SKILLS.md"]
+        .iter()
+        .any(|near_miss| name.eq_ignore_ascii_case(near_miss))
+}
+
+fn is_resource_folder(child: &Child) -> bool {
+    child.kind != Kind::File && ["scripts", "references", "assets"].contains(&child.name())
+}
+
+const EXPLANATION: &str = r#"# missing-skill-file
+
+A folder looks like a skill but has no `SKILL.md`.
+
+Nothing in it is loaded. A folder beside skills looks like one if it has
+`scripts/`, `references/`, `assets/` or a `SKILLS.md`, and a folder anywhere if
+it has a near miss such as `SKILL.md.txt`. If it is not meant as a skill, leave
+it out with `exclude`.
+
+## Bad
+
+`skills/weather/SKILL.md`:
+
+```markdown
+---
+name: weather
+description: Gives the forecast for a city.
+---
+```
+
+`skills/billing/scripts/refund.py`:
+
+```python
+print("refunded")
+```
+
+## Good
+
+`skills/weather/SKILL.md`:
+
+```markdown
+---
+name: weather
+description: Gives the forecast for a city.
+---
+```
+
+`skills/billing/SKILL.md`:
+
+```markdown
+---
+name: billing
+description: Refunds an invoice.
+---
+```
+
+`skills/billing/scripts/refund.py`:
+
+```python
+print("refunded")
+```
+"#;

@@ -1,0 +1,67 @@
+//! A key that strict loaders refuse.
+
+use super::{Check, Definition, Findings};
+use crate::loader::document::Header;
+use crate::loader::document::keys::SPECIFIED;
+use crate::loader::finding::code;
+
+pub(crate) const RULE: Definition = Definition { check: Check::Header(check), explanation: EXPLANATION };
+
+fn check(header: &Header<'_>, findings: &mut Findings<'_>) {
+    for (key, _) in header.root.entries() {
+        let written = key.to_key();
+        if !SPECIFIED.contains(&written.as_str()) {
+            let help = match written.as_str() {
+                "governance" => "write its keys under `metadata`, as in `governance.timeout: 10s`",
+                _ => "move it under `metadata`",
+            };
+            let message = format!("the key {} is not in the Agent Skills specification", code(&written));
+            findings.add(&key.span, message, help);
+        }
+    }
+}
+
+const EXPLANATION: &str = r#"# non-portable-field
+
+A top-level key is not in the Agent Skills specification.
+
+Strict loaders accept only `name`, `description`, `license`, `compatibility`,
+`metadata` and `allowed-tools`. Turn the rule on for skills that must pass them.
+`version`, `author`, `tags` and governance all work under `metadata`.
+
+## Bad
+
+`skills/billing/SKILL.md`:
+
+```markdown
+---
+name: billing
+description: Refunds an invoice.
+version: 1.2
+governance:
+  timeout: 10s
+---
+```
+
+```rust
+skills!("skills", warn = ["non-portable-field"])
+```
+
+## Good
+
+`skills/billing/SKILL.md`:
+
+```markdown
+---
+name: billing
+description: Refunds an invoice.
+metadata:
+  version: "1.2"
+  governance.timeout: 10s
+---
+```
+
+```rust
+skills!("skills", warn = ["non-portable-field"])
+```
+"#;
