@@ -11,6 +11,9 @@ pub const INSTALL_RECORD: &str = ".skills-install";
 /// The placeholder with which instructions refer to their own folder.
 pub const BASE_DIR: &str = "{baseDir}";
 
+/// Claude Code's spelling of [`BASE_DIR`].
+pub const CLAUDE_SKILL_DIR: &str = "${CLAUDE_SKILL_DIR}";
+
 /// Follows `path`, as a person or a model would write it, from the folder `from`.
 ///
 /// Understands `.`, `..`, backslashes and a leading `{baseDir}`. Gives `None` if it climbs above the top.
@@ -19,7 +22,8 @@ pub fn resolve(from: &str, path: &str) -> Option<String> {
     for (index, name) in path.split(['/', '\\']).enumerate() {
         match name {
             "" | "." => {}
-            BASE_DIR if index == 0 => {}
+            // Also after `./`, so that the result never starts with one, and resolving it again changes nothing.
+            BASE_DIR | CLAUDE_SKILL_DIR if index == 0 || names.is_empty() => {}
             ".." => drop(names.pop()?),
             _ => names.push(name),
         }

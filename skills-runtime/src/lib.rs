@@ -47,6 +47,8 @@ pub mod __private;
 #[cfg(any(feature = "load", feature = "scripts"))]
 pub use async_trait::async_trait;
 pub use serde_json;
+#[cfg(feature = "session")]
+pub use {schemars, serde};
 
 pub use self::discovery::{
     RECOMMENDED_SKILL_INSTRUCTIONS, SkillCatalog, SkillDiscoveryToolset, prompt_with_skill_instructions,

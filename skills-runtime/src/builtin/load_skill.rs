@@ -1,10 +1,11 @@
 //! The tool `load_skill`.
 
 use async_trait::async_trait;
+use serde_json::Value;
 
-use super::discovery_tool;
+use super::{discovery_tool, normalize_name};
 use crate::discovery::load;
-use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition};
+use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, SessionAccess};
 use crate::runtime::{BuildError, Settings};
 use crate::tool::ToolError;
 
@@ -17,8 +18,12 @@ impl BuiltinTool for LoadSkill {
         Ok(discovery_tool(&load::TOOL, settings))
     }
 
+    async fn normalize(&self, session: &dyn SessionAccess, arguments: &mut Value) -> Result<(), String> {
+        normalize_name(session, arguments).map(drop)
+    }
+
     async fn run(&self, call: BuiltinCall<'_>) -> Result<String, ToolError> {
-        let skill = call.session.read(call.session.named_in(call.arguments)?.name()).await?;
+        let skill = call.session.read(call.arguments.text("name")).await?;
         Ok(call.session.with_notes(skill, &load::instructions(skill)))
     }
 

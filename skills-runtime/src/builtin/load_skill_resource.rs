@@ -1,10 +1,12 @@
 //! The tool `load_skill_resource`.
 
 use async_trait::async_trait;
+use serde_json::Value;
 
-use super::discovery_tool;
+use super::{discovery_tool, normalize_name};
+use crate::discovery::arguments::Arguments;
 use crate::discovery::resource;
-use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition};
+use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, SessionAccess};
 use crate::runtime::{BuildError, Settings};
 use crate::tool::ToolError;
 
@@ -17,8 +19,14 @@ impl BuiltinTool for LoadSkillResource {
         Ok(discovery_tool(&resource::TOOL, settings))
     }
 
+    async fn normalize(&self, session: &dyn SessionAccess, arguments: &mut Value) -> Result<(), String> {
+        let skill = session.read(normalize_name(session, arguments)?.name()).await?;
+        arguments["path"] = resource::resolve(skill, Arguments(arguments).text("path"))?.into();
+        Ok(())
+    }
+
     async fn run(&self, call: BuiltinCall<'_>) -> Result<String, ToolError> {
-        let skill = call.session.read(call.session.named_in(call.arguments)?.name()).await?;
-        Ok(resource::read(skill, call.arguments)?)
+        let skill = call.session.read(call.arguments.text("name")).await?;
+        Ok(resource::read(skill, call.arguments.text("path"), call.arguments.count("offset"))?)
     }
 }

@@ -9,10 +9,13 @@ mod update_check_list;
 #[cfg(feature = "scripts")]
 mod workspace;
 
+use serde_json::Value;
+
 use crate::discovery::DiscoveryTool;
+use crate::discovery::arguments::Arguments;
 use crate::runtime::Settings;
-use crate::runtime::builtin::{BuiltinTool, Definition};
-use crate::{SkillRuntime, SkillRuntimeBuilder, SkillSet};
+use crate::runtime::builtin::{BuiltinTool, Definition, SessionAccess};
+use crate::{Skill, SkillRuntime, SkillRuntimeBuilder, SkillSet};
 
 /// In the order in which a model is told of them.
 const GROUPS: &[&[&dyn BuiltinTool]] = &[
@@ -34,4 +37,11 @@ impl SkillRuntime {
 /// The definition of a discovery tool, if discovery is on.
 fn discovery_tool(tool: &DiscoveryTool, settings: &Settings) -> Option<Definition> {
     settings.has_discovery().then(|| Definition::new((tool.spec)()))
+}
+
+/// Finds the skill that the argument `name` means, and sets the argument to its exact name.
+fn normalize_name<'a>(session: &'a dyn SessionAccess, arguments: &mut Value) -> Result<&'a Skill, String> {
+    let skill = session.named_in(Arguments(arguments))?;
+    arguments["name"] = skill.name().into();
+    Ok(skill)
 }

@@ -7,6 +7,7 @@ use crate::discovery::search;
 use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition};
 use crate::runtime::{BuildError, Settings};
 use crate::tool::ToolError;
+use crate::tool::callback::off_thread;
 
 #[derive(Debug)]
 pub(super) struct SearchSkills;
@@ -15,6 +16,16 @@ pub(super) struct SearchSkills;
 impl BuiltinTool for SearchSkills {
     fn set_up(&self, settings: &mut Settings) -> Result<Option<Definition>, BuildError> {
         Ok(discovery_tool(&search::TOOL, settings))
+    }
+
+    /// Indexing a large set takes seconds, during which the executor must go on serving other sessions.
+    async fn prepare(&self, call: BuiltinCall<'_>) -> Result<(), String> {
+        let set = call.session.listed().set;
+        if set.contents.index.get().is_none() {
+            let set = set.clone();
+            off_thread(move || _ = set.index()).await;
+        }
+        Ok(())
     }
 
     async fn run(&self, call: BuiltinCall<'_>) -> Result<String, ToolError> {

@@ -1,10 +1,11 @@
 //! The tool `update_check_list`.
 
 use async_trait::async_trait;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::discovery::arguments::{name_parameter, object, parameter};
-use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition};
+use super::normalize_name;
+use crate::discovery::arguments::{Arguments, name_parameter, object, parameter};
+use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, SessionAccess};
 use crate::runtime::{BuildError, Settings};
 use crate::tool::ToolError;
 use crate::wording::{self, quoted};
@@ -35,12 +36,18 @@ impl BuiltinTool for UpdateCheckList {
         }))
     }
 
+    async fn normalize(&self, session: &dyn SessionAccess, arguments: &mut Value) -> Result<(), String> {
+        let skill = normalize_name(session, arguments)?;
+        arguments["id"] = item_id(skill, Arguments(arguments).text("id"))?.into();
+        arguments["done"] = arguments["done"].as_bool().unwrap_or(true).into();
+        Ok(())
+    }
+
     async fn run(&self, call: BuiltinCall<'_>) -> Result<String, ToolError> {
         let skill = call.session.named_in(call.arguments)?;
-        let written = call.arguments.identifier("id")?;
-        let is_done = call.arguments.optional_flag("done")?.unwrap_or(true);
+        let (id, is_done) = (call.arguments.text("id"), call.arguments.0["done"] == true);
         let inactive = || format!("the skill {} is not in use yet", quoted(skill.name()));
-        let open = call.session.tick(skill, item_id(skill, &written)?, is_done).ok_or_else(inactive)?;
+        let open = call.session.tick(skill, id, is_done).ok_or_else(inactive)?;
         if open.is_empty() {
             return Ok("The checklist is complete.".to_owned());
         }

@@ -2,6 +2,12 @@
 
 use serde_json::{Map, Value, json};
 
+use crate::ToolSpec;
+
+/// How deep arguments may nest: well below what `serde_json` reads, so that a snapshot which holds them can be read.
+#[allow(dead_code, reason = "only sessions keep arguments")]
+pub(crate) const MAX_DEPTH: usize = 64;
+
 /// What other kits call an argument, and what it is called here. Skills written for them teach those names.
 const ALIASES: &[(&str, &str)] = &[
     ("skill_name", "name"),
@@ -35,61 +41,73 @@ pub(crate) fn offset_parameter() -> Value {
     parameter("integer", "Where to go on, as the end of the previous page says.")
 }
 
-/// Renames other kits' arguments. Ours wins, and the other is removed, so each has a single value.
-pub(crate) fn translate(arguments: &mut Map<String, Value>) {
-    for &(alias, name) in ALIASES {
-        if let Some(value) = arguments.remove(alias)
-            && arguments.get(name).is_none_or(Value::is_null)
-        {
-            arguments.insert(name.to_owned(), value);
+/// The list or object that a model sent as a string of JSON, if `value` is one.
+pub(crate) fn decoded(value: &Value) -> Option<Value> {
+    serde_json::from_str(value.as_str().filter(|text| text.trim_start().starts_with(['[', '{']))?).ok()
+}
+
+/// The arguments as an object, which they must be, or be the JSON of.
+pub(crate) fn as_object(arguments: &mut Value) -> Result<&mut Map<String, Value>, String> {
+    if let Some(object) = decoded(arguments) {
+        *arguments = object;
+    }
+    arguments.as_object_mut().ok_or_else(|| "the arguments must be a JSON object".to_owned())
+}
+
+/// Gives each argument of a built-in tool the name and the type that `spec` declares, and removes nulls.
+///
+/// An error is the answer for the model.
+pub(crate) fn normalize(spec: &ToolSpec, arguments: &mut Value) -> Result<(), String> {
+    let (schema, arguments) = (spec.parameters(), as_object(arguments)?);
+    arguments.retain(|_, value| !value.is_null());
+    for &(alias, name) in ALIASES.iter().filter(|(_, name)| schema["properties"].get(name).is_some()) {
+        if let Some(value) = arguments.remove(alias) {
+            arguments.entry(name).or_insert(value);
         }
+    }
+    let mut required = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    if let Some(key) = required.find(|&key| !arguments.contains_key(key)) {
+        return Err(format!("the argument `{key}` is missing"));
+    }
+    for (key, value) in arguments {
+        let kind = schema["properties"][key]["type"].as_str();
+        *value = convert(key, kind, value.take())
+            .map_err(|wanted| format!("the argument `{key}` must be {wanted}"))?;
+    }
+    Ok(())
+}
+
+/// `value` as the type `kind`, or else what it should have been.
+fn convert(key: &str, kind: Option<&str>, value: Value) -> Result<Value, &'static str> {
+    let text = || value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned());
+    match kind {
+        // A name such as `404` may well come as a number.
+        Some("string") if value.is_u64() && matches!(key, "name" | "id") => Ok(text().into()),
+        Some("string") if !value.is_string() => Err("a string"),
+        // Some providers make `"2"` or `2.0` of `2`.
+        Some("integer") => {
+            let text = text();
+            let count = text.strip_suffix(".0").unwrap_or(&text).parse::<usize>();
+            count.map(Value::from).map_err(|_| "a whole number, zero or more")
+        }
+        Some("boolean") => text().parse::<bool>().map(Value::from).map_err(|_| "true or false"),
+        Some("array") => Ok(decoded(&value).unwrap_or(value)),
+        _ => Ok(value),
     }
 }
 
-pub(crate) const NOT_AN_OBJECT: &str = "the arguments must be a JSON object";
-
-/// Translated arguments. Each error is an answer for the model.
+/// Arguments that have been through [`normalize`].
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Arguments<'a>(pub(crate) &'a Value);
 
 impl<'a> Arguments<'a> {
-    pub(crate) fn text(self, key: &str) -> Result<&'a str, String> {
-        self.optional_text(key)?.ok_or_else(|| format!("the argument `{key}` is missing"))
+    /// Empty if it was left out.
+    pub(crate) fn text(self, key: &str) -> &'a str {
+        self.0[key].as_str().unwrap_or_default()
     }
 
-    /// A name such as `404` may well come as a number.
-    pub(crate) fn identifier(self, key: &str) -> Result<String, String> {
-        self.0[key]
-            .as_u64()
-            .map_or_else(|| self.text(key).map(str::to_owned), |number| Ok(number.to_string()))
-    }
-
-    pub(crate) fn optional_text(self, key: &str) -> Result<Option<&'a str>, String> {
-        match &self.0[key] {
-            Value::Null => Ok(None),
-            Value::String(text) => Ok(Some(text)),
-            _ => Err(format!("the argument `{key}` must be a string")),
-        }
-    }
-
-    #[allow(dead_code, reason = "only the tools of optional features have flags")]
-    pub(crate) fn optional_flag(self, key: &str) -> Result<Option<bool>, String> {
-        let flag = match &self.0[key] {
-            Value::Null => return Ok(None),
-            Value::String(text) => text.parse().ok(),
-            other => other.as_bool(),
-        };
-        flag.map(Some).ok_or_else(|| format!("the argument `{key}` must be true or false"))
-    }
-
-    /// Also takes `"2"` and `2.0`, which some providers make of `2`.
-    pub(crate) fn optional_count(self, key: &str) -> Result<Option<usize>, String> {
-        let digits = match &self.0[key] {
-            Value::Null => return Ok(None),
-            Value::String(text) => text.trim().to_owned(),
-            other => other.to_string(),
-        };
-        let count = digits.strip_suffix(".0").unwrap_or(&digits).parse();
-        count.map(Some).map_err(|_| format!("the argument `{key}` must be a whole number, zero or more"))
+    /// Zero if it was left out.
+    pub(crate) fn count(self, key: &str) -> usize {
+        self.0[key].as_u64().and_then(|count| count.try_into().ok()).unwrap_or(0)
     }
 }

@@ -27,8 +27,8 @@ fn spec() -> ToolSpec {
 }
 
 fn answer(visible: VisibleSkills<'_>, arguments: Arguments<'_>) -> Result<String, String> {
-    let tag = arguments.optional_text("tag")?.map(str::trim).filter(|tag| !tag.is_empty());
-    let page = arguments.optional_count("page")?.unwrap_or(1).max(1);
+    let tag = Some(arguments.text("tag").trim()).filter(|tag| !tag.is_empty());
+    let page = arguments.count("page").max(1);
     let has_tag =
         |skill: &&Skill| tag.is_none_or(|tag| skill.tags().any(|own| own.eq_ignore_ascii_case(tag)));
     let skills: Vec<&Skill> = visible.skills().filter(has_tag).collect();

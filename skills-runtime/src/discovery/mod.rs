@@ -10,9 +10,9 @@ pub(crate) mod resource;
 pub(crate) mod search;
 mod visible;
 
-use serde_json::{Map, Value};
+use serde_json::{Value, json};
 
-use self::arguments::{Arguments, NOT_AN_OBJECT};
+use self::arguments::Arguments;
 pub(crate) use self::catalog::Budget;
 pub use self::catalog::SkillCatalog;
 pub(crate) use self::visible::VisibleSkills;
@@ -116,7 +116,7 @@ impl SkillDiscoveryToolset {
 
     /// Answers a call. A model's mistake gives an error output that says how to mend it.
     pub fn call(&self, tool: &str, arguments: &Value) -> ToolOutput {
-        self.answer(tool, arguments).map_or_else(ToolOutput::error, ToolOutput::ok)
+        self.answer(tool, arguments).map_or_else(ToolOutput::error, ToolOutput::new)
     }
 
     fn answer(&self, name: &str, arguments: &Value) -> Result<String, String> {
@@ -125,12 +125,8 @@ impl SkillDiscoveryToolset {
             let unknown = || wording::unknown("tool", name, self.tools().iter().map(ToolSpec::name));
             return Err(visible.mistaken_for_tool(name).unwrap_or_else(unknown));
         };
-        let mut arguments = match arguments {
-            Value::Object(arguments) => arguments.clone(),
-            Value::Null => Map::new(),
-            _ => return Err(NOT_AN_OBJECT.to_owned()),
-        };
-        arguments::translate(&mut arguments);
-        (tool.answer)(visible, Arguments(&arguments.into()))
+        let mut arguments = if arguments.is_null() { json!({}) } else { arguments.clone() };
+        arguments::normalize(&(tool.spec)(), &mut arguments)?;
+        (tool.answer)(visible, Arguments(&arguments))
     }
 }

@@ -3,14 +3,16 @@
 use serde_json::json;
 use skills_format::path::{self, SKILL_FILE};
 
-use super::DiscoveryTool;
 use super::arguments::{Arguments, name_parameter, object, offset_parameter, parameter};
 use super::page::{page, page_of_file};
+use super::{DiscoveryTool, VisibleSkills};
 use crate::wording::{self, escaped_path, quoted};
 use crate::{Resource, Skill, ToolSpec};
 
-pub(crate) const TOOL: DiscoveryTool =
-    DiscoveryTool { spec, answer: |visible, arguments| read(visible.named_in(arguments)?.1, arguments) };
+/// The path of the skill's own folder.
+const ROOT: &str = ".";
+
+pub(crate) const TOOL: DiscoveryTool = DiscoveryTool { spec, answer };
 
 fn spec() -> ToolSpec {
     let properties = json!({
@@ -25,48 +27,57 @@ fn spec() -> ToolSpec {
     )
 }
 
-/// A page of the file, or of the listing of the folder, that the argument `path` names.
-pub(crate) fn read(skill: &Skill, arguments: Arguments<'_>) -> Result<String, String> {
-    let written = arguments.text("path")?;
-    let offset = arguments.optional_count("offset")?.unwrap_or(0);
-    if let Some(resource) = find(skill, written) {
-        return page_of_file(resource.path(), resource.bytes(), offset);
+fn answer(visible: VisibleSkills<'_>, arguments: Arguments<'_>) -> Result<String, String> {
+    let (_, skill) = visible.named_in(arguments)?;
+    read(skill, &resolve(skill, arguments.text("path"))?, arguments.count("offset"))
+}
+
+/// The one spelling of the file or folder that a model means by `written`, which need not exist.
+pub(crate) fn resolve(skill: &Skill, written: &str) -> Result<String, String> {
+    let exists = |path: &str| skill.resource(path).is_some() || files_below(skill, path).next().is_some();
+    if !written.is_empty() && exists(written) {
+        return Ok(written.to_owned());
     }
-    let path = resolve(written)?;
+    let trimmed = written.trim();
+    let is_absolute = trimmed.starts_with(['/', '\\']) && trimmed.len() > 1;
+    let Some(path) = path::resolve("", trimmed).filter(|_| !is_absolute) else {
+        return Err(format!("{} is outside the skill; give a path from the skill's folder", quoted(written)));
+    };
+    if path.is_empty() || exists(&path) {
+        return Ok(if path.is_empty() { ROOT.to_owned() } else { path });
+    }
+    // A model repeats a path as it was listed, and may compose its accents in another way.
+    let shown = escaped_path(&path);
+    match skill.resources().find(|file| path::look_the_same(&escaped_path(file.path()), &shown)) {
+        Some(file) => Ok(file.path().to_owned()),
+        // Resolving it again would trim it to another path.
+        None if path.trim() != path => Err(missing(skill, &path)),
+        None => Ok(path),
+    }
+}
+
+/// A page of the file, or of the listing of the folder, at a `path` from [`resolve`].
+pub(crate) fn read(skill: &Skill, path: &str, offset: usize) -> Result<String, String> {
+    if let Some(resource) = skill.resource(path) {
+        return page_of_file(path, resource.bytes(), offset);
+    }
     if path == SKILL_FILE {
         return page(skill.source(), offset);
     }
-    let folder: Vec<String> = skill
-        .resources()
-        .filter(|resource| path::below(&path, resource.path()).is_some())
-        .map(|resource| format!("{} ({} bytes)", escaped_path(resource.path()), resource.bytes().len()))
-        .collect();
-    if folder.is_empty() && !path.is_empty() {
-        return Err(missing(skill, written));
+    let line = |file: &Resource| format!("{} ({} bytes)", escaped_path(file.path()), file.bytes().len());
+    let lines: Vec<String> = files_below(skill, if path == ROOT { "" } else { path }).map(line).collect();
+    match (lines.is_empty(), path) {
+        (false, _) => page(&lines.join("\n"), offset),
+        (true, ROOT) => page("This skill has no files.", offset),
+        (true, _) => Err(missing(skill, path)),
     }
-    page(&if folder.is_empty() { "This skill has no files.".to_owned() } else { folder.join("\n") }, offset)
 }
 
-/// The resource that a model means by `written`.
-pub(crate) fn find<'a>(skill: &'a Skill, written: &str) -> Option<&'a Resource> {
-    skill.resource(written).or_else(|| {
-        let path = resolve(written).ok()?;
-        let shown = escaped_path(&path);
-        let is_shown_so = |file: &&Resource| path::look_the_same(&escaped_path(file.path()), &shown);
-        skill.resource(&path).or_else(|| skill.resources().find(is_shown_so))
-    })
+/// The answer when the skill has no file at `path`.
+pub(crate) fn missing(skill: &Skill, path: &str) -> String {
+    wording::unknown("file", path, skill.resources().map(Resource::path))
 }
 
-/// The answer when [`find`] finds nothing.
-pub(crate) fn missing(skill: &Skill, written: &str) -> String {
-    let paths = skill.resources().map(Resource::path);
-    resolve(written).map_or_else(|refusal| refusal, |path| wording::unknown("file", &path, paths))
-}
-
-fn resolve(written: &str) -> Result<String, String> {
-    path::resolve("", written.trim())
-        .filter(|_| !written.trim().starts_with(['/', '\\']) || written.trim().len() == 1)
-        .ok_or_else(|| {
-            format!("{} is outside the skill; give a path from the skill's folder", quoted(written))
-        })
+fn files_below<'a>(skill: &'a Skill, folder: &'a str) -> impl Iterator<Item = &'a Resource> {
+    skill.resources().filter(move |file| path::below(folder, file.path()).is_some())
 }

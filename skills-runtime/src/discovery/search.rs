@@ -26,7 +26,7 @@ fn spec() -> ToolSpec {
 
 /// Finding nothing is no mistake of the model's, so it is not an error.
 fn answer(visible: VisibleSkills<'_>, arguments: Arguments<'_>) -> Result<String, String> {
-    let query = arguments.text("query")?.trim();
+    let query = arguments.text("query").trim();
     if query.is_empty() {
         return Err("the argument `query` is empty; give a few words about the task".to_owned());
     }

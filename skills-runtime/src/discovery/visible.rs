@@ -36,8 +36,8 @@ impl<'a> VisibleSkills<'a> {
 
     /// The skill that the argument `name` means, and its position in the set.
     pub(crate) fn named_in(self, arguments: Arguments<'_>) -> Result<(usize, &'a Skill), String> {
-        let name = arguments.identifier("name")?;
-        self.find(&name).ok_or_else(|| wording::unknown("skill", &name, self.skills().map(Skill::name)))
+        let name = arguments.text("name");
+        self.find(name).ok_or_else(|| wording::unknown("skill", name, self.skills().map(Skill::name)))
     }
 
     fn find(self, name: &str) -> Option<(usize, &'a Skill)> {

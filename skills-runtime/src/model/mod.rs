@@ -7,6 +7,7 @@ mod resource;
 pub(crate) mod set;
 pub(crate) mod shared;
 pub(crate) mod skill;
+mod strict_schema;
 mod tool_output;
 mod tool_spec;
 

@@ -10,11 +10,13 @@ pub struct ToolOutput {
 }
 
 impl ToolOutput {
-    pub(crate) fn ok(text: impl Into<String>) -> Self {
+    /// The result of a call that succeeded.
+    pub fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), is_error: false }
     }
 
-    pub(crate) fn error(text: impl Into<String>) -> Self {
+    /// The answer to a call that failed.
+    pub fn error(text: impl Into<String>) -> Self {
         Self { text: text.into(), is_error: true }
     }
 

@@ -2,9 +2,14 @@
 
 use std::sync::Arc;
 
+use serde_core::ser::{Serialize, SerializeStruct, Serializer};
 use serde_json::Value;
 
+use super::strict_schema;
+
 /// A tool as a model is told of it. Cheap to clone.
+///
+/// It serializes as an object with `name`, `description` and `parameters`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ToolSpec(Arc<Spec>);
 
@@ -13,11 +18,22 @@ struct Spec {
     name: String,
     description: String,
     parameters: Value,
+    /// What `parameters` was simplified from, if it was.
+    full_schema: Option<Arc<Value>>,
 }
 
 impl ToolSpec {
     pub(crate) fn new(name: impl Into<String>, description: impl Into<String>, parameters: Value) -> Self {
-        Self(Arc::new(Spec { name: name.into(), description: description.into(), parameters }))
+        Self::simplified(name.into(), description.into(), parameters, None)
+    }
+
+    pub(crate) fn simplified(
+        name: String,
+        description: String,
+        parameters: Value,
+        full_schema: Option<Arc<Value>>,
+    ) -> Self {
+        Self(Arc::new(Spec { name, description, parameters, full_schema }))
     }
 
     /// What the model calls the tool by.
@@ -33,5 +49,23 @@ impl ToolSpec {
     /// The JSON Schema of the arguments: an object, with no references and no lists of types.
     pub fn parameters(&self) -> &Value {
         &self.0.parameters
+    }
+
+    /// The schema for `OpenAI`'s strict mode, in which every argument is required and an optional one may be `null`.
+    ///
+    /// `None` if the arguments cannot be said there: they hold a map, a tuple or a value of any type, are an enum
+    /// at the top, or nest over ten deep.
+    pub fn strict_parameters(&self) -> Option<Value> {
+        strict_schema::of(self.0.full_schema.as_deref().unwrap_or(&self.0.parameters))
+    }
+}
+
+impl Serialize for ToolSpec {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut spec = serializer.serialize_struct("ToolSpec", 3)?;
+        spec.serialize_field("name", self.name())?;
+        spec.serialize_field("description", self.description())?;
+        spec.serialize_field("parameters", self.parameters())?;
+        spec.end()
     }
 }

@@ -58,6 +58,12 @@ impl SkillRuntimeBuilder {
         self
     }
 
+    /// Refuses a call with an unknown argument, and names the nearest real one. By default it is ignored.
+    pub fn strict_arguments(mut self, is_on: bool) -> Self {
+        self.settings.strict_arguments = is_on;
+        self
+    }
+
     /// Sets how many tokens the catalogue may take; 4,000 by default.
     pub fn catalog_budget(mut self, tokens: usize) -> Self {
         self.settings.budget.tokens = tokens;
@@ -96,7 +102,7 @@ impl SkillRuntimeBuilder {
         self
     }
 
-    /// Calls `hook` when a skill becomes active, once for each skill and session.
+    /// Calls `hook` when a skill becomes active: once for each skill and session, unless it is deactivated.
     pub fn on_skill_activated(mut self, hook: impl Fn(&Context, &Skill) + Send + Sync + 'static) -> Self {
         self.settings.hooks.push(Hook(Arc::new(hook)));
         self

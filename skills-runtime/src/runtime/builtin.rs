@@ -25,7 +25,8 @@ pub(crate) trait BuiltinTool: Debug + Send + Sync {
         extensions
     }
 
-    /// Brings the arguments to their one spelling, before any guardrail sees them.
+    /// Resolves the names and paths in the arguments, which already have their types, before any guardrail sees
+    /// them. Doing it twice must change nothing.
     async fn normalize(&self, _session: &dyn SessionAccess, _arguments: &mut Value) -> Result<(), String> {
         Ok(())
     }
@@ -50,6 +51,8 @@ pub(crate) struct Definition {
     pub(crate) governed_by: GovernedBy,
     /// The limits that apply where no skill sets them.
     pub(crate) default_limits: SkillGovernance,
+    /// The limits that no skill can raise.
+    pub(crate) max_limits: SkillGovernance,
     /// If set, the tool is offered only while the model can name a skill that passes this test.
     pub(crate) needs_skill: Option<fn(&Skill) -> bool>,
     /// Whether it is useless unless a session lasts from call to call.
@@ -67,6 +70,7 @@ impl Definition {
             spec,
             governed_by: GovernedBy::NoSkill,
             default_limits: SkillGovernance::new(),
+            max_limits: SkillGovernance::new(),
             needs_skill: Some(|_| true),
             is_stateful: false,
             prompt_note: "",
@@ -117,6 +121,9 @@ pub(crate) trait SessionAccess: Sync {
 
     /// Activates a skill whose instructions the caller has given to the model.
     fn activate(&self, skill: &Skill);
+
+    /// Gives false if the skill was not active.
+    fn deactivate(&self, skill: &Skill) -> bool;
 
     /// `instructions`, followed by each built-in tool's note on `skill`.
     fn with_notes(&self, skill: &Skill, instructions: &str) -> String;

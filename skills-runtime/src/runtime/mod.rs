@@ -4,6 +4,7 @@ mod builder;
 pub(crate) mod builtin;
 mod deferred;
 mod error;
+mod functions;
 mod registered;
 mod registry;
 mod settings;
@@ -62,6 +63,7 @@ impl SkillRuntime {
         {
             return Err(BuildError::UnknownSkill(UnknownSkill::new(name, registry.set.names())));
         }
+        registry.warn_of_shared_names();
         Ok(Self(Arc::new(Inner { settings, registry: watch::Sender::new(Arc::new(registry)) })))
     }
 
@@ -91,7 +93,7 @@ impl SkillRuntime {
     }
 
     /// Whether some of its tools are useless unless a session lasts from call to call: it has
-    /// [`OnLoad`](Activation::OnLoad), checklists or the workspace tools. An adapter asks before it serves calls singly.
+    /// [`OnLoad`](Activation::OnLoad), checklists, unloading or the workspace tools. An adapter asks before it serves calls singly.
     pub fn is_stateful(&self) -> bool {
         let settings = self.settings();
         settings.activation == Activation::OnLoad

@@ -7,11 +7,12 @@ use skills_format::record::tool_name;
 
 use super::builtin::GovernedBy;
 use super::deferred::{self, Deferred};
-use super::supplied::{Guardrails, Supplied};
+use super::functions::Functions;
+use super::supplied::{Guardrails, Supplied, SuppliedTool};
 use super::{Activation, BuildError, Implementation, RegisteredTool, SessionError, Settings};
 use crate::tool::policy::Policy;
 use crate::tool::predicate::Predicate;
-use crate::{Skill, SkillSet, Tool};
+use crate::{Skill, SkillSet};
 
 /// Everything that can be worked out before a call. A skill is identified by its position in `set`.
 #[derive(Debug)]
@@ -41,7 +42,7 @@ impl Registry {
 
     /// The tools of the `removed` skills are still supplied, so those skills' guardrails stay on them.
     fn bind_without(set: &SkillSet, removed: &[Skill], settings: &Settings) -> Result<Self, BuildError> {
-        let supplied = Supplied::new(set, settings);
+        let mut supplied = Supplied::new(set, settings);
         let mut registry = Self {
             set: set.clone(),
             tools: Vec::new(),
@@ -50,11 +51,14 @@ impl Registry {
             tool_by_name: HashMap::new(),
         };
         for (tool, definition) in &settings.builtins {
-            registry.push(RegisteredTool::new(Implementation::Builtin(*tool, definition.clone()), settings));
+            registry.push(
+                definition.spec.name().to_owned(),
+                Implementation::Builtin(*tool, definition.clone()),
+                settings,
+            );
         }
-        for entry in supplied.tools() {
-            let (tool, is_own) = entry?;
-            registry.register_function(tool, is_own, settings)?;
+        for tool in mem::take(&mut supplied.tools) {
+            registry.register_function(tool, settings)?;
         }
         for skill in set.iter().chain(removed) {
             registry.guard_tools_of(skill)?;
@@ -71,27 +75,35 @@ impl Registry {
         Ok(registry)
     }
 
-    fn push(&mut self, tool: RegisteredTool) {
-        self.tool_by_name.insert(tool.spec.name().to_owned(), self.tools.len());
-        self.tools.push(tool);
+    fn push(&mut self, name: String, implementation: Implementation, settings: &Settings) {
+        self.tool_by_name.insert(name.clone(), self.tools.len());
+        self.tools.push(RegisteredTool::new(name, implementation, settings));
     }
 
-    fn register_function(
-        &mut self,
-        tool: &Tool,
-        is_own: bool,
-        settings: &Settings,
-    ) -> Result<(), BuildError> {
-        match self.tool_by_name.get(tool.name()).map(|&index| &mut self.tools[index].implementation) {
-            None => self
-                .push(RegisteredTool::new(Implementation::Function { tool: tool.clone(), is_own }, settings)),
-            Some(Implementation::Function { tool: first, .. }) => first.adopt_policy(tool),
+    fn register_function(&mut self, supplied: SuppliedTool, settings: &Settings) -> Result<(), BuildError> {
+        let name = supplied.tool.name().to_owned();
+        if let Some(reason) = supplied.tool.flaw() {
+            return Err(BuildError::InvalidTool { tool: name, reason });
+        }
+        match self.tool_by_name.get(&name).map(|&index| &mut self.tools[index].implementation) {
+            None => self.push(name, Implementation::Function(Functions::new(supplied)), settings),
+            Some(Implementation::Function(functions)) => functions.push(supplied),
             Some(Implementation::Builtin(..)) => {
-                let (tool, reason) = (tool.name().to_owned(), "a built-in tool has its name");
-                return Err(BuildError::InvalidTool { tool, reason });
+                return Err(BuildError::InvalidTool { tool: name, reason: "a built-in tool has its name" });
             }
         }
         Ok(())
+    }
+
+    pub(super) fn warn_of_shared_names(&self) {
+        for tool in &self.tools {
+            if matches!(&tool.implementation, Implementation::Function(functions) if functions.differ()) {
+                tracing::warn!(
+                    tool = tool.name,
+                    "different functions have this name; where both are offered, the first runs"
+                );
+            }
+        }
     }
 
     fn guard_tools_of(&mut self, skill: &Skill) -> Result<(), BuildError> {
@@ -120,6 +132,9 @@ impl Registry {
             if let Some(tool) = self.listable(name).filter(|tool| tool.skills.last() != Some(&position)) {
                 tool.policy.tighten(skill.governance());
                 tool.skills.push(position);
+                if let Implementation::Function(functions) = &mut tool.implementation {
+                    functions.assign(position, skill);
+                }
                 has_tools = true;
             }
         }

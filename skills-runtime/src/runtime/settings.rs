@@ -39,6 +39,7 @@ pub(crate) struct Settings {
     pub(crate) discovery: Option<bool>,
     /// Whether discovery is on under lazy activation, where the program has not chosen.
     pub(crate) wants_discovery: bool,
+    pub(crate) strict_arguments: bool,
     pub(crate) budget: Budget,
     /// The settings of built-in tools and optional features, each under a type of its own.
     pub(crate) extensions: Context,

@@ -1,6 +1,6 @@
 //! The tools and guardrails that code has supplied, wherever it did so.
 
-use skills_format::name::{TOOL_NAME_RULE, is_tool_name, normalized};
+use skills_format::name::normalized;
 
 use super::{BuildError, Settings};
 use crate::model::bindings;
@@ -11,8 +11,17 @@ use crate::{Guardrail, Skill, SkillSet, Tool};
 /// Tools and guardrails in the order of their declaration, which decides between two of one name.
 pub(super) struct Supplied<'a> {
     settings: &'a Settings,
-    tools: Vec<Tool>,
+    pub(super) tools: Vec<SuppliedTool>,
     pub(super) guardrails: Guardrails,
+}
+
+#[derive(Debug)]
+pub(super) struct SuppliedTool {
+    pub(super) tool: Tool,
+    /// Whether it is the agent's own.
+    pub(super) is_own: bool,
+    /// The identity of the binding through which skills bring it. `None` if it was given to the builder.
+    pub(super) binding: Option<usize>,
 }
 
 /// The guardrails that skills can name.
@@ -23,35 +32,21 @@ impl<'a> Supplied<'a> {
     pub(super) fn new(set: &SkillSet, settings: &'a Settings) -> Self {
         let (mut tools, mut guardrails, mut attached) = (Vec::new(), Vec::new(), Vec::new());
         for binding in bindings::union([&set.contents.bindings, &settings.base.contents.bindings]).iter() {
+            let brought = |tool| SuppliedTool { tool, is_own: false, binding: Some(binding.0.identity()) };
             match binding.bound() {
-                Bound::MacroTool(make) => tools.push(make()),
-                Bound::Tool(tool) => tools.push(tool.clone()),
+                Bound::MacroTool(make) => tools.push(brought(make())),
+                Bound::Tool(tool) => tools.push(brought(tool.clone())),
                 Bound::MacroGuardrail(make) => guardrails.push(make()),
                 Bound::Guardrail(guardrail) => attached.push(guardrail.clone()),
                 Bound::Enabled(_) => {}
             }
         }
-        tools.extend(settings.tools.iter().map(|(tool, _)| tool.clone()));
+        let given = settings.tools.iter().cloned();
+        tools.extend(given.map(|(tool, is_own)| SuppliedTool { tool, is_own, binding: None }));
         // A guardrail that was supplied for skills to name beats an attached one with the same name.
         guardrails.extend(settings.named_guardrails.iter().chain(&settings.guardrails_for_all).cloned());
         guardrails.extend(attached);
         Self { settings, tools, guardrails: Guardrails(guardrails) }
-    }
-
-    /// Each tool, and whether one of its name is the agent's own.
-    pub(super) fn tools(&self) -> impl Iterator<Item = Result<(&Tool, bool), BuildError>> {
-        self.tools.iter().map(|tool| {
-            let reason = if !is_tool_name(tool.name()) {
-                TOOL_NAME_RULE
-            } else if tool.spec().parameters()["type"] != "object" {
-                "its arguments must be a struct with named fields, or `()`"
-            } else {
-                let is_own =
-                    self.settings.tools.iter().any(|(own, is_own)| *is_own && own.name() == tool.name());
-                return Ok((tool, is_own));
-            };
-            Err(BuildError::InvalidTool { tool: tool.name().to_owned(), reason })
-        })
     }
 
     pub(super) fn predicates_of(&self, skill: &Skill) -> Vec<Predicate> {

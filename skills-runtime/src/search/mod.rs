@@ -57,7 +57,8 @@ impl SkillSet {
         best(&scores, limit).into_iter().map(|position| &skills[position]).collect()
     }
 
-    fn index(&self) -> &Index {
+    /// Built on first use.
+    pub(crate) fn index(&self) -> &Index {
         let index: &dyn Any = &**self.contents.index.get_or_init(|| Box::new(Index::new(self.as_slice())));
         index.downcast_ref().expect("only this function sets the index")
     }

@@ -58,6 +58,10 @@ impl SessionAccess for SessionRun<'_> {
         self.session.mark_active(skill, false);
     }
 
+    fn deactivate(&self, skill: &Skill) -> bool {
+        self.session.deactivate(skill.name())
+    }
+
     fn with_notes(&self, skill: &Skill, instructions: &str) -> String {
         self.session.with_notes(skill, instructions)
     }

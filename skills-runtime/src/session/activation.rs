@@ -1,4 +1,4 @@
-//! Brings a skill's instructions to the model, and builds the system prompt.
+//! Which skills are active, and how they become so.
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
@@ -6,38 +6,9 @@ use std::sync::Arc;
 use super::Session;
 use super::run::Run;
 use super::snapshot::Active;
-use crate::discovery::{load, paragraphs};
-use crate::runtime::Implementation;
-use crate::{Activation, SessionError, Skill, SkillCatalog, SkillSet, UnknownSkill, wording};
+use crate::{Activation, SessionError, Skill, SkillSet, UnknownSkill};
 
 impl Session {
-    /// The system prompt for the next request: discovery's part if that is on, `base`, then the active skills.
-    ///
-    /// Within a run it only ever grows at its end, so a provider's prompt cache keeps what came before.
-    pub fn system_prompt(&self, base: &str) -> String {
-        let (run, active) = self.active(|active| active.in_prompt);
-        let opening = if self.settings().has_discovery() {
-            self.catalog_of(&run).prompt(base)
-        } else {
-            base.to_owned()
-        };
-        let sections: Vec<String> = active
-            .into_iter()
-            .map(|position| run.registry.skill(position))
-            .map(|skill| (wording::escaped(skill.name()), self.with_notes(skill, skill.instructions())))
-            .filter(|(_, text)| !text.is_empty())
-            .map(|(name, text)| format!("### {name}\n\n{text}"))
-            .collect();
-        let heading = if sections.is_empty() { "" } else { "## Available Skills" };
-        let parts = [opening.as_str()].into_iter().chain(self.prompt_notes()).chain([heading]);
-        paragraphs(parts.chain(sections.iter().map(String::as_str)))
-    }
-
-    /// The catalogue that discovery puts in the system prompt, and what its budget cut from it.
-    pub fn catalog(&self) -> SkillCatalog {
-        self.catalog_of(&self.run())
-    }
-
     /// Activates an enabled skill, hidden or not, as for a slash command.
     ///
     /// Gives the instructions for the program to pass on. They are not added to the system prompt.
@@ -48,10 +19,21 @@ impl Session {
         let run = self.run();
         let enabled = run.visible(&run.enabled).skills().map(Skill::name);
         let position = run.position(name).ok_or_else(|| UnknownSkill::new(name, enabled))?;
-        let skill = self.activate_at(&run, position, false).await?;
-        let text =
-            if self.settings().has_discovery() { &load::instructions(skill) } else { skill.instructions() };
-        Ok(self.with_notes(skill, text))
+        Ok(self.instructions_of(self.activate_at(&run, position, false).await?))
+    }
+
+    /// Deactivates a skill, and says whether it was active. Its checklist starts again.
+    ///
+    /// Its instructions leave the system prompt, and under [`OnLoad`](Activation::OnLoad) its tools are hidden
+    /// again. In the other modes a call of one of its tools activates it again.
+    pub fn deactivate(&self, name: &str) -> bool {
+        let progress = &mut self.state().progress;
+        let was_active = progress.is_active(name);
+        progress.active.retain(|active| active.skill != name);
+        if was_active && self.settings().activation == Activation::Eager {
+            progress.deactivated.insert(name.to_owned());
+        }
+        was_active
     }
 
     /// The skills that the model may find in this run: those that are enabled and not hidden.
@@ -112,6 +94,7 @@ impl Session {
             if progress.is_active(skill.name()) {
                 return;
             }
+            progress.deactivated.remove(skill.name());
             progress.active.push(Active { skill: skill.name().to_owned(), in_prompt, ticked: Vec::new() });
         }
         for hook in &self.settings().hooks {
@@ -125,7 +108,12 @@ impl Session {
     pub(super) async fn prepare(&self) -> Result<(), SessionError> {
         let (run, mut wanted) = self.active(|_| true);
         if self.settings().activation == Activation::Eager {
-            wanted.extend((0..run.listed.len()).filter(|&position| run.listed[position]));
+            let state = self.state();
+            let is_deactivated =
+                |position| state.progress.deactivated.contains(run.registry.skill(position).name());
+            wanted.extend(
+                (0..run.listed.len()).filter(|&position| run.listed[position] && !is_deactivated(position)),
+            );
         }
         let mut outcome = Ok(());
         for position in wanted {
@@ -141,33 +129,8 @@ impl Session {
         }
     }
 
-    /// `instructions`, followed by each built-in tool's note on `skill`.
-    pub(super) fn with_notes(&self, skill: &Skill, instructions: &str) -> String {
-        // In reverse, so that the checklist comes last.
-        let tools = self.settings().builtins.iter().rev();
-        let notes: Vec<String> = tools.map(|(_, definition)| (definition.skill_note)(skill)).collect();
-        paragraphs([instructions].into_iter().chain(notes.iter().map(String::as_str)))
-    }
-
-    /// What the built-in tools that are offered add to the system prompt. Related tools share a note.
-    fn prompt_notes(&self) -> Vec<&'static str> {
-        let mut notes = Vec::new();
-        for tool in self.state().offered(self.settings()) {
-            if let Implementation::Builtin(_, definition) = &tool.implementation
-                && !notes.contains(&definition.prompt_note)
-            {
-                notes.push(definition.prompt_note);
-            }
-        }
-        notes
-    }
-
-    fn catalog_of(&self, run: &Run) -> SkillCatalog {
-        SkillCatalog::new(run.visible(&run.listed), &self.settings().budget)
-    }
-
     /// The current run, and the positions of its enabled skills that are active and pass `test`.
-    fn active(&self, test: fn(&Active) -> bool) -> (Arc<Run>, Vec<usize>) {
+    pub(super) fn active(&self, test: fn(&Active) -> bool) -> (Arc<Run>, Vec<usize>) {
         let state = self.state();
         let active = state.progress.active.iter().filter(|active| test(active));
         (state.run.clone(), active.filter_map(|active| state.run.position(&active.skill)).collect())

@@ -2,7 +2,8 @@
 
 use std::borrow::Borrow;
 
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 use uuid::Uuid;
 
@@ -10,7 +11,12 @@ use super::pipeline::EarlyExit;
 use super::{Interrupt, Session, trace};
 use crate::{Guardrail, ToolCall, ToolOutput};
 
+/// How many calls one session holds at a time.
+const MAX_PENDING: usize = 1000;
+
 /// A call that a guardrail holds until [`Session::resolve`] is called with it.
+///
+/// It serializes as an object with `id`, `tool`, `arguments` and `reason`, for you to show to a person.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct PendingApproval(Box<PendingCall>);
 
@@ -48,8 +54,19 @@ impl PendingApproval {
     }
 }
 
+impl Serialize for PendingApproval {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut approval = serializer.serialize_struct("PendingApproval", 4)?;
+        approval.serialize_field("id", self.id())?;
+        approval.serialize_field("tool", self.tool())?;
+        approval.serialize_field("arguments", self.arguments())?;
+        approval.serialize_field("reason", self.reason())?;
+        approval.end()
+    }
+}
+
 impl Session {
-    /// The calls that wait for approval, the oldest first.
+    /// The calls that wait for approval, the oldest first. Once there are 1,000, a further one is refused.
     pub fn pending(&self) -> Vec<PendingApproval> {
         self.state().progress.pending.iter().map(|held| PendingApproval(Box::new(held.clone()))).collect()
     }
@@ -98,7 +115,14 @@ impl Session {
         call: &ToolCall,
         reason: String,
         passed: impl Iterator<Item = &'a Guardrail>,
-    ) -> Interrupt {
+    ) -> EarlyExit {
+        let pending = &mut self.state().progress.pending;
+        if pending.len() >= MAX_PENDING {
+            return EarlyExit::Refused(format!(
+                "`{}` was not run: it needs approval, and {MAX_PENDING} calls already wait for one; stop, and tell the user",
+                call.tool()
+            ));
+        }
         let held = PendingCall {
             id: Uuid::new_v4().to_string(),
             tool: call.tool().to_owned(),
@@ -106,7 +130,7 @@ impl Session {
             reason,
             passed: passed.map(|guardrail| guardrail.name().to_owned()).collect(),
         };
-        self.state().progress.pending.push(held.clone());
-        Interrupt::Approval(PendingApproval(Box::new(held)))
+        pending.push(held.clone());
+        EarlyExit::Interrupted(Interrupt::Approval(PendingApproval(Box::new(held))))
     }
 }

@@ -2,9 +2,8 @@
 
 use super::access::SessionRun;
 use super::pipeline::EarlyExit;
-use super::route::Route;
+use super::route::{Route, Target};
 use crate::discovery::arguments::Arguments;
-use crate::runtime::Implementation;
 use crate::runtime::builtin::BuiltinCall;
 use crate::tool::ToolError;
 use crate::tool::callback::{Fault, supervised};
@@ -51,7 +50,7 @@ impl From<ToolError> for Executed {
 
 impl SessionRun<'_> {
     pub(super) async fn execute(self, route: &Route<'_>, call: &ToolCall) -> Result<Executed, EarlyExit> {
-        if let Implementation::Builtin(tool, _) = route.tool.implementation
+        if let Target::Builtin(tool, _) = route.target
             && let Err(text) = tool.prepare(self.builtin_call(route, call)).await
         {
             return Ok(ToolError::Failed(text).into());
@@ -59,7 +58,7 @@ impl SessionRun<'_> {
         // Another call may have aborted the run, or spent the budget, while this one waited.
         self.check_open(route)?;
         Ok(match supervised(route.policy.limits.timeout(), || self.run_tool(route, call)).await {
-            Ok(Ok(text)) => Executed { output: ToolOutput::ok(text), outcome: Outcome::Done },
+            Ok(Ok(text)) => Executed { output: ToolOutput::new(text), outcome: Outcome::Done },
             Ok(Err(error)) => error.into(),
             Err(fault) => Executed::fault(call.tool(), fault),
         })
@@ -67,16 +66,18 @@ impl SessionRun<'_> {
 
     /// Tells a built-in tool that the model will get its result.
     pub(super) async fn finish(self, route: &Route<'_>, call: &ToolCall) -> Result<(), EarlyExit> {
-        let Implementation::Builtin(tool, _) = route.tool.implementation else { return Ok(()) };
+        let Target::Builtin(tool, _) = route.target else { return Ok(()) };
         tool.finish(self.builtin_call(route, call)).await.map_err(EarlyExit::Refused)
     }
 
     async fn run_tool(self, route: &Route<'_>, call: &ToolCall) -> Result<String, ToolError> {
-        match &route.tool.implementation {
-            Implementation::Function { tool, .. } => {
-                tool.start(call.context().clone(), call.arguments())?.await.map_err(ToolError::Failed)
-            }
-            Implementation::Builtin(tool, _) => tool.run(self.builtin_call(route, call)).await,
+        match route.target {
+            Target::Function(tool) => tool
+                .function
+                .start(call.context().clone(), call.arguments())?
+                .await
+                .map_err(ToolError::Failed),
+            Target::Builtin(tool, _) => tool.run(self.builtin_call(route, call)).await,
         }
     }
 

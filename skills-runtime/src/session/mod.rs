@@ -6,7 +6,9 @@ mod approval;
 mod checklist;
 mod error;
 mod execute;
+mod normalize;
 mod pipeline;
+mod prompt;
 mod route;
 mod run;
 mod snapshot;
@@ -78,7 +80,7 @@ impl Session {
 
     /// The tools to offer the model now.
     pub fn tools(&self) -> Vec<ToolSpec> {
-        self.state().offered(self.settings()).map(|tool| tool.spec.clone()).collect()
+        self.state().offered(self.settings()).map(|target| target.spec().clone()).collect()
     }
 
     /// What the session was started with.

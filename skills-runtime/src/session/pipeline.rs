@@ -6,10 +6,11 @@ use serde_json::Value;
 
 use super::access::SessionRun;
 use super::execute::{Executed, Outcome};
+use super::normalize::Validity;
 use super::route::Route;
 use super::truncate::truncate;
 use super::{Interrupt, Progress, Session, trace};
-use crate::tool::Decision;
+use crate::tool::{Decision, ToolError};
 use crate::{Guardrail, ToolCall, ToolOutput};
 
 /// How a call ends other than with the tool's own answer.
@@ -33,9 +34,9 @@ impl Session {
     /// Makes a call for the model. In order, it:
     ///
     /// 1. refuses a tool that is not offered, arguments that are not an object, and a spent failure budget;
-    /// 2. activates the skills that list the tool;
-    /// 3. runs the input guardrails: those for all tools, then the skills', then the tool's own;
-    /// 4. decodes the arguments and runs the tool, under its timeout;
+    /// 2. brings the arguments to one spelling, checks them against the schema, and activates the tool's skills;
+    /// 3. unless they are malformed, runs the input guardrails: those for all tools, the skills', the tool's own;
+    /// 4. runs the tool, under its timeout;
     /// 5. counts an error, a timeout or a panic against the budget;
     /// 6. runs the output guardrails in the same order, on the whole output;
     /// 7. cuts the output to its limit.
@@ -69,8 +70,12 @@ impl SessionRun<'_> {
         passed: &[String],
     ) -> Result<Executed, EarlyExit> {
         let Self { session, run } = self;
-        session.state().progress.check_running()?;
-        let route = self.route(tool, &mut arguments).await.map_err(EarlyExit::Refused)?;
+        self.check_running()?;
+        let mut route = session.state().route(run, session.settings(), tool).map_err(EarlyExit::Refused)?;
+        let approved = (!passed.is_empty()).then(|| arguments.clone());
+        let validity = self.normalize(&mut route, &mut arguments).await.map_err(EarlyExit::Refused)?;
+        // After a deployment a held call may resolve to something else, which no guardrail has seen.
+        let passed = if approved.is_some_and(|approved| approved == arguments) { passed } else { &[] };
         trace::record_skill(run, &route);
         self.check_open(&route)?;
         for &skill in &route.skills {
@@ -80,9 +85,14 @@ impl SessionRun<'_> {
                 .map_err(|error| EarlyExit::Refused(error.for_model()))?;
         }
 
-        let call = ToolCall::new(route.tool.spec.clone(), arguments, session.context().clone());
-        self.guard_input(&call, &route.policy.guardrails, passed).await?;
-        let mut executed = self.execute(&route, &call).await?;
+        let call = ToolCall::new(tool, arguments, session.context().clone());
+        let mut executed = match validity {
+            Validity::Malformed(answer) => ToolError::Malformed(answer).into(),
+            Validity::Valid => {
+                self.guard_input(&call, &route.policy.guardrails, passed).await?;
+                self.execute(&route, &call).await?
+            }
+        };
         if executed.is_failure() {
             self.count_failure(&route);
         }
@@ -99,11 +109,18 @@ impl SessionRun<'_> {
         Ok(executed)
     }
 
+    /// Fails if the call's own run has been aborted, even if another has begun, or if the current one has.
+    fn check_running(&self) -> Result<(), EarlyExit> {
+        match self.run.aborted.get() {
+            Some(message) => Err(EarlyExit::Interrupted(Interrupt::Aborted(message.clone()))),
+            None => self.session.state().progress.check_running(),
+        }
+    }
+
     pub(super) fn check_open(&self, route: &Route<'_>) -> Result<(), EarlyExit> {
-        let progress = &self.session.state().progress;
-        progress.check_running()?;
-        if progress.has_spent(&route.budget, &route.policy) {
-            let tool = route.tool.spec.name();
+        self.check_running()?;
+        if self.session.state().progress.has_spent(&route.budget, &route.policy) {
+            let tool = &route.tool.name;
             return Err(EarlyExit::Refused(format!(
                 "`{tool}` has failed too often, and is withdrawn for this turn"
             )));
@@ -122,14 +139,10 @@ impl SessionRun<'_> {
         for (index, guardrail) in inputs().enumerate().skip(done) {
             let decision = guardrail.before(call).await;
             // Another call may have aborted the run meanwhile, and then this one must not be held for approval.
-            self.session.state().progress.check_running()?;
+            self.check_running()?;
             match decision {
                 Decision::Ask(reason) => {
-                    return Err(EarlyExit::Interrupted(self.session.hold(
-                        call,
-                        reason,
-                        inputs().take(index + 1),
-                    )));
+                    return Err(self.session.hold(call, reason, inputs().take(index + 1)));
                 }
                 decision => self.apply(decision)?,
             }
@@ -157,7 +170,8 @@ impl SessionRun<'_> {
         match decision {
             Decision::Allow => Ok(()),
             Decision::Abort(message) => {
-                self.session.state().progress.aborted.get_or_insert_with(|| message.clone());
+                let first = self.run.aborted.get_or_init(|| message.clone());
+                self.update_run(|progress| _ = progress.aborted.get_or_insert_with(|| first.clone()));
                 Err(EarlyExit::Interrupted(Interrupt::Aborted(message)))
             }
             Decision::Reject(message) | Decision::Ask(message) | Decision::Replace(message) => {
@@ -167,11 +181,19 @@ impl SessionRun<'_> {
     }
 
     fn count_failure(&self, route: &Route<'_>) {
+        if route.policy.limits.max_retries().is_some() {
+            self.update_run(|progress| {
+                let failures = progress.failures.entry(route.budget.to_string()).or_default();
+                *failures = failures.saturating_add(1);
+            });
+        }
+    }
+
+    /// Does nothing once the session has begun another run: a call affects only the run that it started in.
+    fn update_run(&self, update: impl FnOnce(&mut Progress)) {
         let mut state = self.session.state();
-        // A call that started in an earlier run does not count against the current run's budget.
-        if route.policy.limits.max_retries().is_some() && ptr::eq(self.run, &raw const *state.run) {
-            let failures = state.progress.failures.entry(route.budget.to_string()).or_default();
-            *failures = failures.saturating_add(1);
+        if ptr::eq(self.run, &raw const *state.run) {
+            update(&mut state.progress);
         }
     }
 }

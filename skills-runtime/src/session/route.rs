@@ -2,24 +2,36 @@
 
 use std::borrow::Cow;
 
-use serde_json::Value;
-
 use super::access::SessionRun;
 use super::run::Run;
 use super::{Progress, State};
-use crate::discovery::arguments::{self, Arguments};
+use crate::discovery::arguments::Arguments;
 use crate::discovery::load::load_first;
-use crate::runtime::builtin::GovernedBy;
+use crate::runtime::builtin::{BuiltinTool, Definition};
 use crate::runtime::{Implementation, RegisteredTool, Settings};
 use crate::tool::policy::Policy;
-use crate::{Activation, SessionError, wording};
+use crate::{Activation, SessionError, Tool, ToolSpec, wording};
 
-/// Well below what `serde_json` reads, so that a snapshot which holds the arguments can be read too.
-const ARGUMENT_DEPTH: usize = 64;
+/// What runs for a tool's name in this session.
+#[derive(Clone, Copy)]
+pub(super) enum Target<'a> {
+    Function(&'a Tool),
+    Builtin(&'static dyn BuiltinTool, &'a Definition),
+}
+
+impl<'a> Target<'a> {
+    pub(super) fn spec(self) -> &'a ToolSpec {
+        match self {
+            Self::Function(tool) => tool.spec(),
+            Self::Builtin(_, definition) => &definition.spec,
+        }
+    }
+}
 
 /// A call that may go ahead.
 pub(super) struct Route<'a> {
     pub(super) tool: &'a RegisteredTool,
+    pub(super) target: Target<'a>,
     pub(super) policy: Cow<'a, Policy>,
     /// The name under which its failures are counted.
     pub(super) budget: Cow<'a, str>,
@@ -27,66 +39,65 @@ pub(super) struct Route<'a> {
     pub(super) skills: Vec<usize>,
 }
 
-impl<'a> SessionRun<'a> {
-    /// Finds the tool and its policy, and normalizes the arguments. An error is the answer for the model.
-    pub(super) async fn route(self, name: &str, arguments: &mut Value) -> Result<Route<'a>, String> {
-        let mut route = self.session.state().route(self.run, self.session.settings(), name)?;
-        if is_deeper_than(arguments, ARGUMENT_DEPTH) {
-            return Err(format!("the arguments are nested more than {ARGUMENT_DEPTH} deep"));
-        }
-        let map = arguments.as_object_mut().ok_or(arguments::NOT_AN_OBJECT)?;
-        if let Implementation::Builtin(tool, definition) = &route.tool.implementation {
-            arguments::translate(map);
-            if definition.governed_by == GovernedBy::NamedSkill {
-                route = Box::pin(self.route_through_skill(route.tool, Arguments(arguments))).await?;
-            }
-            tool.normalize(&self, arguments).await?;
-        }
-        Ok(route)
-    }
-
-    /// Puts a call under the governance of the skill that it names.
-    async fn route_through_skill(
+impl SessionRun<'_> {
+    /// Puts a call under the governance of the skill that it names. An error is the answer for the model.
+    pub(super) async fn route_through_skill(
         self,
-        tool: &'a RegisteredTool,
+        route: &mut Route<'_>,
         arguments: Arguments<'_>,
-    ) -> Result<Route<'a>, String> {
+    ) -> Result<(), String> {
         let (position, registry) = (self.position_named_in(arguments)?, &self.run.registry);
         if !self.session.state().offers_tools(self.run, position, self.session.settings()) {
             return Err(load_first(registry.skill(position)));
         }
         let skill = registry.read(position).await.map_err(SessionError::for_model)?;
-        let policy =
-            registry.policy_for(tool, position).map_err(|error| SessionError::from(error).for_model())?;
-        let budget = format!("{}/{}", tool.spec.name(), skill.name());
-        Ok(Route { tool, policy: Cow::Owned(policy), budget: budget.into(), skills: vec![position] })
+        let policy = registry.policy_for(route.tool, position);
+        route.policy = Cow::Owned(policy.map_err(|error| SessionError::from(error).for_model())?);
+        route.budget = format!("{}/{}", route.tool.name, skill.name()).into();
+        route.skills = vec![position];
+        Ok(())
     }
 }
 
 impl State {
-    pub(super) fn offered<'a>(&'a self, settings: &'a Settings) -> impl Iterator<Item = &'a RegisteredTool> {
-        self.run.registry.tools.iter().filter(|tool| {
-            self.is_available(&self.run, tool, settings)
-                && !self.progress.has_spent(tool.spec.name(), &tool.policy)
+    pub(super) fn offered<'a>(&'a self, settings: &'a Settings) -> impl Iterator<Item = Target<'a>> {
+        let tools =
+            self.run.registry.tools.iter().filter(|tool| !self.progress.has_spent(&tool.name, &tool.policy));
+        tools.filter_map(|tool| self.target(&self.run, tool, settings))
+    }
+
+    /// An error is the answer for the model.
+    pub(super) fn route<'a>(
+        &self,
+        run: &'a Run,
+        settings: &Settings,
+        name: &str,
+    ) -> Result<Route<'a>, String> {
+        let found = run.registry.tool(name).and_then(|tool| Some((tool, self.target(run, tool, settings)?)));
+        let (tool, target) = found.ok_or_else(|| self.refusal(run, name, settings))?;
+        let skills =
+            tool.skills.iter().copied().filter(|&skill| self.offers_tools(run, skill, settings)).collect();
+        Ok(Route {
+            tool,
+            target,
+            policy: Cow::Borrowed(&tool.policy),
+            budget: Cow::Borrowed(&tool.name),
+            skills,
         })
     }
 
-    fn route<'a>(&self, run: &'a Run, settings: &Settings, name: &str) -> Result<Route<'a>, String> {
-        let Some(tool) = run.registry.tool(name).filter(|tool| self.is_available(run, tool, settings)) else {
-            return Err(self.refusal(run, name, settings));
-        };
-        let skills =
-            tool.skills.iter().copied().filter(|&skill| self.offers_tools(run, skill, settings)).collect();
-        Ok(Route { tool, policy: Cow::Borrowed(&tool.policy), budget: tool.spec.name().into(), skills })
-    }
-
-    fn is_available(&self, run: &Run, tool: &RegisteredTool, settings: &Settings) -> bool {
+    /// `None` if the tool is not offered.
+    fn target<'a>(&self, run: &Run, tool: &'a RegisteredTool, settings: &Settings) -> Option<Target<'a>> {
         match &tool.implementation {
-            Implementation::Function { is_own, .. } => {
-                *is_own || tool.skills.iter().any(|&skill| self.offers_tools(run, skill, settings))
+            Implementation::Function(functions) => {
+                let is_in_use = |skill| self.offers_tools(run, skill, settings);
+                let is_offered = functions.is_own() || tool.skills.iter().copied().any(is_in_use);
+                is_offered.then(|| Target::Function(functions.select(is_in_use)))
             }
-            Implementation::Builtin(_, definition) => (definition.needs_skill)
-                .is_none_or(|test| run.visible(&self.progress.reachable(run)).skills().any(test)),
+            Implementation::Builtin(builtin, definition) => {
+                let has_skill = |test| run.visible(&self.progress.reachable(run)).skills().any(test);
+                definition.needs_skill.is_none_or(has_skill).then_some(Target::Builtin(*builtin, definition))
+            }
         }
     }
 
@@ -103,7 +114,7 @@ impl State {
         }
         let as_skill = run.visible(&run.listed).mistaken_for_tool(name).filter(|_| settings.has_discovery());
         as_skill.unwrap_or_else(|| {
-            wording::unknown("tool", name, self.offered(settings).map(|tool| tool.spec.name()))
+            wording::unknown("tool", name, self.offered(settings).map(|target| target.spec().name()))
         })
     }
 }
@@ -123,13 +134,5 @@ impl Progress {
         retries.is_some_and(|retries| {
             self.failures.get(budget).is_some_and(|&failures| failures > retries.into())
         })
-    }
-}
-
-fn is_deeper_than(value: &Value, depth: usize) -> bool {
-    match value {
-        Value::Array(items) => depth == 0 || items.iter().any(|item| is_deeper_than(item, depth - 1)),
-        Value::Object(map) => depth == 0 || map.values().any(|item| is_deeper_than(item, depth - 1)),
-        _ => false,
     }
 }

@@ -1,6 +1,6 @@
 //! The skills of one user turn, which do not change until the next.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use futures_util::future::join_all;
 
@@ -14,6 +14,8 @@ pub(super) struct Run {
     pub(super) enabled: Vec<bool>,
     /// Enabled, and not hidden from the model.
     pub(super) listed: Vec<bool>,
+    /// The message that ended the run, for its calls that are still waiting when the next run begins.
+    pub(super) aborted: OnceLock<String>,
 }
 
 impl Run {
@@ -29,7 +31,7 @@ impl Run {
         }
         let listed =
             registry.set.iter().zip(&enabled).map(|(skill, &is_on)| is_on && !skill.is_hidden()).collect();
-        Arc::new(Self { registry, enabled, listed })
+        Arc::new(Self { registry, enabled, listed, aborted: OnceLock::new() })
     }
 
     /// The position of the skill `name`, if it is enabled.

@@ -1,6 +1,6 @@
 //! A conversation's state, and its stored form.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use super::approval::PendingCall;
 
-/// The version of the stored form. A change to the structs below needs a new one, and a migration from this one.
-const VERSION: u64 = 1;
+/// The latest version of the stored form. A change to the structs below needs a new one.
+const VERSION: u64 = 2;
 
 /// A [`Session`](crate::Session) at rest. Store it with serde, in a self-describing format such as JSON.
 ///
@@ -32,6 +32,9 @@ pub(super) struct Progress {
     /// The message of the guardrail that ended this run.
     pub(super) aborted: Option<String>,
     pub(super) pending: Vec<PendingCall>,
+    /// The skills that eager activation must leave alone. Since version 2.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(super) deactivated: BTreeSet<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,6 +48,11 @@ pub(super) struct Active {
 }
 
 impl Progress {
+    /// The oldest version that can hold it, so that replicas on an earlier release can read it where possible.
+    fn version(&self) -> u64 {
+        if self.deactivated.is_empty() { 1 } else { 2 }
+    }
+
     pub(super) fn is_active(&self, skill: &str) -> bool {
         self.active.iter().any(|active| active.skill == skill)
     }
@@ -59,7 +67,7 @@ impl Serialize for SessionState {
             progress: &'a Progress,
         }
 
-        Stored { version: VERSION, progress: &self.progress }.serialize(serializer)
+        Stored { version: self.progress.version(), progress: &self.progress }.serialize(serializer)
     }
 }
 
@@ -73,10 +81,10 @@ impl<'de> Deserialize<'de> for SessionState {
 fn read(mut stored: Value) -> Result<Progress, String> {
     let damaged = |flaw: &dyn std::fmt::Display| format!("the session snapshot is damaged: {flaw}");
     match stored.as_object_mut().and_then(|stored| stored.remove("version")?.as_u64()) {
-        Some(VERSION) => {}
-        Some(newer @ VERSION..) => {
+        Some(1..=VERSION) => {}
+        Some(newer) if newer > VERSION => {
             return Err(format!(
-                "the session snapshot has the newer format version {newer}; this release reads {VERSION}"
+                "the session snapshot has the newer format version {newer}; this release reads up to {VERSION}"
             ));
         }
         _ => return Err(damaged(&"it has no valid `version`")),

@@ -1,8 +1,9 @@
-//! A function that a model can call.
+//! The code behind a tool, with the checks that its arguments must pass.
 
-use std::fmt::{self, Display};
+use std::any::TypeId;
+use std::fmt::Display;
+use std::ptr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
@@ -12,9 +13,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::callback::off_thread;
-use super::policy::Policy;
-use super::{Context, Guardrail, schema, shape};
+use super::Context;
+use super::decoder::{Decoder, decode};
+use super::schema::{Mode, Schema};
 use crate::{ToolSpec, wording};
 
 /// A tool that has been started. It gives the text of its result or of its error.
@@ -23,152 +24,88 @@ pub(crate) type Running = BoxFuture<'static, Result<String, String>>;
 /// Decodes the arguments and starts the tool, or says what is wrong with them.
 type Start = dyn Fn(Context, &Value) -> Result<Running, String> + Send + Sync;
 
-/// A function that a model can call, with its schema, limits and guardrails. Cheap to clone.
-///
-/// [`#[tool]`](macro@crate::tool) makes one of a function. A string that it returns reaches the model as it is,
-/// and anything else as JSON. A limit set here beats that of any skill.
-#[derive(Clone)]
-#[must_use]
-pub struct Tool {
-    spec: ToolSpec,
-    start: Arc<Start>,
-    pub(crate) policy: Arc<Policy>,
+pub(crate) struct Function {
+    schema: Schema,
+    /// `None` if the arguments stay JSON.
+    decoder: Option<Decoder>,
+    start: Box<Start>,
+    /// The closure's type, if it captures nothing, so that all tools made of it do the same.
+    stateless_type: Option<TypeId>,
 }
 
-impl Tool {
-    /// A tool from an async closure. `A` is a struct of the arguments, or `()` for none.
-    ///
-    /// ```
-    /// # use skills_runtime::{Context, Tool};
-    /// #[derive(serde::Deserialize, schemars::JsonSchema)]
-    /// struct Ping {
-    ///     host: String,
-    /// }
-    ///
-    /// let tool = Tool::new("ping", "Check that a host is up.", |_: Context, ping: Ping| async move {
-    ///     Ok::<_, String>(format!("{} is up", ping.host))
-    /// });
-    /// ```
-    pub fn new<A, F, T, E>(
-        name: impl Into<String>,
-        description: impl Into<String>,
-        run: impl Fn(Context, A) -> F + Send + Sync + 'static,
-    ) -> Self
-    where
-        A: DeserializeOwned + JsonSchema,
-        F: Future<Output = Result<T, E>> + Send + 'static,
-        T: Serialize,
-        E: Display,
-    {
-        Self::encoded(name.into(), description.into(), move |context, arguments| {
-            let running = run(context, arguments);
-            async { encode(running.await) }
-        })
-    }
-
-    /// A tool from a sync closure, which runs on a blocking thread. After a timeout, the thread runs on.
-    pub fn blocking<A, T, E>(
-        name: impl Into<String>,
-        description: impl Into<String>,
-        run: impl Fn(Context, A) -> Result<T, E> + Send + Sync + 'static,
-    ) -> Self
-    where
-        A: DeserializeOwned + JsonSchema + Send + 'static,
-        T: Serialize,
-        E: Display,
-    {
-        let run = Arc::new(run);
-        Self::encoded(name.into(), description.into(), move |context, arguments| {
-            let run = Arc::clone(&run);
-            off_thread(move || encode(run(context, arguments)))
-        })
-    }
-
-    pub(crate) fn encoded<A, F>(
-        name: String,
-        description: String,
-        run: impl Fn(Context, A) -> F + Send + Sync + 'static,
-    ) -> Self
+impl Function {
+    pub(super) fn typed<A, F>(run: impl Fn(Context, A) -> F + Send + Sync + 'static) -> Self
     where
         A: DeserializeOwned + JsonSchema,
         F: Future<Output = Result<String, String>> + Send + 'static,
     {
         let settings = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
         let schema = settings.into_generator().into_root_schema_for::<A>().to_value();
-        let spec = ToolSpec::new(name, description, schema::portable(&schema));
-        let start = move |context, arguments: &Value| Ok(run(context, decode(&schema, arguments)?).boxed());
-        Self { spec, start: Arc::new(start), policy: Arc::default() }
+        Self::new(schema, Some(Decoder::of::<A>()), move |context, arguments| {
+            Ok(run(context, decode(arguments)?).boxed())
+        })
     }
 
-    /// Ends a call after `timeout`, and tells the model that its outcome is unknown.
-    pub fn timeout(mut self, timeout: Duration) -> Self {
-        Arc::make_mut(&mut self.policy).limits = self.policy.limits.with_timeout(timeout);
-        self
+    pub(super) fn untyped<F>(schema: Value, run: impl Fn(Context, Value) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Result<String, String>> + Send + 'static,
+    {
+        Self::new(schema, None, move |context, arguments| Ok(run(context, arguments.clone()).boxed()))
     }
 
-    /// Keeps only the start of a longer result.
-    pub fn max_result_tokens(mut self, tokens: u32) -> Self {
-        Arc::make_mut(&mut self.policy).limits = self.policy.limits.with_max_result_tokens(tokens);
-        self
+    fn new<S>(schema: Value, decoder: Option<Decoder>, start: S) -> Self
+    where
+        S: Fn(Context, &Value) -> Result<Running, String> + Send + Sync + 'static,
+    {
+        let stateless_type = (size_of::<S>() == 0).then(TypeId::of::<S>);
+        Self { schema: Schema::new(schema), decoder, start: Box::new(start), stateless_type }
     }
 
-    /// Withdraws the tool for the rest of a run after `retries + 1` failures. Nothing is retried for the model.
-    pub fn max_retries(mut self, retries: u32) -> Self {
-        Arc::make_mut(&mut self.policy).limits = self.policy.limits.with_max_retries(retries);
-        self
+    pub(super) fn spec(&self, name: String, description: String) -> ToolSpec {
+        let (parameters, full) = (self.schema.portable(self.mode()), Arc::clone(&self.schema.root));
+        ToolSpec::simplified(name, description, parameters, Some(full))
     }
 
-    /// Adds a guardrail that runs on every call, after those of the skills.
-    pub fn guardrail(mut self, guardrail: Guardrail) -> Self {
-        Arc::make_mut(&mut self.policy).guard(&[guardrail]);
-        self
+    /// Why its schema cannot be enforced. Where there is a type, decoding enforces what the schema's checks do not.
+    pub(super) fn flaw(&self) -> Option<&'static str> {
+        if self.decoder.is_some() { None } else { self.schema.unenforceable() }
     }
 
-    /// Takes over the guardrails and limits of a later tool of this name, which would otherwise be lost with it.
-    pub(crate) fn adopt_policy(&mut self, later: &Self) {
-        let policy = Arc::make_mut(&mut self.policy);
-        policy.guard(&later.policy.guardrails);
-        policy.tighten(later.policy.limits);
-    }
+    /// Brings `arguments` to their one spelling and checks them. An error is the answer for the model.
+    pub(crate) fn normalize(&self, arguments: &mut Value, is_strict: bool) -> Result<(), String> {
+        /// The error repeats the offending value, which may be huge.
+        const SHOWN_CHARS: usize = 500;
 
-    /// What skills and the model call the tool.
-    pub fn name(&self) -> &str {
-        self.spec.name()
-    }
-
-    /// The tool as a model is told of it.
-    pub fn spec(&self) -> &ToolSpec {
-        &self.spec
+        if let (Some(decoder), Some(arguments)) = (self.decoder, arguments.as_object_mut()) {
+            decoder.rename_aliases(&self.schema.root["properties"], arguments);
+        }
+        (self.schema.normalize(arguments, is_strict).map_err(String::from))
+            .and_then(|()| self.check(self.input(arguments)))
+            .map_err(|problem| format!("invalid arguments: {}", wording::shortened(&problem, SHOWN_CHARS)))
     }
 
     pub(crate) fn start(&self, context: Context, arguments: &Value) -> Result<Running, String> {
-        (self.start)(context, arguments)
+        (self.start)(context, self.input(arguments))
     }
 
-    /// Differs for a clone that has gained a guardrail or a limit, so that it is not dropped as a duplicate.
-    pub(crate) fn identity(&self) -> usize {
-        Arc::as_ptr(&self.policy).addr()
+    /// Whether both run the same code, as far as that can be known.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        ptr::eq(self, other) || self.stateless_type.is_some_and(|own| Some(own) == other.stateless_type)
     }
-}
 
-impl fmt::Debug for Tool {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Tool")
-            .field("name", &self.name())
-            .field("limits", &self.policy.limits)
-            .field("guardrails", &self.policy.guardrails)
-            .finish_non_exhaustive()
+    fn check(&self, input: &Value) -> Result<(), String> {
+        self.decoder.map_or(Ok(()), |decoder| (decoder.check)(input))?;
+        Ok(self.schema.validate(input, self.mode())?)
     }
-}
 
-fn decode<A: DeserializeOwned>(schema: &Value, arguments: &Value) -> Result<A, String> {
-    /// The error repeats the offending value, which may be huge.
-    const SHOWN_CHARS: usize = 500;
+    /// A model sends an object even to a function of `()`.
+    fn input<'a>(&self, arguments: &'a Value) -> &'a Value {
+        if self.schema.root["type"] == "null" { &Value::Null } else { arguments }
+    }
 
-    let arguments = if schema["type"] == "null" { &Value::Null } else { arguments };
-    shape::check(schema, arguments)
-        .and_then(|()| serde_path_to_error::deserialize(arguments).map_err(|error| error.to_string()))
-        .map_err(|problem| format!("invalid arguments: {}", wording::shortened(&problem, SHOWN_CHARS)))
+    fn mode(&self) -> Mode {
+        if self.decoder.is_some() { Mode::Decoded } else { Mode::Exact }
+    }
 }
 
 pub(crate) fn encode(result: Result<impl Serialize, impl Display>) -> Result<String, String> {

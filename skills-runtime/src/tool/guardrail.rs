@@ -4,11 +4,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
-use serde_json::Value;
 
-use super::Context;
 use super::callback::{CALLBACK_TIMEOUT, supervised};
-use crate::{ToolOutput, ToolSpec};
+use super::{Decision, ToolCall, Verdict};
+use crate::ToolOutput;
 
 /// A named check on a tool's input or output. Cheap to clone.
 ///
@@ -92,72 +91,5 @@ impl fmt::Debug for Guardrail {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let phase = if self.is_input() { "input" } else { "output" };
         f.debug_struct("Guardrail").field("name", &self.name()).field("phase", &phase).finish()
-    }
-}
-
-/// What a [`Guardrail`] decides.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[must_use]
-pub struct Verdict(Decision);
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Decision {
-    Allow,
-    Reject(String),
-    Replace(String),
-    Ask(String),
-    Abort(String),
-}
-
-impl Verdict {
-    /// Goes on to the next guardrail.
-    pub fn allow() -> Self {
-        Self(Decision::Allow)
-    }
-
-    /// Ends the call, and answers the model with `message` as an error.
-    pub fn reject(message: impl Into<String>) -> Self {
-        Self(Decision::Reject(message.into()))
-    }
-
-    /// On output: goes on with `text` in the output's place.
-    pub fn replace(text: impl Into<String>) -> Self {
-        Self(Decision::Replace(text.into()))
-    }
-
-    /// On input: holds the call, and gives the program [`Interrupt::Approval`](crate::Interrupt::Approval).
-    pub fn ask(reason: impl Into<String>) -> Self {
-        Self(Decision::Ask(reason.into()))
-    }
-
-    /// Gives [`Interrupt::Aborted`](crate::Interrupt::Aborted) to this call and, until the next run, to every
-    /// call whose tool has not started.
-    pub fn abort(message: impl Into<String>) -> Self {
-        Self(Decision::Abort(message.into()))
-    }
-}
-
-/// A call, as a [`Guardrail`] sees it. Cheap to clone.
-#[derive(Debug, Clone)]
-pub struct ToolCall(Arc<(ToolSpec, Value, Context)>);
-
-impl ToolCall {
-    pub(crate) fn new(spec: ToolSpec, arguments: Value, context: Context) -> Self {
-        Self(Arc::new((spec, arguments, context)))
-    }
-
-    /// The tool's name.
-    pub fn tool(&self) -> &str {
-        self.0.0.name()
-    }
-
-    /// The arguments: always an object, but not yet checked against the tool's schema.
-    pub fn arguments(&self) -> &Value {
-        &self.0.1
-    }
-
-    /// The session's context.
-    pub fn context(&self) -> &Context {
-        &self.0.2
     }
 }

@@ -1,8 +1,11 @@
 //! What a program supplies for a model to call: tools, the guardrails around them, and their context.
 
 pub(crate) mod attach;
+mod call;
 pub(crate) mod callback;
 mod context;
+mod decoder;
+mod definition;
 mod error;
 mod function;
 pub(crate) mod generated;
@@ -11,11 +14,13 @@ mod macros;
 pub(crate) mod policy;
 pub(crate) mod predicate;
 mod schema;
-mod shape;
+mod verdict;
 
+pub use self::call::ToolCall;
 pub use self::context::Context;
+pub use self::definition::Tool;
 pub(crate) use self::error::ToolError;
-pub use self::function::Tool;
-pub(crate) use self::guardrail::Decision;
-pub use self::guardrail::{Guardrail, ToolCall, Verdict};
+pub use self::guardrail::Guardrail;
 pub use self::macros::{guardrail, tool};
+pub(crate) use self::verdict::Decision;
+pub use self::verdict::Verdict;

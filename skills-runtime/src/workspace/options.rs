@@ -29,6 +29,7 @@ pub struct Scripts {
     pub(super) grants: Grants,
     pub(super) parent: Option<PathBuf>,
     pub(crate) timeout: Duration,
+    pub(crate) max_timeout: Option<Duration>,
 }
 
 #[derive(Clone)]
@@ -64,9 +65,9 @@ impl Scripts {
         Self::new(Mode::Remote(Arc::new(executor)))
     }
 
-    /// [`remote`](Self::remote), with the variables and the timeout set here. The rest is about this machine.
+    /// [`remote`](Self::remote), with the variables and the timeouts set here. The rest is about this machine.
     pub fn moved_to(self, executor: impl Executor + 'static) -> Self {
-        Self { env: self.env, timeout: self.timeout, ..Self::remote(executor) }
+        Self { env: self.env, timeout: self.timeout, max_timeout: self.max_timeout, ..Self::remote(executor) }
     }
 
     fn new(mode: Mode) -> Self {
@@ -77,6 +78,7 @@ impl Scripts {
             grants: Grants::default(),
             parent: None,
             timeout: DEFAULT_TIMEOUT,
+            max_timeout: None,
         }
     }
 
@@ -119,6 +121,12 @@ impl Scripts {
         self
     }
 
+    /// Sets a ceiling on the timeout of scripts and workspace tools, which no skill's `governance` can raise.
+    pub fn max_timeout(mut self, limit: Duration) -> Self {
+        self.max_timeout = Some(limit);
+        self
+    }
+
     /// Makes workspaces on this machine in `folder`, such as a volume with a quota, not in the temporary one.
     pub fn workspaces_in(mut self, folder: impl Into<PathBuf>) -> Self {
         self.parent = Some(folder.into());
@@ -141,6 +149,7 @@ impl fmt::Debug for Scripts {
             .field("grants", &self.grants)
             .field("parent", &self.parent)
             .field("timeout", &self.timeout)
+            .field("max_timeout", &self.max_timeout)
             .finish()
     }
 }

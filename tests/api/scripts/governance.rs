@@ -1,10 +1,14 @@
 //! A script is under its skill's governance, as any tool is.
 
+use std::time::Duration;
+
 use serde_json::json;
 use skills_runtime::{Activation, Guardrail, Scripts, SkillGovernance, ToolCall, Verdict};
 
 use super::{RUN, command, kit, script, stdout, with_tools};
-use crate::session::fixture::{Expect, after, assert_has, before, context, hooked, moved, open, runtime};
+use crate::session::fixture::{
+    Expect, after, assert_has, before, context, hooked, moved, open, runtime, tell,
+};
 use crate::support::{set_of, skill};
 
 const ECHO: (&str, &str) = ("scripts/a.sh", "echo \"$@\"");
@@ -24,12 +28,7 @@ async fn only_the_named_skills_guardrails_run() {
 
 #[tokio::test]
 async fn a_guardrail_sees_one_spelling_of_a_call() {
-    let tell =
-        Guardrail::input(
-            "tell",
-            |call: ToolCall| async move { Verdict::reject(call.arguments().to_string()) },
-        );
-    let session = open(with_tools(kit(&[ECHO]).guardrail(tell), Scripts::unconfined())).await;
+    let session = open(with_tools(kit(&[ECHO]).guardrail(tell()), Scripts::unconfined())).await;
     let written =
         json!({"skill_name": "kit", "script_path": r"{baseDir}\x\..\scripts\a.sh", "arguments": [1]});
     assert_eq!(session.error(RUN, written).await, script(ECHO.0, &["1"]).to_string());
@@ -119,5 +118,15 @@ async fn the_files_of_a_skill_that_is_replaced_or_gone_leave_the_workspace() {
         session.start_run().await;
         let listing = command("cd skills/kit && find . -mindepth 1 | LC_ALL=C sort | xargs");
         assert_eq!(stdout(&session.ok("bash", listing).await), expected);
+    }
+}
+
+#[tokio::test]
+async fn no_skill_raises_a_timeout_past_the_ceiling() {
+    let patient = SkillGovernance::new().with_timeout(Duration::from_hours(1));
+    let skill = kit(&[("wait.sh", "sleep 60")]).allowed_tool("bash").governance(patient);
+    let session = open(with_tools(skill, Scripts::unconfined().max_timeout(Duration::from_millis(20)))).await;
+    for (tool, arguments) in [(RUN, script("wait.sh", &[])), ("bash", command("sleep 60"))] {
+        assert_has(&session.error(tool, arguments).await, "timed out after 20ms");
     }
 }

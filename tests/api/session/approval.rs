@@ -125,3 +125,18 @@ async fn a_denial_in_an_aborted_run_settles_the_call_and_interrupts() {
     assert!(matches!(session.resolve(pending, false).await, Err(Interrupt::Aborted(_))));
     assert!(session.pending().is_empty());
 }
+
+#[tokio::test]
+async fn a_session_holds_at_most_a_thousand_calls() {
+    let session = open(guarded([ask("clerk")])).await;
+    for _ in 0..1000 {
+        session.held("pay", json!({})).await;
+    }
+    assert_has(&session.error("pay", json!({})).await, "1000 calls already wait");
+    assert_eq!(session.resolve(session.pending().remove(0), true).await.unwrap().text(), "pay");
+    let pending = session.held("pay", json!({"say": "a"})).await;
+    assert_eq!(
+        json!(pending),
+        json!({"id": pending.id(), "tool": "pay", "arguments": {"say": "a"}, "reason": "clerk"})
+    );
+}

@@ -5,7 +5,8 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use skills_runtime::{
     Context, Guardrail, Interrupt, PendingApproval, Session, SessionState, SkillBuilder, SkillRuntime,
@@ -75,6 +76,21 @@ pub(crate) fn obedient() -> Guardrail {
     })
 }
 
+/// Rejects every call, with its arguments as the message.
+pub(crate) fn tell() -> Guardrail {
+    Guardrail::input("tell", |call: ToolCall| async move { Verdict::reject(call.arguments().to_string()) })
+}
+
+/// The tool `echo`, which gives back its arguments as it has decoded them.
+pub(crate) fn echo<A: Serialize + DeserializeOwned + JsonSchema + Send + 'static>() -> Tool {
+    Tool::new("echo", "Echoes.", |_, arguments: A| async { Ok::<_, String>(arguments) })
+}
+
+/// The same with a schema and no type.
+pub(crate) fn echo_with(schema: Value) -> Tool {
+    Tool::from_schema("echo", "Echoes.", schema, |_, arguments| async { Ok::<_, String>(arguments) })
+}
+
 /// The skill `billing`, with the tool `pay`.
 pub(crate) fn billing() -> SkillBuilder {
     skill("billing").tool(probe("pay"))
@@ -114,6 +130,8 @@ pub(crate) trait Expect {
     async fn ok(&self, tool: &str, arguments: Value) -> String;
     async fn error(&self, tool: &str, arguments: Value) -> String;
     async fn held(&self, tool: &str, arguments: Value) -> PendingApproval;
+    /// What a [`tell`] guardrail saw, or `None` if the call did not get that far.
+    async fn seen(&self, tool: &str, arguments: Value) -> Option<Value>;
     fn offered(&self) -> Vec<String>;
     /// What has run since this was last asked.
     fn ran(&self) -> Vec<String>;
@@ -137,6 +155,10 @@ impl Expect for Session {
             Err(Interrupt::Approval(pending)) => pending,
             other => panic!("not held: {other:?}"),
         }
+    }
+
+    async fn seen(&self, tool: &str, arguments: Value) -> Option<Value> {
+        self.error(tool, arguments).await.parse().ok()
     }
 
     fn offered(&self) -> Vec<String> {

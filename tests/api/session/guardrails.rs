@@ -3,7 +3,7 @@
 use std::future::{pending, ready};
 
 use serde_json::json;
-use skills_runtime::{Guardrail, Interrupt, ToolCall, ToolOutput, Verdict, guardrail};
+use skills_runtime::{Context, Guardrail, Interrupt, ToolCall, ToolOutput, Verdict, guardrail};
 use tokio::time::Instant;
 
 use super::fixture::{
@@ -136,4 +136,42 @@ async fn an_abort_on_output_withholds_the_result() {
         assert_eq!(session.call("pay", json!({})).await, Err(Interrupt::Aborted("leak".to_owned())));
     }
     assert_eq!(session.ran(), ["pay", "leak"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_aborts_only_the_run_that_it_started_in() {
+    let session = open(
+        runtime([]).tool(probe("slow").guardrail(after("leak", Verdict::abort("leak")))).tool(probe("ping")),
+    )
+    .await;
+    let (slow, ()) = tokio::join!(session.call("slow", json!({"wait": 5})), session.start_run());
+    assert_eq!(slow, Err(Interrupt::Aborted("leak".to_owned())));
+    assert_eq!(session.ok("ping", json!({})).await, "ping");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_waiting_call_of_an_aborted_run_stays_aborted_in_the_next() {
+    let session = open_with(probe("pay").guardrail(obedient())).await;
+    let (waiting, cause) = tokio::join!(session.call("pay", json!({"delay": 5})), async {
+        let cause = session.call("pay", json!({"abort": "fraud"})).await;
+        session.start_run().await;
+        cause
+    });
+    assert_eq!((waiting, session.ran()), (cause, vec![]));
+}
+
+#[tokio::test]
+async fn a_guardrail_can_be_tested_without_a_session() {
+    let call = ToolCall::new("pay", json!({}), Context::new());
+    let verdict = redact(&call, &ToolOutput::new("a secret")).await;
+    assert_eq!((verdict.is_replace(), verdict.message()), (true, Some("a *")));
+    assert!(ToolOutput::error("no").is_error());
+    let verdicts =
+        [Verdict::allow(), Verdict::reject(""), Verdict::replace(""), Verdict::ask(""), Verdict::abort("")];
+    let tests =
+        [Verdict::is_allow, Verdict::is_reject, Verdict::is_replace, Verdict::is_ask, Verdict::is_abort];
+    for (verdict, index) in verdicts.iter().zip(0..) {
+        assert_eq!(tests.map(|test| test(verdict)), std::array::from_fn(|other| other == index));
+        assert_eq!(verdict.message().is_none(), verdict.is_allow());
+    }
 }

@@ -2,13 +2,19 @@
 
 mod activation;
 mod approval;
+mod arguments;
 mod binding;
 mod checklist;
+mod deactivation;
 mod enabled;
 pub(crate) mod fixture;
 mod guardrails;
 mod limits;
 mod schemas;
+mod shared_names;
 mod snapshot;
+mod spelling;
+mod strict_schemas;
 mod tools;
 mod tracing;
+mod validation;

@@ -43,7 +43,7 @@ fn one_that_is_damaged_or_newer_is_a_clear_error() {
     let sample: Value = VERSION_1.parse().unwrap();
     let twice = |key: &str| json!([sample[key][0], sample[key][0]]);
     for (key, value, message) in [
-        ("version", json!(2), "has the newer format version 2"),
+        ("version", json!(3), "has the newer format version 3"),
         ("version", json!(0), "damaged: it has no valid `version`"),
         ("version", json!("1"), "damaged: it has no valid `version`"),
         ("active", json!([{"skill": "billing"}]), "damaged: active[0]: missing field"),

@@ -100,3 +100,22 @@ async fn runtimes_sessions_and_their_futures_cross_threads() {
     });
     assert_eq!(conversation.await.unwrap().unwrap().text(), "ping");
 }
+
+/// With the one blocking thread taken, a search can only end if it indexes on the executor.
+#[test]
+fn the_first_search_leaves_the_executor_to_other_calls() {
+    let executor =
+        tokio::runtime::Builder::new_current_thread().enable_time().max_blocking_threads(1).build().unwrap();
+    executor.block_on(async {
+        let session = open(runtime([billing()]).discovery(true)).await;
+        let (release, released) = std::sync::mpsc::channel::<()>();
+        tokio::task::spawn_blocking(move || released.recv());
+        let mut search = std::pin::pin!(session.ok("search_skills", json!({"query": "billing"})));
+        tokio::select! {
+            biased;
+            found = &mut search => panic!("indexed in place: {found}"),
+            _ = session.ok("pay", json!({})) => drop(release),
+        }
+        assert_has(&search.await, "About billing.");
+    });
+}

@@ -11,6 +11,7 @@ use tracing::{Dispatch, Level};
 use tracing_subscriber::fmt::format::FmtSpan;
 
 use super::fixture::{Expect, assert_has, obedient, open, probe, runtime, seconds};
+use super::shared_names::find;
 use crate::support::skill;
 
 /// All that is logged, at any level, while `act` uses a session.
@@ -67,4 +68,22 @@ async fn a_call_that_ends_early_still_names_its_tool() {
     });
     let log = log.await;
     assert_eq!(log.lines().filter(|line| line.contains(r#"tool="pay""#)).count(), 5, "{log}");
+}
+
+#[tokio::test]
+async fn building_warns_of_different_functions_with_one_name() {
+    let built = async |first, second| {
+        let runtime = runtime([skill("a").tool(first), skill("b").tool(second)]);
+        logged(async |_| drop(runtime.build())).await
+    };
+    assert_has(&built(find("a"), find("b")).await, r#"the first runs tool="find""#);
+    let shared = find("a");
+    assert_eq!(built(shared.clone(), shared.timeout(seconds(1))).await, "");
+    assert_eq!(built(now::tool(), now::tool()).await, "");
+}
+
+/// The time.
+#[skills_runtime::tool]
+fn now(clock: &str) -> Result<u8, std::num::ParseIntError> {
+    clock.parse()
 }

@@ -28,7 +28,7 @@ impl BuiltinTool for Bash {
     }
 
     async fn run(&self, call: BuiltinCall<'_>) -> Result<String, ToolError> {
-        let command = CommandLine::new(&["bash"], &["-c", "--", call.arguments.text("command")?]);
+        let command = CommandLine::new(&["bash"], &["-c", "--", call.arguments.text("command")]);
         workspace_in(call.session.extensions()).run("", call.timeout, |_, _| Ok(command)).await
     }
 }

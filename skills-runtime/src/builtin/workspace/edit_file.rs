@@ -36,8 +36,7 @@ impl BuiltinTool for EditFile {
     }
 
     async fn normalize(&self, session: &dyn SessionAccess, arguments: &mut Value) -> Result<(), String> {
-        normalize_path(session, arguments);
-        Ok(())
+        normalize_path(session, arguments).await
     }
 
     async fn prepare(&self, call: BuiltinCall<'_>) -> Result<(), String> {
@@ -47,8 +46,8 @@ impl BuiltinTool for EditFile {
     async fn run(&self, call: BuiltinCall<'_>) -> Result<String, ToolError> {
         let (workspace, arguments) = (workspace_in(call.session.extensions()), call.arguments);
         let (path, old, new) =
-            (arguments.text("path")?, arguments.text("old_string")?, arguments.text("new_string")?);
-        let everywhere = arguments.optional_flag("replace_all")?.unwrap_or(false);
+            (arguments.text("path"), arguments.text("old_string"), arguments.text("new_string"));
+        let everywhere = arguments.0["replace_all"] == true;
         if old.is_empty() || old == new {
             return Err("`old_string` must be neither empty nor the same as `new_string`".to_owned().into());
         }

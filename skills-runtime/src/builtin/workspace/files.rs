@@ -1,13 +1,15 @@
 //! What `read_file`, `write_file` and `edit_file` share.
 
 use std::io::{self, ErrorKind};
+use std::path::Path;
 
 use serde_json::Value;
 
-use super::workspace_in;
-use crate::discovery::arguments::parameter;
+use super::{provide, workspace_in};
+use crate::discovery::arguments::{Arguments, parameter};
 use crate::runtime::builtin::SessionAccess;
 use crate::tool::ToolError;
+use crate::wording::quoted;
 
 /// The largest file that these tools read. A model can still look into a larger one with `bash`.
 pub(super) const FILE_BYTES: u64 = 16 << 20;
@@ -17,11 +19,16 @@ pub(super) fn path_parameter() -> Value {
 }
 
 /// Rewrites the argument `path` to start at the workspace's root, with no `.` or `..` in it.
-pub(super) fn normalize_path(session: &dyn SessionAccess, arguments: &mut Value) {
-    let workspace = workspace_in(session.extensions());
-    if let Some(plain) = arguments["path"].as_str().and_then(|written| workspace.resolve(written)) {
-        arguments["path"] = if plain.is_empty() { ".".into() } else { plain.into() };
+pub(super) async fn normalize_path(session: &dyn SessionAccess, arguments: &mut Value) -> Result<(), String> {
+    let written = Arguments(arguments).text("path");
+    // Where an absolute path leads is only known once the workspace exists.
+    if Path::new(written).has_root() {
+        provide(session, &[]).await?;
     }
+    let outside = || format!("{} is outside the workspace; give a path from its root", quoted(written));
+    let plain = workspace_in(session.extensions()).resolve(written).ok_or_else(outside)?;
+    arguments["path"] = if plain.is_empty() { ".".into() } else { plain.into() };
+    Ok(())
 }
 
 /// A wrong path is the model's mistake. Anything else, such as a full disk, is the tool's failure.

@@ -80,6 +80,9 @@ fn definition(spec: ToolSpec, scripts: &Scripts, governed_by: GovernedBy) -> Def
     Definition {
         governed_by,
         default_limits: SkillGovernance::new().with_timeout(scripts.timeout),
+        max_limits: scripts
+            .max_timeout
+            .map_or_else(SkillGovernance::new, |limit| SkillGovernance::new().with_timeout(limit)),
         prompt_note: PROMPT_NOTE,
         ..Definition::new(spec)
     }

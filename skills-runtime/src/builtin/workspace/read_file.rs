@@ -27,8 +27,7 @@ impl BuiltinTool for ReadFile {
     }
 
     async fn normalize(&self, session: &dyn SessionAccess, arguments: &mut Value) -> Result<(), String> {
-        normalize_path(session, arguments);
-        Ok(())
+        normalize_path(session, arguments).await
     }
 
     async fn prepare(&self, call: BuiltinCall<'_>) -> Result<(), String> {
@@ -37,8 +36,7 @@ impl BuiltinTool for ReadFile {
 
     async fn run(&self, call: BuiltinCall<'_>) -> Result<String, ToolError> {
         let workspace = workspace_in(call.session.extensions());
-        let (path, offset) =
-            (call.arguments.text("path")?, call.arguments.optional_count("offset")?.unwrap_or(0));
+        let (path, offset) = (call.arguments.text("path"), call.arguments.count("offset"));
         let content = match workspace.read_up_to(path, FILE_BYTES).await {
             Err(error) if error.kind() == ErrorKind::IsADirectory => {
                 let paths = workspace.list(path).await?;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use serde_json::{Value, json};
-use skills_format::path::{self, BASE_DIR};
+use skills_format::path::{self, BASE_DIR, CLAUDE_SKILL_DIR};
 
 use super::{definition, provide, workspace_in};
 use crate::discovery::arguments::{Arguments, name_parameter, object, parameter};
@@ -44,7 +44,7 @@ impl BuiltinTool for RunSkillScript {
     }
 
     async fn prepare(&self, call: BuiltinCall<'_>) -> Result<(), String> {
-        provide(call.session, &[call.arguments.text("name")?.to_owned()]).await
+        provide(call.session, &[call.arguments.text("name").to_owned()]).await
     }
 
     async fn run(&self, call: BuiltinCall<'_>) -> Result<String, ToolError> {
@@ -92,15 +92,15 @@ impl<'a> ScriptCall<'a> {
     fn new(session: &'a dyn SessionAccess, arguments: Arguments<'_>) -> Result<Self, String> {
         let skill = session.named_in(arguments)?;
         // Other kits pass options in further arguments, and the script must not run without them.
-        let mut given = arguments.0.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
+        let mut given = arguments.0.as_object().into_iter().flatten();
         if let Some((key, _)) = given.find(|(key, _)| !["name", "path", "args"].contains(&key.as_str())) {
             return Err(format!(
                 "there is no argument {}; put all that the script needs in `args`",
                 quoted(key)
             ));
         }
-        let written = arguments.text("path")?;
-        let script = resource::find(skill, written).ok_or_else(|| resource::missing(skill, written))?;
+        let path = resource::resolve(skill, arguments.text("path"))?;
+        let script = skill.resource(&path).ok_or_else(|| resource::missing(skill, &path))?;
         let args = words(&arguments.0["args"]).ok_or(
             r#"the argument `args` must be a list of strings with no NUL in them, such as ["--size", "3"]"#,
         )?;
@@ -122,7 +122,7 @@ fn skill_note(skill: &Skill) -> String {
 
 fn words(args: &Value) -> Option<Vec<String>> {
     let word = |arg: &Value| match arg {
-        Value::String(text) if !text.contains('\0') => Some(text.clone()),
+        Value::String(text) if !text.contains('\0') => Some(text.replace(CLAUDE_SKILL_DIR, BASE_DIR)),
         Value::Number(_) | Value::Bool(_) => Some(arg.to_string()),
         _ => None,
     };

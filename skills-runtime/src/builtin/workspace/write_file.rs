@@ -27,8 +27,7 @@ impl BuiltinTool for WriteFile {
     }
 
     async fn normalize(&self, session: &dyn SessionAccess, arguments: &mut Value) -> Result<(), String> {
-        normalize_path(session, arguments);
-        Ok(())
+        normalize_path(session, arguments).await
     }
 
     async fn prepare(&self, call: BuiltinCall<'_>) -> Result<(), String> {
@@ -37,7 +36,7 @@ impl BuiltinTool for WriteFile {
 
     async fn run(&self, call: BuiltinCall<'_>) -> Result<String, ToolError> {
         let workspace = workspace_in(call.session.extensions());
-        let (path, content) = (call.arguments.text("path")?, call.arguments.text("content")?);
+        let (path, content) = (call.arguments.text("path"), call.arguments.text("content"));
         let _editing = workspace.editing.lock().await;
         workspace.write(path, content).await?;
         Ok(format!("Wrote {} bytes to {}.", content.len(), quoted(path)))

@@ -1,0 +1,78 @@
+//! The text that a session gives the model: the system prompt, and the instructions of active skills.
+
+use super::Session;
+use super::route::Target;
+use super::run::Run;
+use crate::discovery::{load, paragraphs};
+use crate::{Skill, SkillCatalog, wording};
+
+impl Session {
+    /// The system prompt for the next request: discovery's part if that is on, `base`, then the active skills.
+    ///
+    /// Within a run it only grows at its end, unless a skill is deactivated, so a provider's prompt cache holds.
+    pub fn system_prompt(&self, base: &str) -> String {
+        let (run, active) = self.active(|active| active.in_prompt);
+        let opening = if self.settings().has_discovery() {
+            self.catalog_of(&run).prompt(base)
+        } else {
+            base.to_owned()
+        };
+        let sections = sections(&run, &active, |skill| self.with_notes(skill, skill.instructions()));
+        let heading = if sections.is_empty() { "" } else { "## Available Skills" };
+        paragraphs([opening.as_str()].into_iter().chain(self.prompt_notes()).chain([heading, &sections]))
+    }
+
+    /// What the model must be given again after you have compacted the conversation's history.
+    ///
+    /// These are the active skills whose instructions it got in a message, by loading them or from
+    /// [`activate`](Self::activate). The others are in the system prompt. It is empty if there are none.
+    pub fn active_instructions(&self) -> String {
+        let (run, active) = self.active(|active| !active.in_prompt);
+        sections(&run, &active, |skill| self.instructions_of(skill))
+    }
+
+    /// The catalogue that discovery puts in the system prompt, and what its budget cut from it.
+    pub fn catalog(&self) -> SkillCatalog {
+        self.catalog_of(&self.run())
+    }
+
+    /// What the model is given when `skill` is activated in a message.
+    pub(super) fn instructions_of(&self, skill: &Skill) -> String {
+        let text =
+            if self.settings().has_discovery() { &load::instructions(skill) } else { skill.instructions() };
+        self.with_notes(skill, text)
+    }
+
+    /// `instructions`, followed by each built-in tool's note on `skill`.
+    pub(super) fn with_notes(&self, skill: &Skill, instructions: &str) -> String {
+        // In reverse, so that the checklist comes last.
+        let tools = self.settings().builtins.iter().rev();
+        let notes: Vec<String> = tools.map(|(_, definition)| (definition.skill_note)(skill)).collect();
+        paragraphs([instructions].into_iter().chain(notes.iter().map(String::as_str)))
+    }
+
+    /// What the built-in tools that are offered add to the system prompt. Related tools share a note.
+    fn prompt_notes(&self) -> Vec<&'static str> {
+        let mut notes = Vec::new();
+        for target in self.state().offered(self.settings()) {
+            if let Target::Builtin(_, definition) = target
+                && !notes.contains(&definition.prompt_note)
+            {
+                notes.push(definition.prompt_note);
+            }
+        }
+        notes
+    }
+
+    fn catalog_of(&self, run: &Run) -> SkillCatalog {
+        SkillCatalog::new(run.visible(&run.listed), &self.settings().budget)
+    }
+}
+
+/// The `text` of each skill at `positions` that has any, under a heading with its name.
+fn sections(run: &Run, positions: &[usize], text: impl Fn(&Skill) -> String) -> String {
+    let skills = positions.iter().map(|&position| run.registry.skill(position));
+    let texts = skills.map(|skill| (skill.name(), text(skill))).filter(|(_, text)| !text.is_empty());
+    let sections = texts.map(|(name, text)| format!("### {}\n\n{text}", wording::escaped(name)));
+    sections.collect::<Vec<_>>().join("\n\n")
+}

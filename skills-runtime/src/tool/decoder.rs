@@ -1,0 +1,43 @@
+//! What only the Rust type of a tool's arguments can tell.
+
+use serde::de::DeserializeOwned;
+use serde::de::value::MapDeserializer;
+use serde_json::{Map, Value};
+
+/// The functions of one type of arguments.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Decoder {
+    pub(super) check: fn(&Value) -> Result<(), String>,
+    field_name: fn(&str, &Value) -> Option<String>,
+}
+
+impl Decoder {
+    pub(super) fn of<A: DeserializeOwned>() -> Self {
+        Self { check: |arguments| decode::<A>(arguments).map(drop), field_name: field_name::<A> }
+    }
+
+    /// Gives each argument that was sent under a serde alias the name that it has in `properties`.
+    pub(super) fn rename_aliases(self, properties: &Value, arguments: &mut Map<String, Value>) {
+        let undeclared = arguments.iter().filter(|(key, _)| properties.get(key).is_none());
+        let aliases =
+            undeclared.filter_map(|(key, value)| Some((key.clone(), (self.field_name)(key, value)?)));
+        for (alias, name) in aliases.collect::<Vec<_>>() {
+            // With both, decoding fails and says so.
+            if !arguments.contains_key(&name)
+                && let Some(value) = arguments.remove(&alias)
+            {
+                arguments.insert(name, value);
+            }
+        }
+    }
+}
+
+pub(super) fn decode<A: DeserializeOwned>(arguments: &Value) -> Result<A, String> {
+    serde_path_to_error::deserialize(arguments).map_err(|error| error.to_string())
+}
+
+/// The field that `key` fills. serde does not list aliases, but it names the field when a key comes twice.
+fn field_name<A: DeserializeOwned>(key: &str, value: &Value) -> Option<String> {
+    let error = A::deserialize(MapDeserializer::new([(key, value); 2].into_iter())).err()?.to_string();
+    Some(error.strip_prefix("duplicate field `")?.strip_suffix('`')?.to_owned())
+}

@@ -1,0 +1,186 @@
+//! A tool: a function with its name, description and policy.
+
+use std::fmt::{self, Display};
+use std::sync::Arc;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use skills_format::name::{TOOL_NAME_RULE, is_tool_name};
+
+use super::callback::off_thread;
+use super::function::{Function, encode};
+use super::policy::Policy;
+use super::{Context, Guardrail};
+use crate::ToolSpec;
+
+/// A function that a model can call, with its schema, limits and guardrails. Cheap to clone.
+///
+/// [`#[tool]`](macro@crate::tool) makes one of a function. A string that it returns reaches the model as it is,
+/// and anything else as JSON. A limit set here beats that of any skill.
+#[derive(Clone)]
+#[must_use]
+pub struct Tool {
+    spec: ToolSpec,
+    pub(crate) function: Arc<Function>,
+    pub(crate) policy: Arc<Policy>,
+}
+
+impl Tool {
+    /// A tool from an async closure. `A` is a struct of the arguments, or `()` for none.
+    ///
+    /// ```
+    /// # use skills_runtime::{Context, Tool};
+    /// #[derive(serde::Deserialize, schemars::JsonSchema)]
+    /// struct Ping {
+    ///     host: String,
+    /// }
+    ///
+    /// let tool = Tool::new("ping", "Check that a host is up.", |_: Context, ping: Ping| async move {
+    ///     Ok::<_, String>(format!("{} is up", ping.host))
+    /// });
+    /// ```
+    pub fn new<A, F, T, E>(
+        name: impl Into<String>,
+        description: impl Into<String>,
+        run: impl Fn(Context, A) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        A: DeserializeOwned + JsonSchema,
+        F: Future<Output = Result<T, E>> + Send + 'static,
+        T: Serialize,
+        E: Display,
+    {
+        Self::encoded(name.into(), description.into(), move |context, arguments| {
+            let running = run(context, arguments);
+            async { encode(running.await) }
+        })
+    }
+
+    /// A tool from a sync closure, which runs on a blocking thread. After a timeout, the thread runs on.
+    pub fn blocking<A, T, E>(
+        name: impl Into<String>,
+        description: impl Into<String>,
+        run: impl Fn(Context, A) -> Result<T, E> + Send + Sync + 'static,
+    ) -> Self
+    where
+        A: DeserializeOwned + JsonSchema + Send + 'static,
+        T: Serialize,
+        E: Display,
+    {
+        let run = Arc::new(run);
+        Self::encoded(name.into(), description.into(), move |context, arguments| {
+            let run = Arc::clone(&run);
+            off_thread(move || encode(run(context, arguments)))
+        })
+    }
+
+    /// A tool whose schema is only known at run time, such as one that another server provides.
+    ///
+    /// `run` gets only arguments that fit `schema`, which is JSON Schema 2020-12. Building a runtime fails if it
+    /// has a keyword that cannot be enforced.
+    ///
+    /// ```
+    /// # use skills_runtime::serde_json::{Value, json};
+    /// # use skills_runtime::{Context, Tool};
+    /// let schema = json!({"type": "object", "properties": {"host": {"type": "string"}}, "required": ["host"]});
+    /// let tool = Tool::from_schema("ping", "Check a host.", schema, |_: Context, arguments: Value| async move {
+    ///     Ok::<_, String>(format!("{} is up", arguments["host"]))
+    /// });
+    /// ```
+    pub fn from_schema<F, T, E>(
+        name: impl Into<String>,
+        description: impl Into<String>,
+        schema: Value,
+        run: impl Fn(Context, Value) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Result<T, E>> + Send + 'static,
+        T: Serialize,
+        E: Display,
+    {
+        let function = Function::untyped(schema, move |context, arguments| {
+            let running = run(context, arguments);
+            async { encode(running.await) }
+        });
+        Self::of(name.into(), description.into(), function)
+    }
+
+    pub(crate) fn encoded<A, F>(
+        name: String,
+        description: String,
+        run: impl Fn(Context, A) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        A: DeserializeOwned + JsonSchema,
+        F: Future<Output = Result<String, String>> + Send + 'static,
+    {
+        Self::of(name, description, Function::typed(run))
+    }
+
+    fn of(name: String, description: String, function: Function) -> Self {
+        Self { spec: function.spec(name, description), function: Arc::new(function), policy: Arc::default() }
+    }
+
+    /// Ends a call after `timeout`, and tells the model that its outcome is unknown.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        Arc::make_mut(&mut self.policy).limits = self.policy.limits.with_timeout(timeout);
+        self
+    }
+
+    /// Keeps only the start of a longer result.
+    pub fn max_result_tokens(mut self, tokens: u32) -> Self {
+        Arc::make_mut(&mut self.policy).limits = self.policy.limits.with_max_result_tokens(tokens);
+        self
+    }
+
+    /// Withdraws the tool for the rest of a run after `retries + 1` failures. Nothing is retried for the model.
+    pub fn max_retries(mut self, retries: u32) -> Self {
+        Arc::make_mut(&mut self.policy).limits = self.policy.limits.with_max_retries(retries);
+        self
+    }
+
+    /// Adds a guardrail that runs on every call, after those of the skills.
+    pub fn guardrail(mut self, guardrail: Guardrail) -> Self {
+        Arc::make_mut(&mut self.policy).guard(&[guardrail]);
+        self
+    }
+
+    /// What skills and the model call the tool.
+    pub fn name(&self) -> &str {
+        self.spec.name()
+    }
+
+    /// The tool as a model is told of it.
+    pub fn spec(&self) -> &ToolSpec {
+        &self.spec
+    }
+
+    /// Why the tool cannot be offered to a model.
+    pub(crate) fn flaw(&self) -> Option<&'static str> {
+        if !is_tool_name(self.name()) {
+            Some(TOOL_NAME_RULE)
+        } else if self.spec.parameters()["type"] != "object" {
+            Some("its arguments must be a struct with named fields, or `()`")
+        } else {
+            self.function.flaw()
+        }
+    }
+
+    /// Differs for a clone that has gained a guardrail or a limit, so that it is not dropped as a duplicate.
+    pub(crate) fn identity(&self) -> usize {
+        Arc::as_ptr(&self.policy).addr()
+    }
+}
+
+impl fmt::Debug for Tool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tool")
+            .field("name", &self.name())
+            .field("limits", &self.policy.limits)
+            .field("guardrails", &self.policy.guardrails)
+            .finish_non_exhaustive()
+    }
+}
