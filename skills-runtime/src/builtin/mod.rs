@@ -5,6 +5,7 @@ mod load_skill;
 mod load_skill_resource;
 #[cfg(feature = "search")]
 mod search_skills;
+mod unload_skill;
 mod update_check_list;
 #[cfg(feature = "scripts")]
 mod workspace;
@@ -22,7 +23,7 @@ const GROUPS: &[&[&dyn BuiltinTool]] = &[
     &[&list_skills::ListSkills, &load_skill::LoadSkill, &load_skill_resource::LoadSkillResource],
     #[cfg(feature = "search")]
     &[&search_skills::SearchSkills],
-    &[&update_check_list::UpdateCheckList],
+    &[&unload_skill::UnloadSkill, &update_check_list::UpdateCheckList],
     #[cfg(feature = "scripts")]
     workspace::TOOLS,
 ];

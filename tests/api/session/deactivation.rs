@@ -46,3 +46,18 @@ async fn only_instructions_that_were_in_the_history_must_be_given_again() {
     session.deactivate("billing");
     assert_eq!(session.active_instructions(), "");
 }
+
+#[tokio::test]
+async fn the_model_unloads_a_skill_and_its_tools_hide_again() {
+    let builder = || runtime([billing()]).activation(Activation::OnLoad);
+    assert!(!open(builder()).await.offered().contains(&"unload_skill".to_owned()));
+
+    let session = open(builder().unloading(true)).await;
+    let (offered, name) = (session.offered(), json!({"skill_name": "billing"}));
+    assert_has(&session.error("unload_skill", name.clone()).await, "is not in use");
+    session.ok("load_skill", name.clone()).await;
+    session.ok("pay", json!({})).await;
+    session.ok("unload_skill", name).await;
+    assert_eq!(session.offered(), offered);
+    assert_has(&session.error("pay", json!({})).await, "call `load_skill`");
+}
