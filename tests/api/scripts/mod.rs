@@ -1,5 +1,6 @@
 //! Scripts and the workspace, with real processes. Those that need only a shell run unconfined.
 
+mod deletion;
 mod files;
 mod governance;
 mod interpreters;

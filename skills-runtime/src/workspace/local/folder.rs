@@ -8,9 +8,8 @@ use cap_std::fs::{Dir, File, OpenOptions};
 #[cfg(unix)]
 use cap_std::fs::{OpenOptionsExt, Permissions, PermissionsExt};
 use skills_format::path;
-use tempfile::TempDir;
-use uuid::Uuid;
 
+use super::delete::Deletion;
 use crate::Resource;
 
 const LISTED_ENTRIES: usize = 100_000;
@@ -19,7 +18,7 @@ pub(super) struct Folder {
     dir: Dir,
     root: String,
     /// After `dir`, since Windows cannot delete a folder that is open.
-    _temporary: TempDir,
+    _temporary: Temporary,
 }
 
 impl Folder {
@@ -32,7 +31,8 @@ impl Folder {
             temporary.path().to_str().ok_or_else(|| io::Error::other("its path is not UTF-8"))?.to_owned();
         let dir = Dir::open_ambient_dir(&root, ambient_authority())?;
         folders.iter().try_for_each(|folder| dir.create_dir_all(folder))?;
-        Ok(Self { dir, root, _temporary: temporary })
+        let deletion = Deletion::new(dir.try_clone()?, temporary.keep());
+        Ok(Self { dir, root, _temporary: Temporary(Some(deletion)) })
     }
 
     pub(super) fn root(&self) -> &str {
@@ -101,34 +101,13 @@ impl Folder {
         }
         Ok(file)
     }
-
-    /// Deletes the files in `folder`, and moves its folders to the top, where they join `pending`.
-    fn empty(&self, folder: &str, pending: &mut Vec<String>) -> io::Result<()> {
-        let dir = self.dir.open_dir(folder)?;
-        for entry in dir.entries()?.collect::<io::Result<Vec<_>>>()? {
-            if entry.file_type()?.is_dir() {
-                #[cfg(unix)]
-                dir.set_permissions(entry.file_name(), Permissions::from_mode(0o700))?;
-                let name = Uuid::new_v4().to_string();
-                dir.rename(entry.file_name(), &self.dir, &name)?;
-                pending.push(name);
-            } else {
-                entry.remove_file()?;
-            }
-        }
-        Ok(())
-    }
 }
 
-// `remove_dir_all` stops at a read-only folder, and a deep enough tree overflows its stack.
-impl Drop for Folder {
+struct Temporary(Option<Deletion>);
+
+impl Drop for Temporary {
     fn drop(&mut self) {
-        let mut pending = vec![".".to_owned()];
-        while let Some(folder) = pending.pop() {
-            if let Err(error) = self.empty(&folder, &mut pending) {
-                tracing::warn!(%error, workspace = self.root, "a workspace cannot be emptied");
-            }
-        }
+        self.0.take().into_iter().for_each(Deletion::start);
     }
 }
 

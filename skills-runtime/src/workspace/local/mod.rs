@@ -1,6 +1,8 @@
 //! The executor for this machine.
 
+mod delete;
 mod folder;
+mod permissions;
 mod process;
 mod programs;
 #[cfg_attr(not(target_os = "linux"), path = "sandbox/unsupported.rs")]
