@@ -1,4 +1,4 @@
-//! Packages of the kind that users write, on this library or on a peer. Their code is in `consumers/`.
+//! Writes and builds a package of the kind that users write.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -8,43 +8,8 @@ use anyhow::Result;
 
 use crate::places;
 use crate::process::{self, Run};
+use crate::templates::{BuildScript, Template};
 use crate::tree::Tree;
-
-/// A program, with `{skills}` for its tree and `{repository}` for ours.
-pub(crate) struct Template {
-    name: &'static str,
-    dependencies: &'static str,
-    main: &'static str,
-}
-
-pub(crate) const OURS: Template = Template {
-    name: "ours",
-    dependencies: "skills-runtime.path = '{repository}/skills-runtime'",
-    main: include_str!("../consumers/ours.rs"),
-};
-pub(crate) const INCLUDE_DIR: Template = Template {
-    name: "include-dir",
-    dependencies: "include_dir = '=0.7.4'",
-    main: include_str!("../consumers/include_dir.rs"),
-};
-pub(crate) const INCLUDE_DIR_PARSED: Template = Template {
-    name: "include-dir-parsed",
-    dependencies: "include_dir = '=0.7.4'\nserde = { version = '1', features = ['derive'] }\nyaml_serde = '0.10'",
-    main: include_str!("../consumers/include_dir_parsed.rs"),
-};
-pub(crate) const RUST_EMBED: Template = Template {
-    name: "rust-embed",
-    dependencies: "rust-embed = '=8.14.0'",
-    main: include_str!("../consumers/rust_embed.rs"),
-};
-pub(crate) const MCP: Template = Template {
-    name: "mcp",
-    dependencies: "skills-mcp.path = '{repository}/integrations/skills-mcp'\n\
-                   skills-runtime.path = '{repository}/skills-runtime'\n\
-                   tokio = { version = '1', features = ['macros', 'rt-multi-thread'] }",
-    main: include_str!("../consumers/mcp.rs"),
-};
-pub(crate) const EMPTY: Template = Template { name: "empty", dependencies: "", main: "fn main() {}\n" };
 
 /// A package in a workspace of its own, so that it has Cargo's default profiles.
 pub(crate) struct Consumer {
@@ -62,14 +27,14 @@ impl Consumer {
         };
         let name = format!("{}-{}-skills", template.name, tree.skills);
         let folder = places::scratch("consumers").join(&name);
+        let (dependencies, BuildScript { dependency, statement }) =
+            (template.dependencies.join("\n"), &template.build_script);
         let manifest = format!(
-            "[workspace]\n\n[package]\nname = '{name}'\nedition = '2024'\n\n[dependencies]\n{}\n",
-            fill(template.dependencies)
+            "[workspace]\n\n[package]\nname = '{name}'\nedition = '2024'\n\n\
+             [dependencies]\n{dependencies}\n\n[build-dependencies]\n{dependency}\n"
         );
-        places::write(&folder.join("Cargo.toml"), manifest)?;
-        // Every tool that embeds a folder needs this to notice a new file.
-        let build_script = fill("fn main() {\n    println!(\"cargo::rerun-if-changed={skills}\");\n}\n");
-        places::write(&folder.join("build.rs"), build_script)?;
+        places::write(&folder.join("Cargo.toml"), fill(&manifest))?;
+        places::write(&folder.join("build.rs"), fill(&format!("fn main() {{\n    {statement}\n}}\n")))?;
         fs::copy(places::repository().join("Cargo.lock"), folder.join("Cargo.lock"))?;
 
         let consumer = Self { name, folder, main: fill(template.main) };

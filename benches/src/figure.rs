@@ -10,8 +10,8 @@ pub(crate) struct Figure {
     pub(crate) unit: Unit,
     /// Ours and the peer's, from each round.
     pub(crate) rounds: Vec<[f64; 2]>,
-    /// The highest ratio that passes.
-    pub(crate) target: f64,
+    /// The highest ratio that passes, if there is a limit.
+    pub(crate) target: Option<f64>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -28,11 +28,27 @@ pub(crate) struct Spread {
 }
 
 impl Figure {
-    pub(crate) fn time(label: &str, peer: &str, target: f64, rounds: Vec<[f64; 2]>) -> Self {
-        Self { label: label.to_owned(), peer: peer.to_owned(), unit: Unit::Seconds, rounds, target }
+    pub(crate) fn time(
+        label: &str,
+        peer: &str,
+        target: impl Into<Option<f64>>,
+        rounds: Vec<[f64; 2]>,
+    ) -> Self {
+        Self {
+            label: label.to_owned(),
+            peer: peer.to_owned(),
+            unit: Unit::Seconds,
+            rounds,
+            target: target.into(),
+        }
     }
 
-    pub(crate) fn size(label: &str, peer: &str, target: f64, rounds: Vec<[f64; 2]>) -> Self {
+    pub(crate) fn size(
+        label: &str,
+        peer: &str,
+        target: impl Into<Option<f64>>,
+        rounds: Vec<[f64; 2]>,
+    ) -> Self {
         Self { unit: Unit::Bytes, ..Self::time(label, peer, target, rounds) }
     }
 
@@ -47,7 +63,7 @@ impl Figure {
     }
 
     pub(crate) fn holds(&self) -> bool {
-        self.ratio().median <= self.target
+        self.target.is_none_or(|target| self.ratio().median <= target)
     }
 }
 
@@ -81,7 +97,7 @@ mod tests {
     #[test]
     fn the_median_of_the_rounds_ratios_decides() {
         let figure =
-            |target| Figure::time("", "", target, vec![[1.0, 4.0], [9.0, 1.0], [5.0, 10.0], [1.0, 1.0]]);
+            |target: f64| Figure::time("", "", target, vec![[1.0, 4.0], [9.0, 1.0], [5.0, 10.0], [1.0, 1.0]]);
         assert!(figure(0.75).holds());
         assert!(!figure(0.74).holds());
     }

@@ -11,6 +11,7 @@ mod prose;
 mod python;
 mod report;
 mod search;
+mod templates;
 mod tree;
 
 use std::path::PathBuf;
@@ -19,6 +20,7 @@ use anyhow::{Result, ensure};
 use clap::{Parser, Subcommand, ValueEnum};
 
 use crate::measures::Measure;
+use crate::report::Table;
 
 /// Runs skills-runtime and its peers in turn, and prints each ratio with its spread and its target
 #[derive(Parser)]
@@ -26,7 +28,7 @@ use crate::measures::Measure;
 struct Arguments {
     /// What to measure; everything by default
     measures: Vec<Measure>,
-    /// Rewrite the table and the chart of docs/performance.md, from the latest run of each measure
+    /// Rewrite the tables of docs/performance.md that hold these measures, from the latest run of each
     #[arg(long)]
     write: bool,
     #[command(subcommand)]
@@ -64,8 +66,11 @@ fn run(measures: &[Measure], write: bool) -> Result<()> {
         measure.latest()?.iter().for_each(|figure| println!("{}", report::row(figure)));
     }
     if write {
-        let figures = Measure::value_variants().iter().map(|measure| measure.latest());
-        report::write(&figures.collect::<Result<Vec<_>>>()?.concat())?;
+        for table in Table::ALL.into_iter().filter(|&table| measures.iter().any(|m| m.table() == table)) {
+            let in_table = Measure::value_variants().iter().filter(|measure| measure.table() == table);
+            let figures = in_table.map(|measure| measure.latest());
+            report::write(table, &figures.collect::<Result<Vec<_>>>()?.concat())?;
+        }
     }
     Ok(())
 }

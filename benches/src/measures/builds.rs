@@ -1,94 +1,121 @@
-//! What embedding adds to a build.
+//! What embedding adds to a build. Times are CPU times, which other work on the machine disturbs least.
 
 use anyhow::Result;
 
-use crate::consumer::{Consumer, INCLUDE_DIR, OURS, RUST_EMBED};
+use crate::consumer::Consumer;
 use crate::figure::{Figure, rounds};
 use crate::process::Run;
+use crate::templates::{AGENT, AGENT_WITH_SKILLS, INCLUDE_DIR, PACKED, RUST_EMBED, Template, UNPACKED};
 use crate::tree::Tree;
 
 const PEER: &str = "`include_dir`";
 
-/// Our consumer and the peer's on one tree, both built.
-struct Pair {
+/// One build of each consumer, in turn.
+struct Round {
+    packed: Run,
+    unpacked: Run,
+    peer: Run,
+}
+
+/// Our consumer with the pack and without, and a peer's, on one tree.
+struct Consumers {
     tree: Tree,
-    consumers: [Consumer; 2],
+    all: [Consumer; 3],
     revision: usize,
 }
 
-impl Pair {
-    fn new(skills: usize) -> Result<Self> {
+impl Consumers {
+    fn new(skills: usize, peer: &Template) -> Result<Self> {
         let tree = Tree::of(skills)?;
-        let consumers = [Consumer::new(&OURS, &tree)?, Consumer::new(&INCLUDE_DIR, &tree)?];
-        let pair = Self { tree, consumers, revision: 0 };
-        pair.build()?;
-        Ok(pair)
+        let new = |template| Consumer::new(template, &tree);
+        let all = [new(&PACKED)?, new(&UNPACKED)?, new(peer)?];
+        Ok(Self { tree, all, revision: 0 })
     }
 
-    fn edit_skill(&mut self) -> Result<&Self> {
+    /// Those for a rebuild, after their first build.
+    fn built(skills: usize) -> Result<Self> {
+        let consumers = Self::new(skills, &INCLUDE_DIR)?;
+        consumers.round(Consumer::build)?;
+        Ok(consumers)
+    }
+
+    fn round(&self, build: fn(&Consumer) -> Result<Run>) -> Result<Round> {
+        let [packed, unpacked, peer] = &self.all;
+        Ok(Round { packed: build(packed)?, unpacked: build(unpacked)?, peer: build(peer)? })
+    }
+
+    fn after_skill_edit(&mut self) -> Result<Round> {
         self.revision += 1;
         self.tree.edit(self.revision)?;
-        Ok(self)
+        self.round(Consumer::build)
     }
 
-    fn edit_code(&mut self) -> Result<&Self> {
+    fn after_code_edit(&mut self) -> Result<Round> {
         self.revision += 1;
-        self.consumers.iter().try_for_each(|consumer| consumer.edit(self.revision))?;
-        Ok(self)
-    }
-
-    fn build(&self) -> Result<[Run; 2]> {
-        Ok([self.consumers[0].build()?, self.consumers[1].build()?])
+        self.all.iter().try_for_each(|consumer| consumer.edit(self.revision))?;
+        self.round(Consumer::build)
     }
 }
 
 pub(super) fn rebuild() -> Result<Vec<Figure>> {
-    let mut pair = Pair::new(1_000)?;
-    let after_code = rounds(7, || pair.edit_code()?.build())?;
-    let after_skill = rounds(7, || pair.edit_skill()?.build())?;
-    Ok(figures("1,000", &after_code, &after_skill))
+    let mut consumers = Consumers::built(1_000)?;
+    let after_code = rounds(7, || consumers.after_code_edit())?;
+    let after_skill = rounds(7, || consumers.after_skill_edit())?;
+    Ok(rebuild_figures("1,000", &after_code, &after_skill))
 }
 
 pub(super) fn rebuild_large() -> Result<Vec<Figure>> {
-    let (mut large, mut small) = (Pair::new(10_000)?, Pair::new(1_000)?);
-    let after_code = rounds(3, || large.edit_code()?.build())?;
+    let (mut large, mut small) = (Consumers::built(10_000)?, Consumers::built(1_000)?);
+    let after_code = rounds(3, || large.after_code_edit())?;
     let mut growth = Vec::new();
     let after_skill = rounds(3, || {
-        let tenth = small.edit_skill()?.consumers[0].build()?;
-        let runs = large.edit_skill()?.build()?;
-        growth.push([runs[0].seconds, tenth.seconds]);
-        Ok(runs)
+        let (tenth, round) = (small.after_skill_edit()?, large.after_skill_edit()?);
+        growth.push([round.packed.cpu_seconds, tenth.packed.cpu_seconds]);
+        Ok(round)
     })?;
-    let mut figures = figures("10,000", &after_code, &after_skill);
-    figures.push(Figure::time("Rebuild of a tree ten times as large", "ours, 1,000 skills", 11.0, growth));
+    let mut figures = rebuild_figures("10,000", &after_code, &after_skill);
+    figures.push(Figure::time("Rebuild, 10,000 skills, a skill edited", "ours, 1,000 skills", 11.0, growth));
     Ok(figures)
 }
 
-fn figures(skills: &str, after_code: &[[Run; 2]], after_skill: &[[Run; 2]]) -> Vec<Figure> {
-    let time = |edited, runs| {
-        Figure::time(
-            &format!("Rebuild, {skills} skills, {edited} edited"),
-            PEER,
-            0.8,
-            each(runs, |run| run.seconds),
-        )
-    };
-    let memory = [after_code, after_skill].map(|runs| each(runs, |run| run.peak_bytes)).concat();
-    vec![
-        time("code", after_code),
-        time("a skill", after_skill),
-        Figure::size(&format!("Peak memory of a rebuild, {skills} skills"), PEER, 1.0, memory),
-    ]
+fn rebuild_figures(skills: &str, after_code: &[Round], after_skill: &[Round]) -> Vec<Figure> {
+    let [code, skill] =
+        ["code", "a skill"].map(|edited| format!("Rebuild, {skills} skills, {edited} edited"));
+    let memory = format!("Peak memory of a rebuild, {skills} skills");
+    let [packed, unpacked] = beside_peer(after_code.iter().chain(after_skill), |run| run.peak_bytes);
+    let memory =
+        [Figure::size(&memory, PEER, 1.0, packed), Figure::size(&no_pack(&memory), PEER, 1.0, unpacked)];
+    [times(&code, PEER, [0.35, 0.8], after_code), times(&skill, PEER, [0.7, 0.8], after_skill), memory]
+        .concat()
 }
 
 pub(super) fn cold() -> Result<Vec<Figure>> {
-    let tree = Tree::of(10)?;
-    let (ours, peer) = (Consumer::new(&OURS, &tree)?, Consumer::new(&RUST_EMBED, &tree)?);
-    let runs = rounds(3, || Ok([ours.build_cold()?, peer.build_cold()?]))?;
-    let label = "Cold build, 10 skills, CPU time";
-    Ok(vec![Figure::time(label, "`rust-embed`", 2.5, each(&runs, |run| run.cpu_seconds))])
+    let consumers = Consumers::new(10, &RUST_EMBED)?;
+    let runs = rounds(3, || consumers.round(Consumer::build_cold))?;
+    Ok(times("Cold build, 10 skills", "`rust-embed`", [2.3, 2.3], &runs).into())
 }
 
-fn each(rounds: &[[Run; 2]], cost: fn(&Run) -> f64) -> Vec<[f64; 2]> {
-    rounds.iter().map(|runs| runs.each_ref().map(cost)).collect()
+pub(super) fn cold_agent() -> Result<Vec<Figure>> {
+    let tree = Tree::of(10)?;
+    let (with, without) = (Consumer::new(&AGENT_WITH_SKILLS, &tree)?, Consumer::new(&AGENT, &tree)?);
+    let runs = rounds(3, || Ok([with.build_cold()?.cpu_seconds, without.build_cold()?.cpu_seconds]))?;
+    Ok(vec![Figure::time("Cold build of an agent, 10 skills", "the agent without skills", None, runs)])
+}
+
+/// The figure with the pack, and that without, each with its target.
+fn times(label: &str, peer: &str, targets: [f64; 2], rounds: &[Round]) -> [Figure; 2] {
+    let [packed, unpacked] = beside_peer(rounds.iter(), |run| run.cpu_seconds);
+    [Figure::time(label, peer, targets[0], packed), Figure::time(&no_pack(label), peer, targets[1], unpacked)]
+}
+
+/// Our `cost` and the peer's in each round, with the pack and without.
+fn beside_peer<'a>(rounds: impl Iterator<Item = &'a Round>, cost: fn(&Run) -> f64) -> [Vec<[f64; 2]>; 2] {
+    let pair = |ours, round: &Round| [cost(ours), cost(&round.peer)];
+    let (packed, unpacked) =
+        rounds.map(|round| (pair(&round.packed, round), pair(&round.unpacked, round))).unzip();
+    [packed, unpacked]
+}
+
+fn no_pack(label: &str) -> String {
+    format!("{label}, no pack")
 }

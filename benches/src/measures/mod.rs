@@ -17,6 +17,7 @@ use anyhow::{Context, Result};
 use clap::ValueEnum;
 
 use crate::figure::Figure;
+use crate::report::Table;
 use crate::{places, process};
 
 /// The most that memory may grow and still be called flat.
@@ -30,6 +31,8 @@ pub(crate) enum Measure {
     RebuildLarge,
     /// A small program's first build
     ColdBuild,
+    /// What the library adds to the first build of an agent
+    ColdBuildAgent,
     /// From process start to the first skill
     Startup,
     /// The size of a release binary
@@ -64,6 +67,7 @@ impl Measure {
             Self::Rebuild => builds::rebuild(),
             Self::RebuildLarge => builds::rebuild_large(),
             Self::ColdBuild => builds::cold(),
+            Self::ColdBuildAgent => builds::cold_agent(),
             Self::Startup => programs::startup(),
             Self::Size => programs::size(),
             Self::Call => sessions::call(),
@@ -76,6 +80,18 @@ impl Measure {
             Self::McpLoad => mcp::load(),
         }?;
         Ok(places::write(&self.file(), serde_json::to_string(&figures)?)?)
+    }
+
+    pub(crate) fn table(self) -> Table {
+        match self {
+            Self::Rebuild
+            | Self::RebuildLarge
+            | Self::ColdBuild
+            | Self::ColdBuildAgent
+            | Self::Startup
+            | Self::Size => Table::Embedding,
+            _ => Table::Running,
+        }
     }
 
     pub(crate) fn latest(self) -> Result<Vec<Figure>> {

@@ -5,19 +5,21 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use skills_runtime::Skill;
 
-use crate::consumer::{Consumer, EMPTY, INCLUDE_DIR_PARSED, OURS};
+use crate::consumer::Consumer;
 use crate::figure::{Figure, median, rounds};
 use crate::process::{self, Run};
 use crate::python;
+use crate::templates::{EMPTY, INCLUDE_DIR_PARSED, PACKED, UNPACKED};
 use crate::tree::Tree;
 
 pub(super) fn startup() -> Result<Vec<Figure>> {
     let tree = Tree::of(1_000)?;
-    let mut ours = Command::new(Consumer::new(&OURS, &tree)?.release()?);
+    let mut ours = Command::new(Consumer::new(&PACKED, &tree)?.release()?);
     let mut parsed = Command::new(Consumer::new(&INCLUDE_DIR_PARSED, &tree)?.release()?);
+    let mut empty = Command::new(Consumer::new(&EMPTY, &tree)?.release()?);
     let mut adk = python::peer("adk_first_skill.py")?;
     adk.arg(&tree.root);
-    for command in [&mut ours, &mut parsed, &mut adk] {
+    for command in [&mut ours, &mut empty, &mut parsed, &mut adk] {
         // `cargo run` sets this, and the dynamic loader would search it at every start.
         command.arg(tree.middle()).env_remove("LD_LIBRARY_PATH");
     }
@@ -31,14 +33,19 @@ pub(super) fn startup() -> Result<Vec<Figure>> {
     run(&mut adk)?;
     let samples = rounds(5, || {
         let ours = median(200, || Ok(run(&mut ours)?.seconds))?;
+        let empty = median(200, || Ok(process::run(&mut empty)?.seconds))?;
         let parsed = median(50, || Ok(run(&mut parsed)?.seconds))?;
         let adk = run(&mut adk)?;
         let after_import = adk.stdout.lines().last().context("the peer prints its time")?.parse()?;
-        Ok((ours, [parsed, adk.seconds, after_import]))
+        Ok((ours, [empty, parsed, adk.seconds, after_import]))
     })?;
 
-    let peers =
-        [("`include_dir`, parsed", 0.1), ("`google-adk`", 0.01), ("`google-adk`, less imports", 0.01)];
+    let peers = [
+        ("an empty program", None),
+        ("`include_dir`, parsed", Some(0.1)),
+        ("`google-adk`", Some(0.01)),
+        ("`google-adk`, less imports", Some(0.01)),
+    ];
     let figures = peers.into_iter().enumerate().map(|(index, (peer, target))| {
         let rounds = samples.iter().map(|(ours, peers)| [*ours, peers[index]]).collect();
         Figure::time("Start to first skill, 1,000 skills", peer, target, rounds)
@@ -49,8 +56,15 @@ pub(super) fn startup() -> Result<Vec<Figure>> {
 pub(super) fn size() -> Result<Vec<Figure>> {
     let tree = Tree::of(1_000)?;
     let size = |template| anyhow::Ok(Consumer::new(template, &tree)?.release()?.metadata()?.len() as f64);
-    let sizes = [size(&OURS)? - size(&EMPTY)?, tree.bytes as f64];
-    // Had the compiler dropped the files that this program never reads, the figure would flatter.
-    ensure!(sizes[0] >= sizes[1], "the binary does not hold the whole tree");
-    Ok(vec![Figure::size("Release binary, less an empty one", "the tree's bytes", 1.05, vec![sizes])])
+    let empty = size(&EMPTY)?;
+    let figure = |label, template| {
+        let sizes = [size(template)? - empty, tree.bytes as f64];
+        // Had the compiler dropped the files that this program never reads, the figure would flatter.
+        ensure!(sizes[0] >= sizes[1], "the binary does not hold the whole tree");
+        Ok(Figure::size(label, "the tree's bytes", 1.02, vec![sizes]))
+    };
+    Ok(vec![
+        figure("Release binary, less an empty one", &PACKED)?,
+        figure("Release binary, less an empty one, no pack", &UNPACKED)?,
+    ])
 }

@@ -12,8 +12,8 @@ const TOP: f64 = 56.0;
 
 /// Where the axis begins, how far a factor of ten takes it, and the powers of ten on it.
 const LEFT: f64 = 460.0;
-const DECADE: f64 = 65.0;
-const POWERS: RangeInclusive<i32> = -4..=2;
+const DECADE: f64 = 78.0;
+const POWERS: RangeInclusive<i32> = -4..=1;
 
 pub(super) fn draw(figures: &[Figure]) -> String {
     let bottom = TOP + ROW * figures.len() as f64;
@@ -42,14 +42,15 @@ pub(super) fn draw(figures: &[Figure]) -> String {
 /// A bar from 1 to the median, with a line over the range.
 fn bar(figure: &Figure) -> String {
     let ratio = figure.ratio();
-    let [even, low, median, high, target] =
-        [1.0, ratio.low, ratio.median, ratio.high, figure.target].map(position);
+    let [even, low, median, high] = [1.0, ratio.low, ratio.median, ratio.high].map(position);
+    let mark = |target| format!(r##"<path d="M{} 2V22" stroke="#c22" stroke-width="2"/>"##, position(target));
+    let target = figure.target.map(mark).unwrap_or_default();
     let colour = if figure.holds() { "#7fb2e5" } else { "#f0a35e" };
     let [label, peer] = [&figure.label, &figure.peer].map(|text| text.replace('`', ""));
     format!(
         r##"<text x="{}" y="16" text-anchor="end">{label} <tspan fill="#666">÷ {peer}</tspan></text>
 <path d="M{even} 12H{median}" stroke="{colour}" stroke-width="14"/><path d="M{low} 12H{high}" stroke="#222"/>
-<path d="M{target} 2V22" stroke="#c22" stroke-width="2"/><text x="{}" y="16" text-anchor="end">{}</text>"##,
+{target}<text x="{}" y="16" text-anchor="end">{}</text>"##,
         LEFT - 12.0,
         WIDTH - 8.0,
         rounded(ratio.median),

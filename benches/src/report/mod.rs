@@ -11,10 +11,29 @@ use crate::figure::{Figure, Unit};
 use crate::{places, process};
 
 pub(crate) const HEADER: &str =
-    "| Measure | Beside | Ours | Theirs | Ratio (range) | At most |\n|---|---|--:|--:|--:|--:|";
+    "| Measure | Theirs is | Ours | Theirs | Ours ÷ theirs (range) | At most |\n|---|---|--:|--:|--:|--:|";
 
-/// What lies between these lines of the page is rewritten.
-const MARKS: [&str; 2] = ["<!-- skills-bench: start -->\n", "<!-- skills-bench: end -->\n"];
+/// A table of the manual. Each is rewritten whole, so that all its figures are from one machine.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Table {
+    /// What embedding costs. This one also has a chart.
+    Embedding,
+    /// What a running program pays.
+    Running,
+}
+
+impl Table {
+    pub(crate) const ALL: [Self; 2] = [Self::Embedding, Self::Running];
+
+    /// The lines of the page between which it stands.
+    fn marks(self) -> [String; 2] {
+        let name = match self {
+            Self::Embedding => "embedding",
+            Self::Running => "running",
+        };
+        ["start", "end"].map(|mark| format!("<!-- skills-bench {name}: {mark} -->\n"))
+    }
+}
 
 pub(crate) fn row(figure: &Figure) -> String {
     let Figure { label, peer, target, .. } = figure;
@@ -22,6 +41,7 @@ pub(crate) fn row(figure: &Figure) -> String {
     let ratio = figure.ratio();
     let [low, median, high] = [ratio.low, ratio.median, ratio.high].map(rounded);
     let range = if figure.rounds.len() > 1 { format!(" ({low}-{high})") } else { String::new() };
+    let target = target.map(|target| target.to_string()).unwrap_or_default();
     let verdict = if figure.holds() { "" } else { ", **missed**" };
     format!("| {label} | {peer} | {ours} | {theirs} | **{median}**{range} | {target}{verdict} |")
 }
@@ -38,16 +58,19 @@ pub(crate) fn machine() -> Result<String> {
     Ok(format!("Measured on Linux with {cores} cores ({processor}), Rust {rust} and Python {python}."))
 }
 
-/// Rewrites the table and the chart of the manual.
-pub(crate) fn write(figures: &[Figure]) -> Result<()> {
+/// Rewrites a table of the manual, and its chart.
+pub(crate) fn write(table: Table, figures: &[Figure]) -> Result<()> {
     let page = places::repository().join("docs/performance.md");
-    let [start, end] = MARKS;
+    let [start, end] = table.marks();
     let text = fs::read_to_string(&page)?;
-    let (before, rest) = text.split_once(start).with_context(|| format!("the page lacks {start}"))?;
-    let (_, after) = rest.split_once(end).with_context(|| format!("the page lacks {end}"))?;
+    let (before, rest) = text.split_once(&start).with_context(|| format!("the page lacks {start}"))?;
+    let (_, after) = rest.split_once(&end).with_context(|| format!("the page lacks {end}"))?;
     let rows = figures.iter().map(row).collect::<Vec<_>>().join("\n");
     fs::write(&page, format!("{before}{start}\n{}\n\n{HEADER}\n{rows}\n\n{end}{after}", machine()?))?;
-    Ok(fs::write(page.with_extension("svg"), chart::draw(figures))?)
+    if table == Table::Embedding {
+        fs::write(page.with_extension("svg"), chart::draw(figures))?;
+    }
+    Ok(())
 }
 
 fn quantity(value: f64, unit: Unit) -> String {

@@ -11,8 +11,9 @@ use anyhow::{Result, ensure};
 use self::client::Client;
 use self::server::Server;
 use super::FLAT;
-use crate::consumer::{Consumer, MCP};
+use crate::consumer::Consumer;
 use crate::figure::{Figure, median, rounds};
+use crate::templates::MCP;
 use crate::tree::{self, Tree};
 
 const CLIENTS: usize = 64;
