@@ -1,5 +1,6 @@
 //! What `skills!` puts into the binary.
 
+use std::num::ParseIntError;
 use std::time::Duration;
 
 use serde_json::json;
@@ -12,6 +13,26 @@ skills!(
     pub(crate) enum Library = "trees/library"
 );
 skills!(enum Office = "trees/library", include = ["office/*"],);
+
+/// Passes each piece on as a fragment, which reaches `skills!` in an invisible group.
+macro_rules! forward {
+    ($(#[$attribute:meta])* $visibility:vis enum $name:ident = $path:literal, $tool:path) => {
+        skills!($(#[$attribute])* $visibility enum $name = $path, tools = [$tool]);
+    };
+}
+forward!(#[doc = "Forwarded."] #[repr(u16)] pub(in crate::embedding) enum Scoped = "trees/library/office/pdf", self::r#type);
+forward!(enum Private = "trees/library/office/pdf", crate::embedding::r#type);
+
+/// Reads a number.
+#[skills_runtime::tool]
+fn r#type(text: &str) -> Result<u8, ParseIntError> {
+    text.parse()
+}
+
+#[test]
+fn another_macro_can_pass_its_fragments_on() {
+    assert_eq!((size_of::<Scoped>(), Scoped::set()), (2, Private::set()));
+}
 
 #[test]
 fn fields_stay_as_typed() {

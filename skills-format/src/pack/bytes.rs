@@ -5,7 +5,7 @@ const MAGIC: &[u8] = b"\xffskills ";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Takes values from the front of some bytes. Each method gives `None` if they do not hold such a value.
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub(super) struct Reader<'a>(&'a [u8]);
 
 impl<'a> Reader<'a> {

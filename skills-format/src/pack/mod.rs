@@ -17,7 +17,7 @@ mod bytes;
 use std::ops::Range;
 
 #[cfg(feature = "loader")]
-pub use self::build::{Location, file_paths, tables};
+pub use self::build::{Location, resource_paths, tables};
 use self::bytes::Reader;
 use crate::governance::{Key, SkillGovernance};
 
@@ -25,8 +25,8 @@ use crate::governance::{Key, SkillGovernance};
 #[derive(Debug, Clone, Copy)]
 pub struct Pack<'a> {
     bytes: &'a [u8],
-    /// The contents, if they are not in `bytes`.
-    files: Option<&'a [&'a [u8]]>,
+    /// The contents of the files in each table, for a pack that ends after its tables.
+    files: [&'a [&'a [u8]]; 2],
 }
 
 /// A row of the table of skills.
@@ -58,12 +58,12 @@ pub struct PackedResource<'a> {
 impl<'a> Pack<'a> {
     /// A pack that holds the contents of its files.
     pub const fn whole(bytes: &'a [u8]) -> Self {
-        Self { bytes, files: None }
+        Self::with_files(bytes, &[], &[])
     }
 
-    /// A pack's tables, and beside them the content of each `SKILL.md` and then of each resource.
-    pub const fn with_files(tables: &'a [u8], files: &'a [&'a [u8]]) -> Self {
-        Self { bytes: tables, files: Some(files) }
+    /// A pack, and beside it the content of each `SKILL.md` and each resource, if it does not hold those.
+    pub const fn with_files(bytes: &'a [u8], sources: &'a [&'a [u8]], resources: &'a [&'a [u8]]) -> Self {
+        Self { bytes, files: [sources, resources] }
     }
 
     /// What `make` gives for each skill, or `None` if this is not a pack of this version.
@@ -92,15 +92,12 @@ impl<'a> Pack<'a> {
     /// The table of skills and that of resources.
     fn tables(self) -> Option<[Table<'a>; 2]> {
         let mut pack = Reader::after_header(self.bytes)?;
-        let rows = [Reader::new(pack.bytes()?), Reader::new(pack.bytes()?)];
-        let contents = match self.files {
-            None => [pack.bytes()?, pack.bytes()?].map(Contents::Joined),
-            Some(files) => {
-                let skill_count = rows[0].clone().number()?;
-                <[_; 2]>::from(files.split_at_checked(skill_count)?).map(Contents::Separate)
-            }
+        let [skills, resources] = [pack.bytes()?, pack.bytes()?];
+        let mut table = |rows, files| Table {
+            rows: Reader::new(rows),
+            contents: pack.bytes().map_or(Contents::Separate(files), Contents::Joined),
         };
-        Some([0, 1].map(|index| Table { rows: rows[index].clone(), contents: contents[index] }))
+        Some([table(skills, self.files[0]), table(resources, self.files[1])])
     }
 }
 
@@ -110,7 +107,6 @@ struct Table<'a> {
     contents: Contents<'a>,
 }
 
-#[derive(Clone, Copy)]
 enum Contents<'a> {
     Joined(&'a [u8]),
     Separate(&'a [&'a [u8]]),

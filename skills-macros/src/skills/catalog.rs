@@ -19,7 +19,8 @@ pub(super) fn expand(
     let Catalog { attributes, visibility, name } = catalog;
     let (variants, docs) = variants(report);
     let count = variants.len();
-    let has_docs = attributes.iter().any(|attribute| attribute.path().is_ident("doc"));
+    let has_docs = attributes.iter().any(|attribute| attribute.is_doc);
+    let attributes = attributes.iter().map(|attribute| &attribute.tokens);
     let summary = (!has_docs).then(|| quote!(#[doc = "The embedded skills, one variant each."]));
     // An enum without variants cannot be cast.
     let index = if variants.is_empty() { quote!(0) } else { quote!(self as usize) };

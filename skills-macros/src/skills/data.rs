@@ -5,10 +5,9 @@
 
 use std::fmt::Write;
 
-use proc_macro2::{Literal, TokenStream, TokenTree};
+use proc_macro2::{Literal, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 use skills_format::{CheckedSkill, pack, path};
-use syn::spanned::Spanned;
 
 use super::input::Binding;
 use super::load::Loaded;
@@ -19,7 +18,9 @@ pub(super) fn expand(runtime: &TokenTree, loaded: &Loaded, bindings: &[Binding])
         return quote!(::core::compile_error!("[invalid-encoding] the path of this crate is not UTF-8"));
     };
     let pack = match &loaded.pack_file {
-        Some(file) => quote!(whole(::core::include_bytes!(#file))),
+        Some(file) => quote!(
+            const PACK: &'static [u8] = ::core::include_bytes!(#file);
+        ),
         // The build fails anyway, and need not wait for the files.
         None if loaded.report.has_errors() => with_files(root, &[]),
         None => with_files(root, &loaded.report.skills),
@@ -29,7 +30,7 @@ pub(super) fn expand(runtime: &TokenTree, loaded: &Loaded, bindings: &[Binding])
     quote! {
         struct __Tree;
         impl #runtime::__private::Tree for __Tree {
-            const PACK: #runtime::__private::Pack<'static> = #runtime::__private::Pack::#pack;
+            #pack
         }
         static __BINDINGS: [#runtime::__private::Binding; #binding_count] = [#(#bindings),*];
         static __EMBEDDED: #runtime::__private::Embedded = #runtime::__private::embedded::<__Tree>(&__BINDINGS);
@@ -38,21 +39,30 @@ pub(super) fn expand(runtime: &TokenTree, loaded: &Loaded, bindings: &[Binding])
     }
 }
 
-/// The call that makes a pack of the files themselves. Including each one also has Cargo watch it.
+/// The tables of a pack, and the files themselves. Including each one also has Cargo watch it.
 fn with_files(root: &str, skills: &[CheckedSkill]) -> TokenStream {
     let tables = Literal::byte_string(&pack::tables(skills));
-    let mut files = String::new();
-    for file in pack::file_paths(skills) {
+    let sources = include_each(root, skills.iter().map(|skill| &skill.file));
+    let resources = include_each(root, pack::resource_paths(skills));
+    quote! {
+        const PACK: &'static [u8] = #tables;
+        const SOURCES: &'static [&'static [u8]] = &[#sources];
+        const RESOURCES: &'static [&'static [u8]] = &[#resources];
+    }
+}
+
+fn include_each(root: &str, files: impl Iterator<Item: AsRef<str>>) -> TokenStream {
+    let mut calls = String::new();
+    for file in files {
         // `{:?}` also escapes the characters that rustc refuses in a literal, such as U+202E.
-        let _ = write!(files, "include_bytes!({:?}),", path::join(root, &file));
+        let _ = write!(calls, "include_bytes!({:?}),", path::join(root, file.as_ref()));
     }
     // Parsing with `proc_macro2` would first lex the text a second time, unoptimised.
-    let files = TokenStream::from(files.parse::<proc_macro::TokenStream>().expect("each path was escaped"));
-    quote!(with_files(#tables, &[#files]))
+    calls.parse::<proc_macro::TokenStream>().expect("each path was escaped").into()
 }
 
 fn expand_binding(runtime: &TokenTree, Binding { path, name, kind }: &Binding) -> TokenStream {
-    let span = path.span();
+    let span = path.clone().into_iter().next().map_or_else(Span::call_site, |first| first.span());
     let constructor = format_ident!("bind_{kind}", span = span);
     let renamed = format!("`{name}` is another name for the {kind}; give the function's own, as skills do");
     quote_spanned!(span=> #runtime::__private::#constructor::<#path>(#name, #renamed))

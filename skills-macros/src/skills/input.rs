@@ -2,10 +2,11 @@
 
 use proc_macro2::{TokenStream, TokenTree};
 use skills_format::{Level, Options, suggest};
-use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Error, Ident, LitStr, Path, Result, Token, Visibility, bracketed};
+use syn::{Error, Ident, LitStr, Result, Token, bracketed};
+
+use super::syntax::{Attribute, FunctionPath, visibility};
 
 const OPTIONS: [&str; 7] = ["include", "exclude", "allow", "warn", "deny", "tools", "guardrails"];
 
@@ -22,7 +23,7 @@ pub(super) struct Invocation {
 /// `pub enum Name =`
 pub(super) struct Catalog {
     pub(super) attributes: Vec<Attribute>,
-    pub(super) visibility: Visibility,
+    pub(super) visibility: TokenStream,
     pub(super) name: Ident,
 }
 
@@ -35,7 +36,7 @@ pub(super) struct Input {
 
 /// A function that was given in `tools` or `guardrails`.
 pub(super) struct Binding {
-    pub(super) path: Path,
+    pub(super) path: TokenStream,
     pub(super) name: String,
     /// `tool` or `guardrail`.
     pub(super) kind: &'static str,
@@ -55,8 +56,8 @@ impl Parse for Invocation {
 
 impl Parse for Catalog {
     fn parse(input: ParseStream<'_>) -> Result<Self> {
-        let attributes = input.call(Attribute::parse_outer)?;
-        let visibility = input.parse()?;
+        let attributes = Attribute::parse_all(input)?;
+        let visibility = visibility(input)?;
         input.parse::<Token![enum]>()?;
         let name = input.parse()?;
         input.parse::<Token![=]>()?;
@@ -133,11 +134,10 @@ fn names(input: ParseStream<'_>, kind: &'static str, bindings: &mut Vec<Binding>
         if input.peek(LitStr) {
             return Ok((string(input)?, None));
         }
-        let path = Path::parse_mod_style(input)?;
-        let name = path.segments.last().map(|segment| segment.ident.unraw().to_string());
-        Ok((name.unwrap_or_default(), Some(path)))
+        let FunctionPath { tokens, name } = input.parse()?;
+        Ok((name, Some(tokens)))
     })?;
-    let bind = |(name, path): (String, Option<Path>)| {
+    let bind = |(name, path): (String, Option<TokenStream>)| {
         bindings.extend(path.map(|path| Binding { path, name: name.clone(), kind }));
         name
     };

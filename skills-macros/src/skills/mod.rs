@@ -6,6 +6,7 @@ mod data;
 mod input;
 mod load;
 mod messages;
+mod syntax;
 mod variant;
 
 use proc_macro2::TokenStream;

@@ -11,6 +11,29 @@ use crate::{Resource, Skill};
 
 const INVALID: &str = "the macro embeds only a valid pack of this version";
 
+/// A type that stands for one call of the macro.
+pub trait Tree {
+    /// The pack, or only its tables.
+    const PACK: &'static [u8];
+    /// With only the tables, the content of each `SKILL.md`.
+    const SOURCES: &'static [&'static [u8]] = &[];
+    /// With only the tables, the content of each resource.
+    const RESOURCES: &'static [&'static [u8]] = &[];
+}
+
+/// Data that a `static` points to is compiled again whenever anything in its module changes. Behind a generic
+/// function of this crate it has a codegen unit of its own, which is reused until the data changes.
+fn pack<T: Tree>() -> Pack<'static> {
+    // Each module is another unit, so an edit to a `SKILL.md` spares the resources, which are most of the bytes.
+    mod resources {
+        pub(super) fn of<T: super::Tree>() -> &'static [&'static [u8]] {
+            T::RESOURCES
+        }
+    }
+
+    Pack::with_files(T::PACK, T::SOURCES, resources::of::<T>())
+}
+
 /// A pack, and the values that point into it, which are made on first use.
 ///
 /// Making them while compiling would cost each rebuild some time for every file, and each start a relocation.
@@ -23,8 +46,8 @@ pub struct Embedded {
 }
 
 impl Embedded {
-    pub(crate) const fn new(pack: fn() -> Pack<'static>, bindings: &'static [Binding]) -> Self {
-        Self { pack, bindings, skills: OnceLock::new(), resources: OnceLock::new() }
+    pub(crate) const fn of<T: Tree>(bindings: &'static [Binding]) -> Self {
+        Self { pack: pack::<T>, bindings, skills: OnceLock::new(), resources: OnceLock::new() }
     }
 
     /// Sorted by name.

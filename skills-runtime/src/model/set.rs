@@ -1,6 +1,6 @@
 //! A collection of skills with distinct names.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 use std::{fmt, slice, vec};
 
@@ -127,7 +127,7 @@ impl SkillSet {
     /// A skill that replaces another keeps the other's guardrails, and whatever code attached to it.
     #[must_use]
     pub fn overlay(&self, other: &Self) -> Self {
-        let mut skills: BTreeMap<_, _> = self.iter().map(|s| (normalized(s.name()), s.clone())).collect();
+        let mut skills: HashMap<_, _> = self.iter().map(|s| (normalized(s.name()), s.clone())).collect();
         // The first tool of a name wins, and that of a replacement should.
         let mut groups = Vec::new();
         for skill in other {

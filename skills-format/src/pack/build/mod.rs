@@ -8,12 +8,12 @@ mod stored;
 mod write;
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, BufWriter, Read, Seek};
 use std::path::Path;
 
 pub use self::location::Location;
 use self::stored::Stored;
-pub use self::write::{file_paths, tables};
+pub use self::write::{resource_paths, tables};
 use super::bytes::{Reader, Writer};
 use crate::loader::Levels;
 use crate::{DiskTree, Inspection, Level, Options, Report, Rule, inspect};
@@ -26,7 +26,7 @@ impl Location {
     /// Checks the tree and writes its pack. A tree that no call could embed gets none.
     ///
     /// # Errors
-    /// If a file cannot be written.
+    /// If the pack's files cannot be created.
     pub fn write(&self) -> io::Result<()> {
         // The findings go first and come back last, so they never stand beside another tree's pack.
         fs::write(self.findings_file(), [])?;
@@ -37,10 +37,12 @@ impl Location {
         inspection.write(&mut findings);
 
         let report = inspection.judge("", &with_every_rule_at(Level::Allow));
-        let pack = if report.has_errors() { None } else { write::whole(&report.skills, &tree) };
-        let Some(pack) = pack else { return Ok(()) };
-        findings.number(pack.len());
-        write_if_changed(&self.pack_file(), &pack)?;
+        let mut pack = BufWriter::with_capacity(1 << 20, File::create(self.pack_file())?);
+        // Without findings the macro reads the tree, and reports whatever went wrong here.
+        if report.has_errors() || write::whole(&report.skills, &tree, &mut pack).is_err() {
+            return Ok(());
+        }
+        findings.bytes(pack.stream_position()?.to_le_bytes());
         fs::write(self.findings_file(), findings.0)
     }
 
@@ -56,7 +58,7 @@ impl Location {
         let findings = fs::read(self.findings_file()).ok()?;
         let mut findings = Reader::after_header(&findings)?;
         let inspection = Inspection::read(&mut findings)?;
-        if !is_pack_of_length(&self.pack_file(), findings.number()?).ok()? {
+        if !is_pack_of_length(&self.pack_file(), findings.bytes()?).ok()? {
             return None;
         }
         // Some errors are mended in ways that Cargo does not notice, such as a change of permissions. Reading the
@@ -72,16 +74,10 @@ fn with_every_rule_at(level: Level) -> Options {
     Options { levels, ..Options::default() }
 }
 
-/// A build script runs again for a change to any of its trees, and most of its packs are then as they were.
-fn write_if_changed(file: &Path, bytes: &[u8]) -> io::Result<()> {
-    let has_length = fs::metadata(file).is_ok_and(|metadata| metadata.len() == bytes.len() as u64);
-    if has_length && fs::read(file)? == bytes { Ok(()) } else { fs::write(file, bytes) }
-}
-
 /// Whether `file` has this version's header and all its bytes.
-fn is_pack_of_length(file: &Path, length: usize) -> io::Result<bool> {
+fn is_pack_of_length(file: &Path, length: &[u8]) -> io::Result<bool> {
     let mut file = File::open(file)?;
     let mut header = Writer::with_header().0;
     file.read_exact(&mut header)?;
-    Ok(Reader::after_header(&header).is_some() && file.metadata()?.len() == length as u64)
+    Ok(Reader::after_header(&header).is_some() && file.metadata()?.len().to_le_bytes() == length)
 }

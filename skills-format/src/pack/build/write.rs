@@ -1,5 +1,7 @@
 //! Writes checked skills as a pack.
 
+use std::io::{self, Write};
+
 use crate::pack::bytes::Writer;
 use crate::{CheckedResource, CheckedSkill, Tree, governance, path};
 
@@ -28,24 +30,29 @@ pub fn tables(skills: &[CheckedSkill]) -> Vec<u8> {
     pack.0
 }
 
-/// The files that go with the [`tables`], in their order, as paths from the tree's root.
-pub fn file_paths(skills: &[CheckedSkill]) -> impl Iterator<Item = String> {
-    let resources = resources(skills).map(|(skill, resource)| path::join(&skill.folder, &resource.path));
-    skills.iter().map(|skill| skill.file.clone()).chain(resources)
+/// The resources in the order of their table, as paths from the tree's root.
+pub fn resource_paths(skills: &[CheckedSkill]) -> impl Iterator<Item = String> {
+    resources(skills).map(|(skill, resource)| path::join(&skill.folder, &resource.path))
 }
 
-/// The whole pack, or `None` if a file of `tree` is no longer as it was checked.
-pub(super) fn whole(skills: &[CheckedSkill], tree: &dyn Tree) -> Option<Vec<u8>> {
-    let mut pack = Writer(tables(skills));
-    pack.number(skills.iter().map(|skill| skill.source.len()).sum());
+/// Writes the whole pack. Also fails if a file of `tree` is no longer as it was checked.
+pub(super) fn whole(skills: &[CheckedSkill], tree: &dyn Tree, to: &mut impl Write) -> io::Result<()> {
+    to.write_all(&tables(skills))?;
+    to.write_all(&section_start(skills.iter().map(|skill| skill.source.len()).sum()))?;
     for skill in skills {
-        pack.0.extend_from_slice(skill.source.as_bytes());
+        to.write_all(skill.source.as_bytes())?;
     }
-    pack.number(resources(skills).map(|(_, resource)| size(resource)).sum());
+    to.write_all(&section_start(resources(skills).map(|(_, resource)| size(resource)).sum()))?;
     for (skill, resource) in resources(skills) {
-        pack.0.append(&mut skill.read(tree, resource).ok()?);
+        to.write_all(&skill.read(tree, resource).map_err(|problem| io::Error::other(problem.to_string()))?)?;
     }
-    Some(pack.0)
+    to.flush()
+}
+
+fn section_start(length: usize) -> Vec<u8> {
+    let mut start = Writer::default();
+    start.number(length);
+    start.0
 }
 
 fn resources(skills: &[CheckedSkill]) -> impl Iterator<Item = (&CheckedSkill, &CheckedResource)> {

@@ -11,7 +11,7 @@ pub(super) fn frontmatter(fields: &Fields, limits: SkillGovernance) -> (String, 
         .map(|(key, text)| (key, text.parse::<u64>().map_or_else(|_| json!(text), Value::from)));
     let guardrails = present([("guardrails", json!(fields.guardrails))]);
     let checklist = fields.checklist.iter().map(|(id, text)| json!({"id": id, "item": text}));
-    let metadata = fields.metadata.iter().map(|(key, value)| (key.clone(), json!(value)));
+    let metadata = fields.metadata.iter().map(|(key, value)| (key.as_str(), json!(value)));
     let entries: Vec<_> = present([
         ("name", json!(fields.name)),
         ("description", json!(fields.description)),
@@ -22,14 +22,21 @@ pub(super) fn frontmatter(fields: &Fields, limits: SkillGovernance) -> (String, 
         ("tags", json!(fields.tags)),
         ("allowed-tools", json!(fields.allowed_tools)),
         ("disable-model-invocation", json!(fields.hidden.then_some(true))),
-        ("governance", limits.chain(guardrails).collect()),
+        ("governance", object(limits.chain(guardrails))),
         ("checklist", checklist.collect()),
-        ("metadata", metadata.collect()),
+        ("metadata", object(metadata)),
     ])
     .collect();
 
     let lines: Vec<_> = entries.iter().map(|(key, value)| format!("{key}: {}\n", yaml(value))).collect();
-    (format!("---\n{}---\n", lines.concat()), entries.into_iter().collect::<Value>().to_string())
+    (format!("---\n{}---\n", lines.concat()), object(entries).to_string())
+}
+
+/// `collect` would compile a sort for each kind of iterator, in every user's first build.
+fn object<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
+    let mut object = Map::new();
+    object.extend(entries.into_iter().map(|(key, value)| (key.to_owned(), value)));
+    object.into()
 }
 
 fn present<const N: usize>(entries: [(&str, Value); N]) -> impl Iterator<Item = (&str, Value)> {
