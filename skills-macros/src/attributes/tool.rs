@@ -95,6 +95,7 @@ fn setting(runtime: &TokenStream, option: &ParseNestedMeta<'_>) -> Result<TokenS
         }
         "max_result_tokens" => number(option, 1).map(|tokens| quote!(.max_result_tokens(#tokens))),
         "max_retries" => number(option, 0).map(|retries| quote!(.max_retries(#retries))),
+        "annotations" => option.value()?.call(Path::parse_mod_style).map(|path| quote!(.annotations(#path))),
         "guardrails" => {
             let input = option.value()?;
             let list;
@@ -105,10 +106,9 @@ fn setting(runtime: &TokenStream, option: &ParseNestedMeta<'_>) -> Result<TokenS
             let paths = paths.into_iter();
             Ok(quote!(#(.guardrail(<#paths as #runtime::__private::GuardrailFunction>::VALUE()))*))
         }
-        _ => {
-            Err(option
-                .error("the options are `timeout`, `max_result_tokens`, `max_retries` and `guardrails`"))
-        }
+        _ => Err(option.error(
+            "the options are `timeout`, `max_result_tokens`, `max_retries`, `guardrails` and `annotations`",
+        )),
     }
 }
 

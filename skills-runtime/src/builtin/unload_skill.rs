@@ -9,7 +9,7 @@ use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, SessionAcces
 use crate::runtime::{BuildError, Settings};
 use crate::tool::ToolError;
 use crate::wording::quoted;
-use crate::{SkillRuntimeBuilder, ToolSpec};
+use crate::{SkillRuntimeBuilder, ToolAnnotations, ToolSpec};
 
 struct Unloading(bool);
 
@@ -31,7 +31,8 @@ impl BuiltinTool for UnloadSkill {
             "unload_skill",
             "Stop using a skill, once the task that it covers is done.",
             object(json!({"name": name_parameter()}), &["name"]),
-        );
+        )
+        .annotated(ToolAnnotations::READ_ONLY.with_read_only(false));
         let is_on = matches!(settings.extensions.get(), Some(Unloading(true)));
         Ok(is_on.then(|| Definition { is_stateful: true, ..Definition::new(spec) }))
     }

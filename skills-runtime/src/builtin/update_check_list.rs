@@ -9,7 +9,7 @@ use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, SessionAcces
 use crate::runtime::{BuildError, Settings};
 use crate::tool::ToolError;
 use crate::wording::{self, quoted};
-use crate::{ChecklistItem, Skill, SkillRuntimeBuilder, ToolSpec};
+use crate::{ChecklistItem, Skill, SkillRuntimeBuilder, ToolAnnotations, ToolSpec};
 
 struct Checklists(bool);
 
@@ -63,6 +63,7 @@ fn spec() -> ToolSpec {
     });
     let description = "Tick an item on a skill's checklist, once it is done.";
     ToolSpec::new("update_check_list", description, object(properties, &["name", "id"]))
+        .annotated(ToolAnnotations::READ_ONLY.with_read_only(false))
 }
 
 /// The id of the item that has `written` as its id, or else as its text.

@@ -8,7 +8,7 @@ use skills_format::limits::DESCRIPTION_CHARS;
 use super::arguments::{Arguments, parameter};
 use super::catalog::entry;
 use super::{DiscoveryTool, VisibleSkills};
-use crate::{Skill, ToolSpec, wording};
+use crate::{Skill, ToolAnnotations, ToolSpec, wording};
 
 const SKILLS_PER_PAGE: usize = 25;
 
@@ -24,6 +24,7 @@ fn spec() -> ToolSpec {
         "List the available skills with their descriptions, a page at a time.",
         json!({"type": "object", "properties": properties}),
     )
+    .annotated(ToolAnnotations::READ_ONLY)
 }
 
 fn answer(visible: VisibleSkills<'_>, arguments: Arguments<'_>) -> Result<String, String> {

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::arguments::{name_parameter, object};
 use super::{DiscoveryTool, paragraphs};
 use crate::wording::{escaped_path, quoted};
-use crate::{Skill, ToolSpec};
+use crate::{Skill, ToolAnnotations, ToolSpec};
 
 /// The most paths that the answer lists.
 const LISTED_RESOURCES: usize = 100;
@@ -19,6 +19,7 @@ fn spec() -> ToolSpec {
         "Load a skill's instructions and the list of its files. Do this before a task that it covers.",
         object(json!({"name": name_parameter()}), &["name"]),
     )
+    .annotated(ToolAnnotations::READ_ONLY)
 }
 
 /// A skill's instructions, and the paths of its resources.

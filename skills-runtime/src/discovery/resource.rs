@@ -7,7 +7,7 @@ use super::arguments::{Arguments, name_parameter, object, offset_parameter, para
 use super::page::{page, page_of_file};
 use super::{DiscoveryTool, VisibleSkills};
 use crate::wording::{self, escaped_path, quoted};
-use crate::{Resource, Skill, ToolSpec};
+use crate::{Resource, Skill, ToolAnnotations, ToolSpec};
 
 /// The path of the skill's own folder.
 const ROOT: &str = ".";
@@ -25,6 +25,7 @@ fn spec() -> ToolSpec {
         "Read a file of a skill, or list one of its folders.",
         object(properties, &["name", "path"]),
     )
+    .annotated(ToolAnnotations::READ_ONLY)
 }
 
 fn answer(visible: VisibleSkills<'_>, arguments: Arguments<'_>) -> Result<String, String> {

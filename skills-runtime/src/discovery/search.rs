@@ -6,7 +6,7 @@ use skills_format::limits::DESCRIPTION_CHARS;
 use super::arguments::{Arguments, object, parameter};
 use super::catalog::entry;
 use super::{DiscoveryTool, VisibleSkills};
-use crate::ToolSpec;
+use crate::{ToolAnnotations, ToolSpec};
 
 const MATCHES: usize = 5;
 
@@ -22,6 +22,7 @@ fn spec() -> ToolSpec {
         "Find the skills that best fit a task, by the words in them. If none fits, try other words.",
         object(json!({"query": query}), &["query"]),
     )
+    .annotated(ToolAnnotations::READ_ONLY)
 }
 
 /// Finding nothing is no mistake of the model's, so it is not an error.

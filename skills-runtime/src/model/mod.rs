@@ -1,5 +1,6 @@
 //! The data that everything else works on, the same whether it is embedded, built in code or loaded.
 
+mod annotations;
 pub(crate) mod bindings;
 pub(crate) mod embedded;
 mod error;
@@ -17,6 +18,7 @@ use std::panic::RefUnwindSafe;
 #[doc(inline)]
 pub use skills_format::governance::SkillGovernance;
 
+pub use self::annotations::ToolAnnotations;
 pub use self::error::{SkillError, UnknownSkill};
 pub use self::resource::Resource;
 pub use self::set::SkillSet;

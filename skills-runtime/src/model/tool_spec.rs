@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_core::ser::{Serialize, SerializeStruct, Serializer};
 use serde_json::Value;
 
-use super::strict_schema;
+use super::{ToolAnnotations, strict_schema};
 
 /// A tool as a model is told of it. Cheap to clone.
 ///
@@ -13,13 +13,14 @@ use super::strict_schema;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ToolSpec(Arc<Spec>);
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 struct Spec {
     name: String,
     description: String,
     parameters: Value,
     /// What `parameters` was simplified from, if it was.
     full_schema: Option<Arc<Value>>,
+    annotations: Option<ToolAnnotations>,
 }
 
 impl ToolSpec {
@@ -33,7 +34,12 @@ impl ToolSpec {
         parameters: Value,
         full_schema: Option<Arc<Value>>,
     ) -> Self {
-        Self(Arc::new(Spec { name, description, parameters, full_schema }))
+        Self(Arc::new(Spec { name, description, parameters, full_schema, annotations: None }))
+    }
+
+    pub(crate) fn annotated(mut self, annotations: ToolAnnotations) -> Self {
+        Arc::make_mut(&mut self.0).annotations = Some(annotations);
+        self
     }
 
     /// What the model calls the tool by.
@@ -49,6 +55,11 @@ impl ToolSpec {
     /// The JSON Schema of the arguments: an object, with no references and no lists of types.
     pub fn parameters(&self) -> &Value {
         &self.0.parameters
+    }
+
+    /// What the tool says of its effects. Every built-in tool does.
+    pub fn annotations(&self) -> Option<ToolAnnotations> {
+        self.0.annotations
     }
 
     /// The schema for `OpenAI`'s strict mode, in which every argument is required and an optional one may be `null`.

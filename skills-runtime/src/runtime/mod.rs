@@ -5,6 +5,7 @@ pub(crate) mod builtin;
 mod deferred;
 mod error;
 mod functions;
+mod overview;
 mod registered;
 mod registry;
 mod settings;
@@ -22,7 +23,7 @@ pub(crate) use self::registered::{Implementation, RegisteredTool};
 pub(crate) use self::registry::Registry;
 pub use self::settings::Activation;
 pub(crate) use self::settings::Settings;
-use crate::{SkillSet, UnknownSkill};
+use crate::{SkillSet, Tool, UnknownSkill};
 
 /// Skills bound to their tools and guardrails. Build one, and start a [`Session`](crate::Session) for each conversation.
 ///
@@ -47,7 +48,11 @@ use crate::{SkillSet, UnknownSkill};
 /// # Ok(()) }
 /// ```
 #[derive(Debug, Clone)]
-pub struct SkillRuntime(Arc<Inner>);
+pub struct SkillRuntime {
+    inner: Arc<Inner>,
+    /// From [`with_tool`](Self::with_tool).
+    pub(crate) added: Arc<[Arc<RegisteredTool>]>,
+}
 
 #[derive(Debug)]
 struct Inner {
@@ -64,7 +69,8 @@ impl SkillRuntime {
             return Err(BuildError::UnknownSkill(UnknownSkill::new(name, registry.set.names())));
         }
         registry.warn_of_shared_names();
-        Ok(Self(Arc::new(Inner { settings, registry: watch::Sender::new(Arc::new(registry)) })))
+        let inner = Arc::new(Inner { settings, registry: watch::Sender::new(Arc::new(registry)) });
+        Ok(Self { inner, added: Arc::new([]) })
     }
 
     /// Serves `skills` from now on. A run keeps the set that it started with.
@@ -100,25 +106,43 @@ impl SkillRuntime {
             || settings.builtins.iter().any(|(_, tool)| tool.is_stateful)
     }
 
+    /// A handle to this runtime whose sessions also offer `tool`, under the guardrails for all tools.
+    ///
+    /// It is for an adapter that brings a tool of its own. It follows this runtime's skills.
+    ///
+    /// # Errors
+    /// If the tool cannot be offered, as when the runtime has one of its name.
+    pub fn with_tool(&self, tool: Tool) -> Result<Self, BuildError> {
+        let name = tool.name().to_owned();
+        let is_taken =
+            self.registry().tool(&name).is_some() || self.added.iter().any(|added| added.name == name);
+        if let Some(reason) = tool.flaw().or(is_taken.then_some("another tool has its name")) {
+            return Err(BuildError::InvalidTool { tool: name, reason });
+        }
+        let added = self.added.iter().cloned().chain([Arc::new(RegisteredTool::own(tool, self.settings()))]);
+        Ok(Self { inner: Arc::clone(&self.inner), added: added.collect() })
+    }
+
     /// Binds a set that one session has in the place of the runtime's.
     pub(crate) fn bind_own(&self, skills: &SkillSet) -> Result<Arc<Registry>, BuildError> {
         let earlier = self.settings().base.overlay(&self.skills());
         Registry::bind_in_place_of(&earlier, skills, self.settings()).map(Arc::new)
     }
 
-    fn replace_registry(&self, registry: Registry) {
-        self.0.registry.send_replace(Arc::new(registry));
+    fn replace_registry(&self, mut registry: Registry) {
+        registry.keep_revisions(&self.registry());
+        self.inner.registry.send_replace(Arc::new(registry));
     }
 
     pub(crate) fn registry(&self) -> Arc<Registry> {
-        Arc::clone(&self.0.registry.borrow())
+        Arc::clone(&self.inner.registry.borrow())
     }
 
     pub(crate) fn watch_registry(&self) -> watch::Receiver<Arc<Registry>> {
-        self.0.registry.subscribe()
+        self.inner.registry.subscribe()
     }
 
     pub(crate) fn settings(&self) -> &Settings {
-        &self.0.settings
+        &self.inner.settings
     }
 }

@@ -3,6 +3,8 @@
 use super::Settings;
 use super::builtin::{BuiltinTool, Definition, GovernedBy};
 use super::functions::Functions;
+use super::supplied::SuppliedTool;
+use crate::Tool;
 use crate::tool::policy::Policy;
 
 #[derive(Debug)]
@@ -25,6 +27,14 @@ impl RegisteredTool {
         let mut policy = Policy::default();
         policy.guard(&settings.guardrails_for_all);
         Self { name, implementation, policy, skills: Vec::new() }
+    }
+
+    /// A tool that is always offered, and that no skill governs.
+    pub(super) fn own(tool: Tool, settings: &Settings) -> Self {
+        let name = tool.name().to_owned();
+        let functions = Functions::new(SuppliedTool { tool, is_own: true, binding: None });
+        let own = Self::new(name, Implementation::Function(functions), settings);
+        Self { policy: own.complete(own.policy.clone()), ..own }
     }
 
     pub(crate) fn governed_by(&self) -> GovernedBy {

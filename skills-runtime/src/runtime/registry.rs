@@ -8,6 +8,7 @@ use skills_format::record::tool_name;
 use super::builtin::GovernedBy;
 use super::deferred::{self, Deferred};
 use super::functions::Functions;
+use super::overview::Overview;
 use super::supplied::{Guardrails, Supplied, SuppliedTool};
 use super::{Activation, BuildError, Implementation, RegisteredTool, SessionError, Settings};
 use crate::tool::policy::Policy;
@@ -18,6 +19,7 @@ use crate::{Skill, SkillSet};
 #[derive(Debug)]
 pub(crate) struct Registry {
     pub(crate) set: SkillSet,
+    pub(crate) overview: Overview,
     pub(crate) tools: Vec<RegisteredTool>,
     pub(crate) predicates: Vec<(usize, Predicate)>,
     guardrails: Guardrails,
@@ -45,6 +47,7 @@ impl Registry {
         let mut supplied = Supplied::new(set, settings);
         let mut registry = Self {
             set: set.clone(),
+            overview: Overview::new(set),
             tools: Vec::new(),
             predicates: Vec::new(),
             guardrails: supplied.guardrails.clone(),

@@ -39,11 +39,22 @@ impl Session {
     /// The skills that the model may find in this run: those that are enabled and not hidden.
     pub fn skills(&self) -> SkillSet {
         let run = self.run();
-        if !run.listed.contains(&false) {
-            return run.registry.set.clone();
-        }
-        let mut listed = run.listed.iter();
-        run.registry.set.filter(|_| listed.next() == Some(&true))
+        run.registry.subset(&run.listed)
+    }
+
+    /// The skills that [`activate`](Self::activate) takes in this run: those that are enabled, hidden or not.
+    pub fn enabled_skills(&self) -> SkillSet {
+        let run = self.run();
+        run.registry.subset(&run.enabled)
+    }
+
+    /// A number that changes when [`enabled_skills`](Self::enabled_skills) does, and is far cheaper to compare.
+    ///
+    /// It means nothing outside this session.
+    pub fn skills_revision(&self) -> u64 {
+        let run = self.run();
+        let revisions = run.registry.overview.revisions.iter().zip(run.enabled.iter());
+        revisions.filter(|&(_, &is_enabled)| is_enabled).fold(0, |all, (revision, _)| all ^ revision)
     }
 
     /// One of [`skills`](Self::skills), read whole if it comes from a source. It is not activated.

@@ -57,8 +57,7 @@ impl Session {
     ///
     /// Active skills, checklists and pending approvals carry over.
     pub async fn start_run(&self) {
-        let registry = self.0.own_registry.clone().unwrap_or_else(|| self.0.runtime.registry());
-        let run = Run::start(registry, self.context()).await;
+        let run = Run::start(&self.0.runtime, self.0.own_registry.as_ref(), self.context()).await;
         {
             let mut state = self.state();
             state.run = run;

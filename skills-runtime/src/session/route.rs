@@ -1,6 +1,7 @@
 //! Which tools are offered now, and under which policy a call runs.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::access::SessionRun;
 use super::run::Run;
@@ -61,8 +62,7 @@ impl SessionRun<'_> {
 
 impl State {
     pub(super) fn offered<'a>(&'a self, settings: &'a Settings) -> impl Iterator<Item = Target<'a>> {
-        let tools =
-            self.run.registry.tools.iter().filter(|tool| !self.progress.has_spent(&tool.name, &tool.policy));
+        let tools = self.run.tools().filter(|tool| !self.progress.has_spent(&tool.name, &tool.policy));
         tools.filter_map(|tool| self.target(&self.run, tool, settings))
     }
 
@@ -73,7 +73,7 @@ impl State {
         settings: &Settings,
         name: &str,
     ) -> Result<Route<'a>, String> {
-        let found = run.registry.tool(name).and_then(|tool| Some((tool, self.target(run, tool, settings)?)));
+        let found = run.tool(name).and_then(|tool| Some((tool, self.target(run, tool, settings)?)));
         let (tool, target) = found.ok_or_else(|| self.refusal(run, name, settings))?;
         let skills =
             tool.skills.iter().copied().filter(|&skill| self.offers_tools(run, skill, settings)).collect();
@@ -95,7 +95,14 @@ impl State {
                 is_offered.then(|| Target::Function(functions.select(is_in_use)))
             }
             Implementation::Builtin(builtin, definition) => {
-                let has_skill = |test| run.visible(&self.progress.reachable(run)).skills().any(test);
+                // The active skills are few, so they are looked up and not searched for.
+                let active = || self.progress.active.iter().filter_map(|active| run.position(&active.skill));
+                let reachable = || {
+                    run.visible(&run.listed)
+                        .skills()
+                        .chain(active().map(|at| &run.registry.set.as_slice()[at]))
+                };
+                let has_skill = |test| reachable().any(test);
                 definition.needs_skill.is_none_or(has_skill).then_some(Target::Builtin(*builtin, definition))
             }
         }
@@ -121,11 +128,13 @@ impl State {
 
 impl Progress {
     /// The skills that the model may name: those listed, and hidden ones that the program has activated.
-    pub(super) fn reachable(&self, run: &Run) -> Vec<bool> {
-        let skills = run.registry.set.iter().zip(&run.listed).zip(&run.enabled);
-        skills
-            .map(|((skill, &listed), &enabled)| listed || (enabled && self.is_active(skill.name())))
-            .collect()
+    pub(super) fn reachable(&self, run: &Run) -> Arc<[bool]> {
+        let mut reachable = Arc::clone(&run.listed);
+        let active = self.active.iter().filter_map(|active| run.position(&active.skill));
+        for position in active.filter(|&position| !run.listed[position]) {
+            Arc::make_mut(&mut reachable)[position] = true;
+        }
+        reachable
     }
 
     /// Whether `budget` has had more failures in this run than `policy` allows.

@@ -4,34 +4,59 @@ use std::sync::{Arc, OnceLock};
 
 use futures_util::future::join_all;
 
-use crate::Context;
 use crate::discovery::VisibleSkills;
-use crate::runtime::Registry;
+use crate::runtime::{RegisteredTool, Registry};
+use crate::{Context, SkillRuntime};
 
 /// The skills of a run, and which of them the predicates enabled.
 pub(super) struct Run {
     pub(super) registry: Arc<Registry>,
-    pub(super) enabled: Vec<bool>,
+    added: Arc<[Arc<RegisteredTool>]>,
+    pub(super) enabled: Arc<[bool]>,
     /// Enabled, and not hidden from the model.
-    pub(super) listed: Vec<bool>,
+    pub(super) listed: Arc<[bool]>,
     /// The message that ended the run, for its calls that are still waiting when the next run begins.
     pub(super) aborted: OnceLock<String>,
 }
 
 impl Run {
-    pub(super) async fn start(registry: Arc<Registry>, context: &Context) -> Arc<Self> {
+    /// With the skills of `own`, or else those that the runtime has now.
+    pub(super) async fn start(
+        runtime: &SkillRuntime,
+        own: Option<&Arc<Registry>>,
+        context: &Context,
+    ) -> Arc<Self> {
+        let registry = own.map_or_else(|| runtime.registry(), Arc::clone);
         let questions = registry
             .predicates
             .iter()
             .map(|(at, predicate)| predicate.holds(registry.skill(*at).name(), context));
         let answers = join_all(questions.collect::<Vec<_>>()).await;
-        let mut enabled = vec![true; registry.set.len()];
-        for ((position, _), holds) in registry.predicates.iter().zip(answers) {
-            enabled[*position] &= holds;
+        let (mut enabled, mut listed) =
+            (Arc::clone(&registry.overview.all), Arc::clone(&registry.overview.unhidden));
+        for (&(position, _), _) in registry.predicates.iter().zip(answers).filter(|&(_, holds)| !holds) {
+            Arc::make_mut(&mut enabled)[position] = false;
+            Arc::make_mut(&mut listed)[position] = false;
         }
-        let listed =
-            registry.set.iter().zip(&enabled).map(|(skill, &is_on)| is_on && !skill.is_hidden()).collect();
-        Arc::new(Self { registry, enabled, listed, aborted: OnceLock::new() })
+        Arc::new(Self {
+            registry,
+            added: Arc::clone(&runtime.added),
+            enabled,
+            listed,
+            aborted: OnceLock::new(),
+        })
+    }
+
+    pub(super) fn tools(&self) -> impl Iterator<Item = &RegisteredTool> {
+        // Skills that were replaced may have brought a tool with the name of an added one.
+        let added = self.added.iter().filter(|added| self.registry.tool(&added.name).is_none());
+        self.registry.tools.iter().chain(added.map(Arc::as_ref))
+    }
+
+    pub(super) fn tool(&self, name: &str) -> Option<&RegisteredTool> {
+        self.registry
+            .tool(name)
+            .or_else(|| self.added.iter().map(Arc::as_ref).find(|added| added.name == name))
     }
 
     /// The position of the skill `name`, if it is enabled.

@@ -72,7 +72,7 @@ impl Session {
         own_registry: Option<Arc<Registry>>,
         progress: Progress,
     ) -> Self {
-        let run = Run::start(own_registry.clone().unwrap_or_else(|| runtime.registry()), &context).await;
+        let run = Run::start(&runtime, own_registry.as_ref(), &context).await;
         let settings = runtime.settings();
         let extensions = (settings.builtins.iter())
             .fold(Context::new(), |extensions, (tool, _)| tool.start_session(settings, &context, extensions));

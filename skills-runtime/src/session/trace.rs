@@ -31,7 +31,7 @@ pub(super) async fn traced(
 
 /// Only a name that a tool really has is recorded, since a model can put anything in its place.
 pub(super) fn record_tool(session: &Session, tool: &str) {
-    if is_on() && session.run().registry.tool(tool).is_some() {
+    if is_on() && session.run().tool(tool).is_some() {
         Span::current().record("tool", tool);
     }
 }

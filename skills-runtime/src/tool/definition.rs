@@ -14,7 +14,7 @@ use super::callback::off_thread;
 use super::function::{Function, encode};
 use super::policy::Policy;
 use super::{Context, Guardrail};
-use crate::ToolSpec;
+use crate::{ToolAnnotations, ToolSpec};
 
 /// A function that a model can call, with its schema, limits and guardrails. Cheap to clone.
 ///
@@ -146,6 +146,12 @@ impl Tool {
     pub fn guardrail(mut self, guardrail: Guardrail) -> Self {
         Arc::make_mut(&mut self.policy).guard(&[guardrail]);
         self
+    }
+
+    /// Says what the tool's effects are, for an MCP client that would otherwise ask its user about each call.
+    pub fn annotations(self, annotations: ToolAnnotations) -> Self {
+        // A policy of its own gives it an identity of its own.
+        Self { spec: self.spec.annotated(annotations), policy: Arc::new(Policy::clone(&self.policy)), ..self }
     }
 
     /// What skills and the model call the tool.

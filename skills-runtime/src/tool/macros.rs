@@ -29,7 +29,8 @@ pub use skills_macros::guardrail;
 /// and `#[serde]` or `#[schemars]` attributes of its own. One of the type `&Context` is not shown to the model.
 /// The function stays callable, and `name::tool()` gives its value. A sync one runs on a blocking thread.
 ///
-/// The options are `timeout`, `max_result_tokens`, `max_retries` and `guardrails = [..]`, as on [`Tool`](crate::Tool).
+/// The options are `timeout`, `max_result_tokens`, `max_retries`, `guardrails = [..]` and
+/// `annotations = A_CONSTANT`, as on [`Tool`](crate::Tool).
 ///
 /// ```
 /// use skills_runtime::{Context, tool};

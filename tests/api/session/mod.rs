@@ -1,6 +1,7 @@
 //! The `session` feature.
 
 mod activation;
+mod adapters;
 mod approval;
 mod arguments;
 mod binding;

@@ -4,12 +4,12 @@ use async_trait::async_trait;
 use serde_json::json;
 
 use super::{provide, workspace_in, workspace_tool};
-use crate::ToolSpec;
 use crate::discovery::arguments::{object, parameter};
 use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition};
 use crate::runtime::{BuildError, Settings};
 use crate::tool::ToolError;
 use crate::workspace::interpreter::CommandLine;
+use crate::{ToolAnnotations, ToolSpec};
 
 #[derive(Debug)]
 pub(super) struct Bash;
@@ -20,7 +20,11 @@ impl BuiltinTool for Bash {
         let properties = json!({"command": parameter("string", "The command line.")});
         let description = "Run a command in a new shell at the workspace's root, where the folders uploads, \
             outputs and skills are, and get its exit code and output. Background jobs end with it.";
-        workspace_tool(ToolSpec::new("bash", description, object(properties, &["command"])), settings)
+        workspace_tool(
+            ToolSpec::new("bash", description, object(properties, &["command"]))
+                .annotated(ToolAnnotations::new()),
+            settings,
+        )
     }
 
     async fn prepare(&self, call: BuiltinCall<'_>) -> Result<(), String> {

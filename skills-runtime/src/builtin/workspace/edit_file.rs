@@ -5,12 +5,12 @@ use serde_json::{Value, json};
 
 use super::files::{FILE_BYTES, normalize_path, path_parameter};
 use super::{provide, workspace_in, workspace_tool};
-use crate::ToolSpec;
 use crate::discovery::arguments::{object, parameter};
 use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, SessionAccess};
 use crate::runtime::{BuildError, Settings};
 use crate::tool::ToolError;
 use crate::wording::quoted;
+use crate::{ToolAnnotations, ToolSpec};
 
 #[derive(Debug)]
 pub(super) struct EditFile;
@@ -30,7 +30,8 @@ impl BuiltinTool for EditFile {
                 "edit_file",
                 description,
                 object(properties, &["path", "old_string", "new_string"]),
-            ),
+            )
+            .annotated(ToolAnnotations::new().with_open_world(false)),
             settings,
         )
     }

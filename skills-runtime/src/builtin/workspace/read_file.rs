@@ -7,13 +7,13 @@ use serde_json::{Value, json};
 
 use super::files::{FILE_BYTES, normalize_path, path_parameter};
 use super::{provide, workspace_in, workspace_tool};
-use crate::ToolSpec;
 use crate::discovery::arguments::{object, offset_parameter};
 use crate::discovery::page::page_of_file;
 use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, SessionAccess};
 use crate::runtime::{BuildError, Settings};
 use crate::tool::ToolError;
 use crate::wording::escaped_path;
+use crate::{ToolAnnotations, ToolSpec};
 
 #[derive(Debug)]
 pub(super) struct ReadFile;
@@ -23,7 +23,11 @@ impl BuiltinTool for ReadFile {
     fn set_up(&self, settings: &mut Settings) -> Result<Option<Definition>, BuildError> {
         let properties = json!({"path": path_parameter(), "offset": offset_parameter()});
         let description = "Read a file in the workspace, or list a folder.";
-        workspace_tool(ToolSpec::new("read_file", description, object(properties, &["path"])), settings)
+        workspace_tool(
+            ToolSpec::new("read_file", description, object(properties, &["path"]))
+                .annotated(ToolAnnotations::READ_ONLY),
+            settings,
+        )
     }
 
     async fn normalize(&self, session: &dyn SessionAccess, arguments: &mut Value) -> Result<(), String> {

@@ -15,7 +15,7 @@ use crate::tool::ToolError;
 use crate::wording::quoted;
 use crate::workspace::Runner;
 use crate::workspace::interpreter::CommandLine;
-use crate::{Context, Resource, Scripts, Skill, ToolSpec, Workspace};
+use crate::{Context, Resource, Scripts, Skill, ToolAnnotations, ToolSpec, Workspace};
 
 #[derive(Debug)]
 pub(super) struct RunSkillScript;
@@ -78,6 +78,7 @@ fn spec() -> ToolSpec {
         },
     });
     ToolSpec::new("run_skill_script", description, object(properties, &["name", "path"]))
+        .annotated(ToolAnnotations::new())
 }
 
 /// What the arguments of a call refer to.

@@ -5,12 +5,12 @@ use serde_json::{Value, json};
 
 use super::files::{normalize_path, path_parameter};
 use super::{provide, workspace_in, workspace_tool};
-use crate::ToolSpec;
 use crate::discovery::arguments::{object, parameter};
 use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, SessionAccess};
 use crate::runtime::{BuildError, Settings};
 use crate::tool::ToolError;
 use crate::wording::quoted;
+use crate::{ToolAnnotations, ToolSpec};
 
 #[derive(Debug)]
 pub(super) struct WriteFile;
@@ -21,7 +21,8 @@ impl BuiltinTool for WriteFile {
         let properties = json!({"path": path_parameter(), "content": parameter("string", "The whole text.")});
         let description = "Write a text file in the workspace, in the place of any that is there.";
         workspace_tool(
-            ToolSpec::new("write_file", description, object(properties, &["path", "content"])),
+            ToolSpec::new("write_file", description, object(properties, &["path", "content"]))
+                .annotated(ToolAnnotations::new().with_idempotent(true).with_open_world(false)),
             settings,
         )
     }
