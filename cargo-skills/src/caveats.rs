@@ -4,7 +4,7 @@ use skills_format::{Diagnostic, Level, Rule, Severity};
 
 use crate::{Outcome, output};
 
-/// Reports what is an error, or would be by default. The command fails only if an option is wrong or no skill
+/// Reports what is an error, or would be by default, and what was repaired. The command fails only if an option is wrong or no skill
 /// is left.
 pub(crate) fn report(diagnostics: &[Diagnostic], skills_left: usize) -> Outcome {
     let mut outcome = if skills_left == 0 { Outcome::Errors } else { Outcome::Success };
@@ -12,7 +12,7 @@ pub(crate) fn report(diagnostics: &[Diagnostic], skills_left: usize) -> Outcome 
         let (rule, is_error) = (diagnostic.rule(), diagnostic.severity() == Severity::Error);
         let problem = format!("[{rule}] {}; {}", diagnostic.message(), diagnostic.help());
         match diagnostic.path() {
-            _ if !is_error && rule.default_level() < Level::Deny => {}
+            _ if !is_error && rule.default_level() < Level::Deny && rule != Rule::Repaired => {}
             Some(path) if rule != Rule::NoSkills => {
                 let line = diagnostic.line().map(|line| format!(":{line}")).unwrap_or_default();
                 let lost = diagnostic.skill().filter(|_| is_error);

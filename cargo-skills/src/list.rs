@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
-use skills_format::{CheckedSkill, DiskTree, Scope, Tree, path};
+use skills_format::{CheckedSkill, DiskTree, Scope, Tree, path, record};
 
 use crate::output::{self, ListFormat, counted};
 use crate::table::{self, Column};
@@ -41,7 +41,7 @@ struct Entry<'a> {
 impl List {
     pub(crate) fn run(self) -> Result<Outcome> {
         let tree = DiskTree::new(self.tree.root());
-        let report = self.tree.lenient().check(Scope::Documents);
+        let report = self.tree.tolerant().check(Scope::Documents);
         let entries: Vec<Entry<'_>> =
             report.skills.iter().map(|skill| Entry::new(skill, tree.label())).collect();
         match self.format {
@@ -56,7 +56,8 @@ impl List {
 impl<'a> Entry<'a> {
     fn new(skill: &'a CheckedSkill, root: &str) -> Self {
         let fields = &skill.fields;
-        let entry_bytes = CATALOG_MARKUP.len() + fields.name.len() + fields.description.len();
+        let summary = record::summary(&fields.description, fields.when_to_use.as_deref());
+        let entry_bytes = CATALOG_MARKUP.len() + fields.name.len() + summary.len();
         let catalog_bytes = if fields.hidden { 0 } else { entry_bytes };
         let instruction_bytes = fields.instructions.as_ref().map_or(skill.body.len(), String::len);
         Self {

@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
+use skills_format::Scope;
 
 use crate::output::{self, ListFormat, counted};
 use crate::table::{self, Column};
@@ -39,7 +40,7 @@ struct Match<'a> {
 
 impl Search {
     pub(crate) fn run(self) -> Result<Outcome> {
-        let (set, diagnostics) = self.tree.lenient().load();
+        let (set, diagnostics) = self.tree.tolerant().load(Scope::Documents);
         let matches: Vec<Match<'_>> = set
             .search(&self.query.join(" "), self.limit.get())
             .into_iter()

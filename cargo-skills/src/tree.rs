@@ -35,6 +35,10 @@ pub(crate) struct TreeArgs {
     /// Make a rule an error
     #[arg(short = 'D', long, value_name = "RULE[@SKILL]")]
     deny: Vec<String>,
+
+    /// Make the repairs of `check --fix` in memory, for skills that you cannot edit
+    #[arg(long)]
+    lenient: bool,
 }
 
 impl TreeArgs {
@@ -45,7 +49,7 @@ impl TreeArgs {
 
     /// For looking through a library as it is: an error becomes a warning wherever a skill can be read in
     /// spite of it. The user's own flags still win.
-    pub(crate) fn lenient(mut self) -> Self {
+    pub(crate) fn tolerant(mut self) -> Self {
         // Lowering `symlink-escape` would read files outside the tree.
         let lowered = Rule::ALL
             .iter()
@@ -53,6 +57,11 @@ impl TreeArgs {
             .map(Rule::to_string);
         self.warn.extend(lowered.filter(|rule| !self.allow.contains(rule)));
         self
+    }
+
+    /// For `--fix`, which must see the findings that lenient reading would repair.
+    pub(crate) fn as_saved(self) -> Self {
+        Self { lenient: false, ..self }
     }
 
     pub(crate) fn root(&self) -> &Path {
@@ -68,7 +77,15 @@ impl TreeArgs {
             .flat_map(|(level, rules)| rules.iter().map(move |rule| (level, rule.clone())))
             .collect();
         let (include, exclude) = (self.include.clone(), self.exclude.clone());
-        Options { front_end: FrontEnd::CommandLine, include, exclude, levels, ..Options::default() }
+        Options {
+            front_end: FrontEnd::CommandLine,
+            include,
+            exclude,
+            levels,
+            follow_skill_links: true,
+            lenient: self.lenient,
+            ..Options::default()
+        }
     }
 
     /// Checks the tree, without loading its resources.
@@ -81,8 +98,9 @@ impl TreeArgs {
     }
 
     /// Loads the skills that have no errors, as a program would.
-    pub(crate) fn load(&self) -> (SkillSet, Vec<Diagnostic>) {
-        let (set, diagnostics) = self.loader().load_partial(self.root());
+    pub(crate) fn load(&self, scope: Scope) -> (SkillSet, Vec<Diagnostic>) {
+        let (set, diagnostics) =
+            Loader::with_options(Options { scope, ..self.options() }).load_partial(self.root());
         if set.is_empty() && diagnostics.iter().all(|diagnostic| diagnostic.severity() != Severity::Error) {
             // A program may do without its user's folder, but a path that was typed should hold skills.
             return (set, self.check(Scope::Documents).diagnostics);

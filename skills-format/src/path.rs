@@ -52,6 +52,11 @@ pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(parent, _)| parent)
 }
 
+/// Whether `path` ends in a dot and `extension`, in any letter case.
+pub fn has_extension(path: &str, extension: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case(extension))
+}
+
 /// Whether two paths differ at most in how accents are composed, which no reader can see.
 pub fn look_the_same(a: &str, b: &str) -> bool {
     a == b || (!a.is_ascii() && !b.is_ascii() && a.nfc().eq(b.nfc()))

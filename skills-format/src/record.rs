@@ -6,6 +6,7 @@
 //! A record is a run of `<tag><length>:<text>` entries, as in `n7:weathert3:web`. No other version reads it, so
 //! the format may change with any release.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 use std::iter;
 
@@ -16,6 +17,7 @@ use std::iter;
 pub enum Field {
     Name = b'n',
     Description = b'd',
+    WhenToUse = b'w',
     License = b'l',
     Compatibility = b'c',
     Version = b'v',
@@ -39,6 +41,8 @@ pub struct Fields {
     pub name: String,
     /// `description`, trimmed.
     pub description: String,
+    /// `when_to_use`.
+    pub when_to_use: Option<String>,
     /// `license`.
     pub license: Option<String>,
     /// `compatibility`.
@@ -76,6 +80,7 @@ impl Fields {
         append(&mut record, Field::Name, [&self.name]);
         append(&mut record, Field::Description, [&self.description]);
         append(&mut record, Field::Hidden, self.hidden.then_some(""));
+        append(&mut record, Field::WhenToUse, &self.when_to_use);
         append(&mut record, Field::License, &self.license);
         append(&mut record, Field::Compatibility, &self.compatibility);
         append(&mut record, Field::Version, &self.version);
@@ -128,6 +133,11 @@ fn first_entry(record: &str) -> Option<(u8, &str, &str)> {
 pub fn pairs(record: &str, field: Field) -> impl Iterator<Item = (&str, &str)> + Clone {
     let mut values = values(record, field);
     iter::from_fn(move || Some((values.next()?, values.next()?)))
+}
+
+/// A description with its `when_to_use`, as the catalogue shows them.
+pub fn summary<'a>(description: &'a str, when_to_use: Option<&str>) -> Cow<'a, str> {
+    when_to_use.map_or(description.into(), |more| format!("{description} {more}").into())
 }
 
 /// The tool that an entry of `allowed-tools` names: `Bash` for `Bash(git add:*)`.

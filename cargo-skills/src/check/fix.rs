@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use skills_format::{Fix, Report, Rule};
+use skills_format::{DiskTree, Fix, Report, Rule, Tree, path};
 use tempfile::NamedTempFile;
 
 use crate::output;
@@ -28,8 +28,10 @@ pub(super) fn repair(root: &Path, check: impl Fn() -> Report) -> Report {
     for _ in 0..MOST_ROUNDS {
         let mut edited = HashSet::new();
         for diagnostic in &report.diagnostics {
-            let (Some(fix), Some(path)) = (Fix::of(diagnostic), diagnostic.path()) else { continue };
-            if edited.contains(path) || failed.contains(path) {
+            let Some(fix) = Fix::of(diagnostic) else { continue };
+            // A finding in one file can be repaired in another.
+            let path = path::join(DiskTree::new(root).label(), fix.file());
+            if edited.contains(&path) || failed.contains(&path) {
                 continue;
             }
             match apply(root, fix) {
@@ -42,7 +44,7 @@ pub(super) fn repair(root: &Path, check: impl Fn() -> Report) -> Report {
                 }
                 Err(error) => {
                     output::warning(&format!("cannot fix {path}: {error:#}"));
-                    failed.insert(path.to_owned());
+                    failed.insert(path);
                 }
             }
         }

@@ -12,7 +12,10 @@ pub(super) fn annotation(diagnostic: &Diagnostic) -> String {
         Some(format!("title={}", diagnostic.rule())),
     ];
     let properties: Vec<String> = properties.into_iter().flatten().collect();
-    let message = data(&format!("{}\nhelp: {}", diagnostic.message(), diagnostic.help()));
+    // The job's log shows only the message, and not the properties.
+    let line = diagnostic.line().map(|line| format!(":{line}")).unwrap_or_default();
+    let place = diagnostic.path().map(|path| format!("{path}{line}: ")).unwrap_or_default();
+    let message = data(&format!("{place}{}\nhelp: {}", diagnostic.message(), diagnostic.help()));
     format!("::{} {}::{message}", diagnostic.severity(), properties.join(","))
 }
 

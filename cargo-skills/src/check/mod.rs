@@ -39,7 +39,10 @@ enum Format {
 }
 
 impl Check {
-    pub(crate) fn run(self) -> Result<Outcome> {
+    pub(crate) fn run(mut self) -> Result<Outcome> {
+        if self.fix {
+            self.tree = self.tree.as_saved();
+        }
         let check = || self.tree.check(Scope::default());
         let report = if self.fix { fix::repair(self.tree.root(), check) } else { check() };
         match self.format {

@@ -82,7 +82,7 @@ impl New {
             bail!("`{}` is a skill, and cannot hold another", skill.display());
         }
 
-        let options = Options { scope: Scope::Documents, ..Options::default() };
+        let options = Options { scope: Scope::Documents, follow_skill_links: true, ..Options::default() };
         let report = skills_format::check(&DiskTree::new(&self.root), &options);
         let mut names = report.skills.iter().map(|skill| &skill.fields.name).chain(&report.rejected);
         let is_taken = names.any(|taken| name::normalized(taken) == name::normalized(&self.name));

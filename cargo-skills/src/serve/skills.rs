@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
-use skills_format::Severity;
+use skills_format::{Scope, Severity};
 use skills_runtime::{
     Diagnostic, Guardrail, Scripts, Skill, SkillRuntime, SkillSet, Verdict, Watch, WatchError,
 };
@@ -13,7 +13,7 @@ use crate::tree::TreeArgs;
 
 /// All of the skills or none, as with the macro: nobody may be reading a server's warnings.
 pub(super) fn load(tree: &TreeArgs) -> Option<SkillSet> {
-    let (set, diagnostics) = tree.load();
+    let (set, diagnostics) = tree.load(Scope::Whole);
     report(&diagnostics);
     diagnostics.iter().all(|diagnostic| diagnostic.severity() != Severity::Error).then_some(set)
 }

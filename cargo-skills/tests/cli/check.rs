@@ -34,8 +34,8 @@ fn people_get_the_compilers_messages_and_a_summary() {
 #[test]
 fn github_gets_one_annotation_for_each_problem() {
     expect![[r"
-        ::warning file=skills/chat/SKILL.md,line=3,col=22,title=truncated-description::` #` starts a YAML comment, so the description ends here%0Ahelp: put the description in double quotes, or accept it with `--allow truncated-description@chat`
-        ::error file=skills/weather/SKILL.md,line=2,col=7,title=name-mismatch::the name `wether` differs from its folder `weather`%0Ahelp: write `name: weather`, or accept it with `--allow name-mismatch@wether`
+        ::warning file=skills/chat/SKILL.md,line=3,col=22,title=truncated-description::./skills/chat/SKILL.md:3: ` #` starts a YAML comment, so the description ends here%0Ahelp: put the description in double quotes, or accept it with `--allow truncated-description@chat`
+        ::error file=skills/weather/SKILL.md,line=2,col=7,title=name-mismatch::./skills/weather/SKILL.md:2: the name `wether` differs from its folder `weather`%0Ahelp: write `name: weather`, or accept it with `--allow name-mismatch@wether`
         Checked 3 skills in `./skills`: 1 error, 1 warning
     "]].assert_eq(&mixed().run(&["check", "./skills", "--format", "github"]).exits(1).stdout);
 }
@@ -44,7 +44,7 @@ fn github_gets_one_annotation_for_each_problem() {
 #[test]
 fn a_path_cannot_end_its_annotation() {
     let project = Project::new().file("skills/5%,a::b\n::error::c/SKILL.md", "");
-    let stdout = project.run(&["check", "--format", "github"]).exits(1).stdout;
+    let stdout = project.run(&["check", "--format", "github", "-A", "non-portable-path"]).exits(1).stdout;
     assert!(stdout.starts_with("::error file=skills/5%25%2Ca%3A%3Ab%0A%3A%3Aerror%3A%3Ac/SKILL.md,line=1,"));
     assert_eq!(stdout.lines().count(), 2, "{stdout}");
 }

@@ -113,3 +113,26 @@ fn a_linked_file_is_not_edited() {
     assert!(project.path(FILE).is_symlink());
     assert_eq!(project.read(FILE), MISNAMED);
 }
+
+#[test]
+fn a_skill_that_codex_hides_is_hidden() {
+    let project = Project::new().skill("a", "Deploy.", "Go.");
+    let project = project.file("skills/a/agents/openai.yaml", "policy: {allow_implicit_invocation: false}");
+    project.run(&["check", "--fix"]).exits(0).remarks("skills/a/SKILL.md: [invocation-mismatch]");
+    let repaired = "---\nname: a\ndescription: Deploy.\ndisable-model-invocation: true\n---\nGo.\n";
+    assert_eq!(project.read("skills/a/SKILL.md"), repaired);
+}
+
+#[test]
+fn lenient_reading_changes_no_file_unless_asked_to_fix() {
+    let project = Project::new().skill("a", "Use when: asked", "");
+    let saved = project.read("skills/a/SKILL.md");
+    assert!(project.run(&["check", "--lenient"]).exits(0).stdout.starts_with("warning: [repaired]"));
+    assert!(
+        project.run(&["list", "--lenient"]).exits(0).remarks("[repaired]").stdout.contains("Use when: asked")
+    );
+    assert_eq!(project.read("skills/a/SKILL.md"), saved);
+
+    project.run(&["check", "--lenient", "--fix"]).exits(0).remarks("Fixed");
+    project.run(&["check"]).exits(0);
+}

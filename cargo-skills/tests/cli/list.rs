@@ -56,10 +56,12 @@ fn a_skill_with_errors_is_listed_if_it_can_be_read() {
 
 #[cfg(unix)]
 #[test]
-fn a_link_out_of_the_tree_is_not_followed() {
-    let project = mixed().file("other/SKILL.md", "---\nname: other\ndescription: b\n---\n");
-    std::os::unix::fs::symlink("../other", project.path("skills/other")).unwrap();
+fn a_link_out_of_the_tree_is_followed_only_to_a_whole_skill() {
+    let project = mixed().file("store/other/SKILL.md", "---\nname: other\ndescription: b\n---\n");
+    std::os::unix::fs::symlink("../store", project.path("skills/all")).unwrap();
     assert!(!project.run(&["list"]).remarks("[symlink-escape]").stdout.contains("other"));
+    std::os::unix::fs::symlink("../store/other", project.path("skills/other")).unwrap();
+    assert!(project.run(&["list"]).stdout.contains("other"));
 }
 
 #[test]

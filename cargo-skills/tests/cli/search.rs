@@ -51,3 +51,10 @@ fn the_flags_of_check_say_what_is_searched() {
         assert_eq!(search(&flag).exits(0).stderr, "");
     }
 }
+
+#[test]
+fn no_resource_is_read() {
+    let project = library().file("skills/billing/key.pem", "-----BEGIN PRIVATE KEY-----\n");
+    let run = project.run(&["search", "skills", "charge", "--deny", "secret-file", "--format=json"]).exits(0);
+    assert_eq!((each(&run.json(), "name"), run.stderr.as_str()), (vec!["billing"], ""));
+}

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::collector::Collector;
-use super::rules::{no_skills, unreadable};
+use super::rules::{no_skills, non_portable_path, unreadable};
 use super::tree::Kind;
 use super::walk::{Child, Folder, Item, Walker};
 use crate::path::{self, SKILL_FILE};
@@ -16,11 +16,17 @@ pub(crate) struct Discovery {
     pub(crate) skills: Vec<SkillFolder>,
     /// The folders above and between skills.
     pub(crate) others: Vec<PlainFolder>,
+    /// The paths that `include` or `exclude` kept the search from.
+    pub(crate) left_out: Vec<String>,
     /// The folders that directly hold a skill, included or not.
     skill_parents: HashSet<String>,
 }
 
 impl Discovery {
+    pub(crate) fn has_skill(&self, folder: &str) -> bool {
+        self.skills.binary_search_by(|skill| skill.folder.path.as_str().cmp(folder)).is_ok()
+    }
+
     pub(crate) fn is_beside_skills(&self, path: &str) -> bool {
         self.skill_parents.contains(path::parent(path))
     }
@@ -92,25 +98,42 @@ impl Search<'_, '_> {
             }
         };
         let skill_file = position_of_skill_file(&children).map(|index| children.remove(index));
-        let is_filtered =
-            children.extract_if(.., |child| self.walker.filter.excludes(&child.path)).count() > 0;
-
+        let filter = self.walker.filter;
+        let excluded: Vec<Child> = children.extract_if(.., |child| filter.excludes(&child.path)).collect();
         if let Some(skill_file) = skill_file {
-            self.found.skill_parents.insert(path::parent(&folder.path).to_owned());
-            let skill = SkillFolder { name: self.name_of(&folder), folder, skill_file, children };
-            let filter = self.walker.filter;
-            if filter.includes(skill.matched_path()) && !filter.excludes(&skill.skill_file.path) {
-                self.found.skills.push(skill);
-            }
+            self.add(SkillFolder {
+                name: self.name_of(&folder),
+                folder: folder.into_skill(),
+                skill_file,
+                children,
+            });
             return Content::Skills;
         }
 
-        let mut content = if is_filtered { Content::Files } else { Content::Nothing };
+        let mut content = if excluded.is_empty() { Content::Nothing } else { Content::Files };
+        self.found.left_out.extend(excluded.into_iter().map(|child| child.path));
+        let mut with_skills = Vec::new();
         for child in &children {
-            content = content.max(self.visit_child(&folder, child).unwrap_or(Content::Files));
+            let held = self.visit_child(&folder, child).unwrap_or(Content::Files);
+            with_skills.extend((held == Content::Skills).then_some(child));
+            content = content.max(held);
+        }
+        for finding in non_portable_path::check(with_skills.into_iter()) {
+            self.collector.set_folder_name(finding.place.path.as_deref().map(path::file_name));
+            self.collector.add(&folder.path, finding);
         }
         self.found.others.push(PlainFolder { folder, children, content });
         content
+    }
+
+    fn add(&mut self, skill: SkillFolder) {
+        let filter = self.walker.filter;
+        self.found.skill_parents.insert(path::parent(&skill.folder.path).to_owned());
+        if filter.includes(skill.matched_path()) && !filter.excludes(&skill.skill_file.path) {
+            self.found.skills.push(skill);
+        } else {
+            self.found.left_out.push(skill.folder.path);
+        }
     }
 
     /// Searches `child`, if it is a folder that may be entered.
@@ -129,7 +152,10 @@ impl Search<'_, '_> {
     fn is_worth_entering(&mut self, parent: &Folder, child: &Child) -> bool {
         match child.kind {
             Kind::File | Kind::Special => false,
-            _ if !self.walker.filter.may_include(&child.path) => false,
+            _ if !self.walker.filter.may_include(&child.path) => {
+                self.found.left_out.push(child.path.clone());
+                false
+            }
             Kind::Folder => true,
             Kind::Link => {
                 self.walker.tree.follow(&child.path).map_or(true, |target| target.kind == Kind::Folder)

@@ -1,18 +1,20 @@
 //! The first step: reads a tree, and gathers what the rules find in it.
 
+use std::collections::HashSet;
 use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::collector::Collector;
-use super::discover::discover;
+use super::discover::{SkillFolder, discover};
 use super::finding::Finding;
 use super::options::{Filter, Levels, Options};
-use super::parallel;
-use super::rules::{missing_skill_file, no_skills, unreadable};
+use super::rule::Rule;
+use super::rules::{duplicate_description, missing_skill_file, no_skills, unread_skill, unreadable};
 use super::skill::{self, CheckedSkill};
 use super::tree::{Kind, Tree};
 use super::walk::Walker;
+use super::{copies, parallel};
 use crate::limits::TREE_BYTES;
 
 /// What is in a tree, as plain data that [`Inspection::judge`] makes a report of.
@@ -24,6 +26,8 @@ pub struct Inspection {
     pub folders: Vec<InspectedFolder>,
     /// The paths of the skills that were found and not read, because of `only` or [`Tree::skips`].
     pub skipped: Vec<String>,
+    /// The paths that a glob left out, and those of identical copies. `rule@skill` may still name them.
+    pub left_out: Vec<String>,
     /// Whether the skills hold more than the limit, so that none of them counts.
     pub is_too_large: bool,
 }
@@ -50,7 +54,7 @@ pub fn inspect(tree: &dyn Tree, options: &Options) -> Inspection {
         Err(findings) => return stopped_by(findings),
     };
     let walker = match real_root(tree, options) {
-        Ok(Some(root)) => Walker::new(tree, &filter, root),
+        Ok(Some(root)) => Walker::new(tree, &filter, root, options.follow_skill_links),
         Ok(None) => return Inspection::default(),
         Err(finding) => return stopped_by(vec![finding.about("")]),
     };
@@ -59,24 +63,50 @@ pub fn inspect(tree: &dyn Tree, options: &Options) -> Inspection {
     let mut collector = Collector::new(&levels);
     let discovery = discover(&walker, options.may_be_empty, &mut collector);
     let all = &discovery.skills;
-    let mut findings = collector.finish();
-    findings.extend(missing_skill_file::check(&walker, &discovery));
-    findings.retain(|_| options.only.is_none());
     let (wanted, skipped): (Vec<_>, Vec<_>) = all.iter().partition(|skill| {
         options.only.as_ref().is_none_or(|only| skill.folder.path == *only || skill.name == *only)
             && !tree.skips(&skill.folder.path)
     });
+    let (mut inspection, linked) = inspect_each(&walker, &wanted, all, &levels, options);
+    inspection.skipped = skipped.iter().map(|skill| skill.folder.path.clone()).collect();
 
+    if options.only.is_none() {
+        inspection.findings = collector.finish();
+        inspection.findings.extend(missing_skill_file::check(&walker, &discovery));
+        inspection.findings.extend(unread_skill::check(&walker, &discovery, &linked));
+    }
+    inspection.left_out = discovery.left_out;
+    if !inspection.is_too_large {
+        inspection.left_out.extend(copies::remove(tree, &mut inspection.folders));
+    }
+    if levels.is_set(Rule::DuplicateDescription) {
+        duplicate_description::check(&mut inspection.folders);
+    }
+    inspection
+}
+
+/// Reads the skills `wanted`, until the tree is known to be too large. Also gives the files that they link to.
+fn inspect_each(
+    walker: &Walker<'_>,
+    wanted: &[&SkillFolder],
+    all: &[SkillFolder],
+    levels: &Levels,
+    options: &Options,
+) -> (Inspection, HashSet<PathBuf>) {
     let bytes = AtomicU64::new(0);
     let fits = || bytes.load(Ordering::Relaxed) <= TREE_BYTES;
-    let folders = parallel::map(&wanted, |folder| {
-        let mut collector = Collector::new(&levels);
-        let skill = fits().then(|| skill::check(&walker, folder, all, options, &mut collector)).flatten();
+    let outcomes = parallel::map(wanted, |folder| {
+        let (mut collector, mut linked) = (Collector::new(levels), Vec::new());
+        let skill =
+            fits().then(|| skill::check(walker, folder, all, options, &mut collector, &mut linked)).flatten();
         bytes.fetch_add(skill.as_ref().map_or(0, CheckedSkill::size), Ordering::Relaxed);
-        InspectedFolder { name: folder.name.clone(), skill, findings: collector.finish() }
+        (InspectedFolder { name: folder.name.clone(), skill, findings: collector.finish() }, linked)
     });
-    let skipped = skipped.iter().map(|skill| skill.folder.path.clone()).collect();
-    Inspection { findings, folders, skipped, is_too_large: !fits() }
+    let (folders, linked): (_, Vec<_>) = outcomes.into_iter().unzip();
+    (
+        Inspection { folders, is_too_large: !fits(), ..Inspection::default() },
+        linked.into_iter().flatten().collect(),
+    )
 }
 
 fn real_root(tree: &dyn Tree, options: &Options) -> Result<Option<PathBuf>, Finding> {

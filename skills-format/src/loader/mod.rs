@@ -3,11 +3,13 @@
 #![expect(clippy::result_large_err, reason = "a finding is rare, and is moved once into a list")]
 
 mod collector;
+mod copies;
 mod diagnostic;
 mod discover;
 mod document;
 mod finding;
 mod inspection;
+mod lenient;
 mod links;
 mod markdown;
 mod options;

@@ -6,7 +6,8 @@ use super::inspection::{InspectedFolder, Inspection, inspect};
 use super::options::{Level, Levels, Options};
 use super::rule::Rule;
 use super::rules::{
-    duplicate_name, no_skills, too_large, unknown_guardrail, unknown_tool, untracked_directory,
+    duplicate_name, no_skills, not_packaged, too_large, unknown_guardrail, unknown_tool, untracked_directory,
+    unused_option,
 };
 use super::skill::CheckedSkill;
 use super::tree::Tree;
@@ -51,8 +52,11 @@ pub fn check(tree: &dyn Tree, options: &Options) -> Report {
 impl Inspection {
     /// The report under `options`, for a tree whose root is shown as `root`.
     pub fn judge(self, root: &str, options: &Options) -> Report {
-        let Self { findings, mut folders, skipped, is_too_large } = self;
         let (levels, mut general) = Levels::new(options);
+        if options.only.is_none() && !self.is_too_large {
+            general.extend(unused_option::check(&levels, &self));
+        }
+        let Self { findings, mut folders, skipped, is_too_large, .. } = self;
         let diagnose = |findings: Vec<Finding>| -> Vec<Diagnostic> {
             let diagnose = |finding: Finding| {
                 let severity = levels.of(finding.rule, finding.names()).severity()?;
@@ -69,6 +73,7 @@ impl Inspection {
             report.rejected.extend(folders.drain(..).map(|folder| folder.name));
         }
         general.extend(options.untracked.filter(|_| found_any).map(untracked_directory::finding));
+        general.extend((options.is_outside_package && found_any).then(not_packaged::root_outside_package));
         report.diagnostics = diagnose(general);
 
         for folder in &mut folders {

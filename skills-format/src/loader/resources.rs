@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::collector::Collector;
 use super::discover::SkillFolder;
 use super::finding::Finding;
-use super::rules::{self, Subject, too_large, unreadable};
+use super::rules::{self, Subject, non_portable_path, too_large, unreadable};
 use super::tree::{FileStart, Tree};
 use super::walk::{Child, Folder, Item, Walker};
 use crate::limits::{FILE_BYTES, SKILL_FILES};
@@ -39,11 +39,15 @@ pub(crate) struct File {
 
 /// A file of a skill, as the rules see it.
 pub(crate) struct Resource<'a> {
+    /// The path from the skill's folder.
+    pub(crate) path: &'a str,
     pub(crate) name: &'a str,
     /// The name of the file that it links to.
     target_name: Option<&'a str>,
     /// All of a text file, and the start of any other.
     pub(crate) bytes: &'a [u8],
+    /// Whether `bytes` is all of it.
+    pub(crate) is_whole: bool,
 }
 
 impl Resource<'_> {
@@ -64,6 +68,8 @@ pub(crate) fn list(
     skill: &SkillFolder,
     collector: &mut Collector<'_>,
 ) -> Option<Vec<File>> {
+    let top = [&skill.skill_file].into_iter().chain(&skill.children);
+    collector.extend(&skill.folder.path, non_portable_path::check(top));
     let mut listing = Listing { walker, collector, files: Vec::new(), linked_folders: 0 };
     if let Err(what) = listing.add(&skill.folder, &skill.children) {
         collector.add(&skill.folder.path, too_large::skill(what));
@@ -97,7 +103,10 @@ impl Listing<'_, '_> {
                         return Err("folders behind symbolic links");
                     }
                     match self.walker.children(&inner.path) {
-                        Ok(children) => self.add(&inner, &children)?,
+                        Ok(children) => {
+                            self.collector.extend(&inner.path, non_portable_path::check(children.iter()));
+                            self.add(&inner, &children)?;
+                        }
                         Err(error) => self.collector.add(&inner.path, unreadable::refused(&error)),
                     }
                 }
@@ -118,11 +127,16 @@ pub(crate) fn check(
     let start = read(walker.tree, &file.path).map_err(|finding| collector.add(&file.path, finding)).ok()?;
     let path = path::below(folder, &file.path)?;
     let resource = Resource {
+        path,
         name: path::file_name(path),
         target_name: file.link_target.as_ref().and_then(|real| real.file_name()?.to_str()),
         bytes: &start.bytes,
+        is_whole: start.bytes.len() as u64 == start.size,
     };
     collector.extend(&file.path, rules::apply(Subject::Resource(&resource), collector));
+    if let Ok(text) = str::from_utf8(&start.bytes) {
+        collector.extend(&file.path, rules::apply(Subject::Text(text), collector));
+    }
 
     let is_executable = start.has_mode_bit || path::has_shebang(&start.bytes);
     Some(CheckedResource { path: path.to_owned(), size: start.size, is_executable })

@@ -81,10 +81,26 @@ rules! {
         CrlfScript = "crlf-script" in crlf_script,
         NotPackaged = "not-packaged" in not_packaged,
         UntrackedDirectory = "untracked-directory" in untracked_directory,
+        UnreadSkill = "unread-skill" in unread_skill,
+        MentionedFileMissing = "mentioned-file-missing" in mentioned_file_missing,
+        LfsPointer = "lfs-pointer" in lfs_pointer,
+        LikelySecret = "likely-secret" in likely_secret,
+        HiddenText = "hidden-text" in hidden_text,
+        ConflictMarker = "conflict-marker" in conflict_marker,
+        UnclosedFence = "unclosed-fence" in unclosed_fence,
+        SecondFrontmatter = "second-frontmatter" in second_frontmatter,
+        NonPortablePath = "non-portable-path" in non_portable_path,
+        InvalidText = "invalid-text" in invalid_text,
+        HardCodedPath = "hard-coded-path" in hard_coded_path,
+        InvocationMismatch = "invocation-mismatch" in invocation_mismatch,
+        UnusedOption = "unused-option" in unused_option,
+        Repaired = "repaired" in repaired,
     }
     Allow {
         NonPortableField = "non-portable-field" in non_portable_field,
         LongInstructions = "long-instructions" in long_instructions,
+        BrokenResourceLink = "broken-resource-link" in broken_resource_link,
+        DuplicateDescription = "duplicate-description" in duplicate_description,
     }
 }
 

@@ -1,12 +1,14 @@
 //! Checks one skill folder from end to end.
 
 use std::ops::Range;
+use std::path::PathBuf;
 
 use super::collector::Collector;
 use super::diagnostic::Diagnostic;
 use super::discover::SkillFolder;
 use super::document::{self, Document, Mentions};
 use super::finding::Finding;
+use super::lenient;
 use super::links::Links;
 use super::markdown::Markdown;
 use super::options::{Options, Scope};
@@ -64,7 +66,7 @@ impl CheckedSkill {
     }
 }
 
-/// Reads and checks `skill`, one of `all`.
+/// Reads and checks `skill`, one of `all`, and adds to `linked` the real path of each file that it links to.
 ///
 /// Every check whose input could be read is run, so that one build shows all problems. The result is a best
 /// effort, to be used only if no error was reported; it is `None` if the `SKILL.md` has no frontmatter.
@@ -74,32 +76,61 @@ pub(crate) fn check(
     all: &[SkillFolder],
     options: &Options,
     collector: &mut Collector<'_>,
+    linked: &mut Vec<PathBuf>,
 ) -> Option<CheckedSkill> {
     let file = &skill.skill_file.path;
     collector.set_folder_name(Some(&skill.name));
-    let source = read_source(walker, skill, collector);
-    let document = source.as_deref().and_then(|source| document::check(source, skill, collector));
+    let source = read_source(walker, skill, collector, linked);
+    let document =
+        source.as_deref().and_then(|source| read_document(source, walker, skill, options, collector));
     collector.extend(file, skill_file_case::check(skill.skill_file.name()));
 
     let is_whole = options.scope == Scope::Whole;
     let files = if is_whole { resources::list(walker, skill, collector)? } else { Vec::new() };
     let resources =
         files.iter().filter_map(|f| resources::check(walker, &skill.folder.path, f, collector)).collect();
+    linked.extend(files.iter().filter_map(|file| file.link_target.clone()));
 
     let (source, Document { body, fields, governance, mentions, name_span }) = source.zip(document)?;
     let markdown = Markdown::new(&source, body.clone());
+    collector.extend(file, rules::apply(Subject::Text(&source), collector));
     collector.extend(file, rules::apply(Subject::Body(&markdown), collector));
     if is_whole {
         let links = Links::new(walker, skill, all, &files, &markdown);
         collector.extend(file, rules::apply(Subject::Links(&links), collector));
+        let paths = links.unreached().iter().filter_map(|(link, _)| links.tree_path(&link.text));
+        linked.extend(paths.map(|path| walker.root.real.join(path)));
     }
     let (folder, file) = (skill.folder.path.clone(), file.clone());
     Some(CheckedSkill { folder, file, source, body, fields, governance, resources, name_span, mentions })
 }
 
-fn read_source(walker: &Walker<'_>, skill: &SkillFolder, collector: &mut Collector<'_>) -> Option<String> {
+fn read_document(
+    source: &str,
+    walker: &Walker<'_>,
+    skill: &SkillFolder,
+    options: &Options,
+    collector: &mut Collector<'_>,
+) -> Option<Document> {
+    // Another file can call for a repair, and a listing must then have the same fields as the loaded skill.
+    let walker = (options.scope == Scope::Whole || options.lenient).then_some(walker);
+    let mut read = |text: &str| document::check(text, skill, walker, collector);
+    let (document, findings) = if options.lenient { lenient::read(source, read) } else { read(source) };
+    collector.extend(&skill.skill_file.path, findings);
+    document
+}
+
+fn read_source(
+    walker: &Walker<'_>,
+    skill: &SkillFolder,
+    collector: &mut Collector<'_>,
+    linked: &mut Vec<PathBuf>,
+) -> Option<String> {
     let source = match walker.enter(&skill.folder, &skill.skill_file, collector)? {
-        Item::File(_) => read_text(walker, &skill.skill_file.path),
+        Item::File(link_target) => {
+            linked.extend(link_target);
+            read_text(walker, &skill.skill_file.path)
+        }
         Item::Folder(_) => Err(unreadable::skill_file_is_folder()),
     };
     source.map_err(|finding| collector.add(&skill.skill_file.path, finding)).ok()

@@ -14,20 +14,35 @@ use super::tree::{Kind, Target, Tree};
 use crate::limits::TREE_DEPTH;
 use crate::path;
 
-const JUNK: [&str; 7] =
-    [path::INSTALL_RECORD, ".git", "node_modules", "__pycache__", ".venv", ".DS_Store", "Thumbs.db"];
+const JUNK: [&str; 8] = [
+    path::INSTALL_RECORD,
+    ".git",
+    "node_modules",
+    "__pycache__",
+    ".venv",
+    ".DS_Store",
+    "__MACOSX",
+    "Thumbs.db",
+];
 
 /// A folder, and how the walk got there.
 #[derive(Debug, Clone)]
 pub(crate) struct Folder {
     pub(crate) path: String,
     pub(crate) real: PathBuf,
+    /// The real path of the skill that this folder is, or is in.
+    skill: Option<PathBuf>,
     depth: usize,
     /// The real folders in which the walk took a link. Coming back above one of them is a loop.
     departures: Vec<PathBuf>,
 }
 
 impl Folder {
+    /// Marks this as a skill's own folder, to which links inside it may lead.
+    pub(crate) fn into_skill(self) -> Self {
+        Self { skill: Some(self.real.clone()), ..self }
+    }
+
     pub(crate) fn is_behind_link(&self) -> bool {
         !self.departures.is_empty()
     }
@@ -59,12 +74,19 @@ pub(crate) struct Walker<'a> {
     pub(crate) tree: &'a dyn Tree,
     pub(crate) filter: &'a Filter,
     pub(crate) root: Folder,
+    follows_skill_links: bool,
 }
 
 impl<'a> Walker<'a> {
-    pub(crate) fn new(tree: &'a dyn Tree, filter: &'a Filter, real_root: PathBuf) -> Self {
-        let root = Folder { path: String::new(), real: real_root, depth: 0, departures: Vec::new() };
-        Self { tree, filter, root }
+    pub(crate) fn new(
+        tree: &'a dyn Tree,
+        filter: &'a Filter,
+        real_root: PathBuf,
+        follows_skill_links: bool,
+    ) -> Self {
+        let root =
+            Folder { path: String::new(), real: real_root, skill: None, depth: 0, departures: Vec::new() };
+        Self { tree, filter, root, follows_skill_links }
     }
 
     /// The entries of a folder, less junk but with the excluded ones, sorted by name.
@@ -103,8 +125,8 @@ impl<'a> Walker<'a> {
                 let mut departures = parent.departures.clone();
                 departures.extend(real.is_some().then(|| parent.real.clone()));
                 let real = real.unwrap_or_else(|| parent.real.join(child.name()));
-                let path = child.path.clone();
-                return Some(Item::Folder(Folder { path, real, depth: parent.depth + 1, departures }));
+                let (path, skill) = (child.path.clone(), parent.skill.clone());
+                return Some(Item::Folder(Folder { path, real, skill, depth: parent.depth + 1, departures }));
             }
             (Kind::Link | Kind::Special, _) => unreadable::special_file(child.name()),
         };
@@ -131,13 +153,15 @@ impl<'a> Walker<'a> {
     }
 
     fn follow(&self, parent: &Folder, link: &Child, collector: &mut Collector<'_>) -> Option<Target> {
-        let mut report = |finding| collector.add(&link.path, finding);
-        let target =
-            self.tree.follow(&link.path).map_err(|e| report(broken_symlink::failed(link.name(), &e))).ok()?;
-        if !target.real.starts_with(&self.root.real) {
-            report(symlink_escape::link(link.name()));
-            if collector.level(Rule::SymlinkEscape) >= Level::Deny {
-                return None;
+        let failed = |error| collector.add(&link.path, broken_symlink::failed(link.name(), &error));
+        let target = self.tree.follow(&link.path).map_err(failed).ok()?;
+        if !parent.skill.iter().chain([&self.root.real]).any(|folder| target.real.starts_with(folder)) {
+            let is_skill = parent.skill.is_none() && self.has_skill_file(&link.path);
+            if !(is_skill && self.follows_skill_links) {
+                collector.add(&link.path, symlink_escape::link(link.name(), is_skill));
+                if collector.level(Rule::SymlinkEscape) >= Level::Deny {
+                    return None;
+                }
             }
         }
         if parent.departures.iter().chain([&parent.real]).any(|folder| folder.starts_with(&target.real)) {
@@ -147,10 +171,25 @@ impl<'a> Walker<'a> {
         Some(target)
     }
 
+    /// Asks by name, so that a folder outside the root is not listed before it may be.
+    fn has_skill_file(&self, folder: &str) -> bool {
+        let is_file =
+            |name| self.tree.follow(&path::join(folder, name)).is_ok_and(|file| file.kind == Kind::File);
+        is_file(path::SKILL_FILE) || is_file("skill.md")
+    }
+
     fn is_junk(&self, child: &Child) -> bool {
         let name = child.name();
         let is_cargo_cache = || self.tree.follow(&path::join(&child.path, "CACHEDIR.TAG")).is_ok();
-        JUNK.contains(&name) || name.as_bytes().ends_with(b".pyc") || (name == "target" && is_cargo_cache())
+        // The side files of macOS, Emacs and Vim, and Python's bytecode.
+        let is_side_file = matches!(
+            name.as_bytes(),
+            [b'.', b'_' | b'#', ..]
+                | [.., b'~']
+                | [.., b'.', b's', b'w', b'p' | b'o']
+                | [.., b'.', b'p', b'y', b'c']
+        );
+        is_side_file || JUNK.contains(&name) || (name == "target" && is_cargo_cache())
     }
 }
 

@@ -45,7 +45,9 @@ fn junk_is_left_out() {
     let junk =
         [".git/x", "node_modules/p/SKILL.md", "__pycache__/x", ".venv/x", "m.pyc", ".DS_Store", "Thumbs.db"];
     let mut fixture = Fixture::new().skill("a").file("a/r/target/kept", "");
-    for path in junk.into_iter().chain(["target/CACHEDIR.TAG", "target/p/SKILL.md"]) {
+    let side_files =
+        ["._SKILL.md", "__MACOSX/b/SKILL.md", ".#SKILL.md", "SKILL.md~", ".SKILL.md.swp", ".n.swo"];
+    for path in junk.into_iter().chain(side_files).chain(["target/CACHEDIR.TAG", "target/p/SKILL.md"]) {
         fixture = fixture.file(path, "").file(&format!("a/{path}"), "");
     }
     assert_eq!(paths(&loaded(&fixture)), ["r/target/kept"]);
@@ -74,7 +76,8 @@ fn a_folder_that_looks_like_a_skill_is_a_warning() {
 #[test]
 fn every_problem_is_reported_and_good_skills_are_kept() {
     let fixture = with_body("[x](x.md)").file("b/SKILL.md", "# Title").file("b/.env", "");
-    let report = fixture.file("c/SKILL.md", source("x", "", "")).skill("d").skill("e/d").check();
+    let report =
+        fixture.file("c/SKILL.md", source("x", "", "")).skill("d").skill("e/d").file("e/d/n.md", "").check();
     let expected = [
         "broken-link a/SKILL.md:5:5",
         "missing-frontmatter b/SKILL.md:1:1",

@@ -53,8 +53,11 @@ fn shell(folder: &Path, script: &str) {
     assert!(status.success(), "this failed:\n{script}");
 }
 
-/// Reads `skills!("root", option = [a, "b"], ..)`.
+/// Reads `skills!("root", option = [a, "b"], ..)`, or a lenient load.
 fn parse_call(call: &str) -> (&str, Options) {
+    if call.trim_end() == r#"Loader::new().lenient(true).load("skills")"# {
+        return ("skills", Options { lenient: true, ..Options::default() });
+    }
     let (root, rest) = call.strip_prefix("skills!(\"").and_then(|call| call.split_once('"')).unwrap();
     let mut options = Options::default();
     for (name, list) in rest.split(']').filter_map(|option| option.split_once(" = [")) {

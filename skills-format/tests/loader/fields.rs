@@ -123,3 +123,35 @@ fn checklist_items_have_an_id_and_text() {
         assert_eq!(found(&report), [format!("invalid-checklist a/SKILL.md:{place}")], "{yaml}");
     }
 }
+
+#[test]
+fn the_advice_for_a_near_miss_makes_no_repeated_key() {
+    assert_eq!(
+        help(&with_fields("Name: A").check()),
+        "`name` is set too, so merge this into that or remove it"
+    );
+}
+
+#[test]
+fn when_to_use_is_text_or_a_list_and_never_an_error() {
+    for (yaml, expected) in
+        [(" On Mondays. ", Some("On Mondays.")), ("[rain, wind]", Some("rain; wind")), ("{a: b}", None)]
+    {
+        let skill = loaded(&with_fields(&format!("when_to_use: {yaml}")));
+        assert_eq!(skill.fields.when_to_use.as_deref(), expected);
+    }
+    assert_eq!(help(&with_fields("when-to-use: Now.").check()), "write `when_to_use`");
+}
+
+#[test]
+fn merge_keys_fill_in_what_a_map_lacks() {
+    let fields = "x: &x {k: x, l: x}\ny: &y {<<: *x, l: y, m: y}\nmetadata:\n  m: own\n  <<: [*y, {k: later, n: later}]";
+    let mut metadata = loaded(&with_fields(fields)).fields.metadata;
+    metadata.sort();
+    let pairs: Vec<String> = metadata.iter().map(|(key, value)| format!("{key}={value}")).collect();
+    assert_eq!(pairs, ["k=x", "l=y", "m=own", "n=later"]);
+
+    assert_eq!(loaded(&with_fields("<<: {license: MIT, name: b}")).fields.license.as_deref(), Some("MIT"));
+    assert_eq!(loaded(&with_fields("'<<': {license: MIT}")).fields.license, None);
+    assert_eq!(loaded(&with_fields("metadata: {<<: text}")).fields.metadata, [("<<".into(), "text".into())]);
+}

@@ -6,9 +6,12 @@ mod example;
 mod fields;
 mod fixture;
 mod governance;
+mod lenient;
 mod limits;
 mod links;
 mod manual;
+mod markers;
+mod mentions;
 mod options;
 mod properties;
 mod resources;
@@ -16,3 +19,4 @@ mod rules;
 mod text;
 #[cfg(unix)]
 mod unix;
+mod unread;

@@ -20,6 +20,9 @@ otherwise the stricter wins.
 skills!("skills", allow = ["description-length@billing"], deny = ["nested-skill"])
 ```
 
+A later release may add rules that warn, as rustc does, but none that is an error by default. So a build that denies
+warnings can fail after an update, and one that does not will not.
+
 Paths in the examples start at the crate's folder, and the call is `skills!("skills")` unless another is shown.
 
 | Level | Rule | Fires when |

@@ -100,3 +100,18 @@ fn one_inspection_can_be_judged_under_other_options_and_another_root() {
     assert_eq!(found(&report), expected);
     assert_eq!(report, fixture.check_with(&options));
 }
+
+#[test]
+fn a_level_for_a_skill_that_is_not_there_is_a_warning() {
+    let fixture = Fixture::new().skill("weather").skill("draft").file("tides/scripts/x", "");
+    let check = |setting: &str| {
+        let levels = ["missing-skill-file", setting].map(|setting| (Level::Allow, setting.to_owned())).into();
+        fixture.check_with(&Options { levels, exclude: strings(&["draft"]), ..Options::default() })
+    };
+    let report = check("broken-link@wether");
+    assert_eq!(found(&report), ["unused-option"]);
+    assert!(report.diagnostics[0].help().starts_with("write `broken-link@weather`"));
+    for setting in ["broken-link@weather", "broken-link@draft", "missing-skill-file@tides"] {
+        assert_eq!(found(&check(setting)), NOTHING, "{setting}");
+    }
+}

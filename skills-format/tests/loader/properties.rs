@@ -3,9 +3,9 @@
 use std::panic;
 
 use fastrand::Rng;
-use skills_format::{Fix, Level, MemoryTree, Options, Report, check, yaml_text};
+use skills_format::{Fix, Level, MemoryTree, Options, Report, Rule, check, yaml_text};
 
-use crate::fixture::{NOTHING, found, instructions, strings};
+use crate::fixture::{instructions, strings};
 
 const CASES: u64 = 2000;
 
@@ -153,7 +153,7 @@ fn quoted_text_reads_back_unchanged() {
         text.push('>');
         let report =
             read(format!("---\nname: a\ndescription: {}\n---\n", yaml_text::quoted(&text)).as_bytes());
-        assert_eq!(found(&report), NOTHING, "{text:?}");
+        assert!(report.diagnostics.iter().all(|found| found.rule() == Rule::HiddenText), "{text:?}");
         assert_eq!(report.skills[0].fields.description, text);
     }
 }

@@ -34,6 +34,10 @@ fn a_missing_fence_is_explained() {
     for (text, advice) in [
         ("", "start with a `---` line"),
         ("# Title\n---\nname: a\n---\n", "start with a `---` line"),
+        ("<!-- MIT\n-->\n---\nname: a\ndescription: b\n---\n", "move the comment"),
+        ("----\nname: a\n---\n", "exactly three hyphens"),
+        ("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n", "git lfs pull"),
+        ("../../shared/a/SKILL.md", "core.symlinks"),
         ("  ---\nname: a\n---\n", "remove the spaces"),
         ("```markdown\n---\nname: a\n---\n```\n", "code fence"),
         ("---\rname: a\r---\r", "lone CR"),
@@ -43,6 +47,18 @@ fn a_missing_fence_is_explained() {
         assert_eq!(found(&report), ["missing-frontmatter a/SKILL.md:1:1"], "{text:?}");
         assert!(help(&report).contains(advice), "{text:?}");
     }
+}
+
+#[test]
+fn a_mistyped_closing_fence_is_reported_at_its_line() {
+    for fence in ["----", "--", "—"] {
+        for body in ["Do it.", "One.\n\n---\n\nTwo."] {
+            let report = with_text(format!("---\nname: a\ndescription: b\n{fence}\n{body}\n")).check();
+            assert_eq!(found(&report), ["missing-frontmatter a/SKILL.md:4:1"], "{fence} {body}");
+        }
+    }
+    let heading = with_text("---\nname: a\n\nTitle\n-----\n").check();
+    assert_eq!(found(&heading), ["missing-frontmatter a/SKILL.md:1:1"]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use skills_format::{Level, Options, Report};
 
-use crate::fixture::{Fixture, NOTHING, found, loaded, names, paths};
+use crate::fixture::{Fixture, NOTHING, found, loaded, names, paths, source};
 
 impl Fixture {
     fn link(self, path: &str, target: &str) -> Self {
@@ -58,6 +58,41 @@ fn a_link_out_of_the_root_is_followed_only_if_allowed() {
     let report = fixture.check_allowing("symlink-escape");
     assert_eq!(names(&report), ["a", "b"]);
     assert_eq!(paths(&report.skills[0]), ["n.md"]);
+}
+
+#[test]
+fn a_linked_skill_may_lead_to_its_own_folder_and_the_root_but_no_further() {
+    let following = Options { follow_skill_links: true, ..Options::default() };
+    let fixture = Fixture::new().skill("../store/b").file("../store/b/n.md", "").file("../store/key", "");
+    let fixture = fixture.file("common.txt", "").link("b", "../store/b").link("../store/b/own.md", "n.md");
+    let fixture = fixture.link("../store/b/root.txt", "../../skills/common.txt");
+    assert_eq!(paths(&fixture.check_with(&following).skills[0]), ["n.md", "own.md", "root.txt"]);
+
+    let fixture = fixture.link("../store/b/key", "../key").link("all", "../store");
+    let report = fixture.skill("a").link("a/b", "../../store/b").check_with(&following);
+    assert_eq!(found(&report), ["symlink-escape all", "symlink-escape a/b", "symlink-escape b/key"]);
+}
+
+#[test]
+fn a_file_that_a_skill_links_to_is_not_unread() {
+    let fixture = Fixture::new().file("a.md", source("a", "", "")).link("a/SKILL.md", "../a.md");
+    assert_eq!(
+        paths(&loaded(&fixture.file("data.zip", "PK").link("a/data.zip", "../data.zip"))),
+        ["data.zip"]
+    );
+}
+
+#[test]
+fn an_editors_lock_is_not_a_broken_link() {
+    assert_eq!(
+        paths(&loaded(&Fixture::new().skill("a").link("a/.#SKILL.md", "ada@host.1234:5678"))),
+        NOTHING
+    );
+}
+
+#[test]
+fn a_skills_own_folder_must_be_portable_too() {
+    assert_eq!(found(&Fixture::new().skill("aux").file("x:y/n.md", "").check()), ["non-portable-path aux"]);
 }
 
 #[test]

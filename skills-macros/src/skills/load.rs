@@ -1,7 +1,7 @@
 //! Runs the loader on the folder that a call names, in the setting that Cargo gives the compiler.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use skills_format::{DiskTree, Options, Report, Rule, Scope, Tree};
 
@@ -47,6 +47,8 @@ pub(super) fn load(path: &str, options: &Options, is_catalog: bool) -> Loaded {
     let build_script = BuildScript::of_this_package();
     let options = Options {
         variant: is_catalog.then_some(variant::name),
+        is_outside_package: !normalized(&root).starts_with(normalized(&package)),
+        follow_skill_links: true,
         untracked: build_script.untracked(&root),
         ..options.clone()
     };
@@ -56,4 +58,16 @@ pub(super) fn load(path: &str, options: &Options, is_catalog: bool) -> Loaded {
     });
     let (report, pack_file) = packed.unwrap_or_else(|| (skills_format::check(&tree, &options), None));
     Loaded { root, report, pack_file }
+}
+
+/// `path` without `..`. Links are not resolved, since `cargo package` follows those that are in the crate.
+fn normalized(path: &Path) -> PathBuf {
+    let mut normalized = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::ParentDir => drop(normalized.pop()),
+            name => normalized.push(name),
+        }
+    }
+    normalized
 }

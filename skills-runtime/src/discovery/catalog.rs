@@ -50,7 +50,7 @@ impl SkillCatalog {
             let entries: Vec<String> = listed.iter().map(|skill| entry(skill, chars)).collect();
             block(&entries, omitted.len())
         };
-        let length = |skill: &Skill| skill.description().chars().count();
+        let length = |skill: &Skill| skill.summary().chars().count();
         let longest = listed.iter().map(|skill| length(skill)).max().unwrap_or_default();
         let chars = if omitted.is_empty() && budget.holds(&text(longest)) {
             longest
@@ -114,5 +114,5 @@ fn block(entries: &[String], omitted: usize) -> String {
 /// One skill on one line.
 pub(super) fn entry(skill: &Skill, chars: usize) -> String {
     let name = escaped(skill.name()).replace('"', "&quot;");
-    format!("<skill name=\"{name}\">{}</skill>", escaped(&shortened(skill.description(), chars)))
+    format!("<skill name=\"{name}\">{}</skill>", escaped(&shortened(&skill.summary(), chars)))
 }

@@ -2,13 +2,11 @@
 
 use async_trait::async_trait;
 use include_dir::{Dir, DirEntry};
-use skills_format::Scope;
+use skills_format::{MemoryTree, Scope};
 
-use super::loader::memory_tree;
 use super::source::lookup;
 use super::{Diagnostic, Frontmatter, LoadError, Loader, Source, SourceError, checked};
-use crate::model::shared::Shared;
-use crate::{Resource, Skill, SkillSet};
+use crate::{Skill, SkillSet};
 
 impl Loader {
     /// [`load_files`](Self::load_files) for the files of `dir`.
@@ -22,7 +20,8 @@ impl Loader {
         folder: &str,
         dir: &Dir<'static>,
     ) -> Result<(SkillSet, Vec<Diagnostic>), LoadError> {
-        self.load_files(folder, &files(dir))
+        let tree = tree(folder, dir)?;
+        self.for_tree(&tree).load_tree(&tree)
     }
 }
 
@@ -30,14 +29,12 @@ impl Loader {
 #[async_trait]
 impl Source for Dir<'static> {
     async fn list_frontmatters(&self) -> Result<Vec<Frontmatter>, SourceError> {
-        let files = files(self);
-        let tree = memory_tree("", &files)?;
+        let tree = tree("", self)?;
         Ok(Loader::new().for_tree(&tree).list_tree(&tree)?)
     }
 
     async fn load_skill(&self, name: &str) -> Result<Skill, SourceError> {
-        let files = files(self);
-        let tree = memory_tree("", &files)?;
+        let tree = tree("", self)?;
         let found = lookup::check(&tree, &Loader::new().for_tree(&tree), name, Scope::Whole)?;
         Ok(checked::skill(&tree, found)?)
     }
@@ -47,18 +44,22 @@ impl Source for Dir<'static> {
     }
 }
 
-fn files(root: &Dir<'static>) -> Vec<Resource> {
-    let (mut files, mut entries) = (Vec::new(), Vec::from_iter(root.entries()));
+fn tree(label: &str, root: &Dir<'static>) -> Result<MemoryTree<'static>, LoadError> {
+    let (mut files, mut empty_folders) = (Vec::new(), Vec::new());
+    let mut entries = Vec::from_iter(root.entries());
     while let Some(entry) = entries.pop() {
+        // The paths in a subfolder of a `Dir` still start at the outer one. All were made from a `str`.
+        let path =
+            entry.path().strip_prefix(root.path()).unwrap_or(entry.path()).to_str().unwrap_or_default();
         match entry {
+            DirEntry::Dir(dir) if dir.entries().is_empty() => empty_folders.push(path),
             DirEntry::Dir(dir) => entries.extend(dir.entries()),
-            DirEntry::File(file) => {
-                // The paths in a subfolder of a `Dir` still start at the outer one.
-                let path = file.path().strip_prefix(root.path()).unwrap_or(file.path());
-                let path = Shared::new(path.to_string_lossy());
-                files.push(Resource { path, bytes: Shared::Static(file.contents()), is_executable: false });
-            }
+            DirEntry::File(file) => files.push((path, file.contents(), false)),
         }
     }
-    files
+    let mut tree = MemoryTree::of_disk(label, files).map_err(|diagnostic| LoadError(vec![diagnostic]))?;
+    for folder in empty_folders {
+        tree.insert_empty_folder(folder);
+    }
+    Ok(tree)
 }

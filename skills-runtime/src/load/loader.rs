@@ -90,6 +90,23 @@ impl Loader {
         self
     }
 
+    /// Reads a skill whose whole folder is a symbolic link out of the root, as the macro does.
+    ///
+    /// `npx skills`, Nix and Bazel lay skills out like that. Leave it off for a folder that a stranger made, since
+    /// a link there could bring in any skill on this machine.
+    pub fn follow_skill_links(mut self, follow: bool) -> Self {
+        self.options.follow_skill_links = follow;
+        self
+    }
+
+    /// Makes in memory the repairs that `cargo skills check --fix` would, each with the warning `repaired`.
+    ///
+    /// It is for skills that you cannot edit. No file changes, and [`Skill::source`] stays as saved.
+    pub fn lenient(mut self, lenient: bool) -> Self {
+        self.options.lenient = lenient;
+        self
+    }
+
     /// Leaves out copies from [`SkillSet::install`] that nobody has changed, so that an old one does not shadow
     /// a newer built-in. A folder that is left with no skill is then no error.
     pub fn skip_installed(mut self, skip: bool) -> Self {
@@ -123,7 +140,8 @@ impl Loader {
         folder: &str,
         files: &[Resource],
     ) -> Result<(SkillSet, Vec<Diagnostic>), LoadError> {
-        let tree = memory_tree(folder, files)?;
+        let files = files.iter().map(|file| (file.path(), file.bytes(), file.is_executable()));
+        let tree = MemoryTree::of(folder, files).map_err(|diagnostic| LoadError(vec![diagnostic]))?;
         self.for_tree(&tree).load_tree(&tree)
     }
 
@@ -175,11 +193,6 @@ impl Loader {
         self.options.levels.push((level, rule));
         self
     }
-}
-
-pub(super) fn memory_tree<'a>(folder: &str, files: &'a [Resource]) -> Result<MemoryTree<'a>, LoadError> {
-    let files = files.iter().map(|file| (file.path(), file.bytes(), file.is_executable()));
-    MemoryTree::of(folder, files).map_err(|diagnostic| LoadError(vec![diagnostic]))
 }
 
 /// [`Loader::list`] with no options.

@@ -26,7 +26,7 @@ impl Field {
         match self {
             Self::Name => skill.name().into(),
             Self::Tags => skill.tags().collect::<Vec<_>>().join(" ").into(),
-            Self::Description => skill.description().into(),
+            Self::Description => skill.summary(),
             Self::Body => skill.instructions().into(),
         }
     }

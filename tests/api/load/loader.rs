@@ -1,7 +1,7 @@
 //! `Loader` and its shorthands.
 
 use skills_runtime::serde_json::json;
-use skills_runtime::{Loader, Resource, Skill, SkillSet, list_skills_in_dir};
+use skills_runtime::{Loader, Resource, Skill, SkillDiscoveryToolset, SkillSet, list_skills_in_dir};
 
 use super::fixture::{Folder, document, rules, summary};
 use crate::support::LIBRARY;
@@ -119,4 +119,43 @@ fn a_broken_copy_does_not_take_its_original_down() {
 fn a_folder_that_may_be_empty_need_not_match_include() {
     let (skills, diagnostics) = Loader::new().include("office/*").load_partial(Folder::new().root());
     assert!(skills.is_empty() && diagnostics.is_empty(), "{diagnostics:?}");
+}
+
+#[test]
+fn lenient_reading_repairs_the_fields_and_keeps_the_source() {
+    let (folder, saved) = (Folder::new(), "---\nName: A\ndescription: Use when: asked\n---\nDo it.\n");
+    folder.write("a/SKILL.md", saved);
+    assert!(Loader::new().load(folder.root()).is_err());
+
+    let (skills, warnings) = Loader::new().lenient(true).load(folder.root()).unwrap();
+    assert_eq!(rules(&warnings), ["repaired"; 3]);
+    let skill = skills.find("a").unwrap();
+    assert_eq!(skill.frontmatter(), json!({"name": "a", "description": "Use when: asked"}));
+    assert_eq!((skill.instructions(), skill.source()), ("Do it.", saved));
+    assert!(Loader::new().lenient(true).deny("repaired").load(folder.root()).is_err());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_skill_outside_the_root_is_followed_only_on_request() {
+    let (store, folder) = (Folder::new(), Folder::new());
+    std::os::unix::fs::symlink(store.skill("a", "text").join("a"), folder.join("a")).unwrap();
+    let error = Loader::new().load(folder.root()).unwrap_err();
+    assert_eq!(rules(error.diagnostics()), ["symlink-escape"]);
+    assert!(error.diagnostics()[0].help().contains("`Loader::follow_skill_links`"), "{error}");
+    assert_eq!(summary(&Loader::new().follow_skill_links(true).load(folder.root()).unwrap().0), "a=text");
+}
+
+#[test]
+fn when_to_use_follows_the_description_in_the_catalogue_and_is_searched() {
+    let built = Skill::builder("a", "Does a thing.").when_to_use(" For <zebras>. ").build().unwrap();
+    let folder = Folder::new();
+    folder.write("a/SKILL.md", built.source()).skill("b", "");
+    let skills = SkillSet::from_directory(folder.root()).unwrap();
+    assert!(skills.iter().map(Skill::when_to_use).eq([built.when_to_use(), None]));
+    assert_eq!(list_skills_in_dir(folder.root()).unwrap()[0].when_to_use(), Some("For <zebras>."));
+
+    let catalog = SkillDiscoveryToolset::new(&skills).catalog();
+    assert!(catalog.text().contains(">Does a thing. For &lt;zebras&gt;.</skill>"), "{}", catalog.text());
+    assert!(skills.search("zebra", 5).iter().map(|skill| skill.name()).eq(["a"]));
 }

@@ -1,6 +1,6 @@
 //! The macro, the loader and an `include_dir::Dir` agree. `tests/compile` has the macro's diagnostics.
 
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, DirEntry, File, include_dir};
 use skills_runtime::{Loader, SkillSet, skills};
 
 use super::fixture::{assert_same, rules};
@@ -60,4 +60,17 @@ fn a_subfolder_of_a_dir_is_a_tree_of_its_own() {
     assert_same(&Loader::new().load_included("", billing).unwrap().0, &embedded);
     let error = Loader::new().load_included("invoices", billing).unwrap_err();
     assert_eq!(rules(error.diagnostics()), ["name-mismatch"]);
+}
+
+#[test]
+fn a_dir_may_hold_what_a_disk_may() {
+    const SKILL: &[DirEntry<'_>] = &[
+        DirEntry::File(File::new("a/SKILL.md", b"---\nname: a\ndescription: b\n---\n")),
+        DirEntry::File(File::new("a/x\\y.md", b"text")),
+    ];
+    static TREE: Dir<'_> =
+        Dir::new("", &[DirEntry::Dir(Dir::new("a", SKILL)), DirEntry::Dir(Dir::new("b", &[]))]);
+    let (skills, warnings) = Loader::new().load_included("skills", &TREE).unwrap();
+    assert_eq!(rules(&warnings), ["unread-skill", "non-portable-path"]);
+    assert_eq!(skills.find("a").unwrap().resource("x\\y.md").unwrap().bytes(), b"text");
 }

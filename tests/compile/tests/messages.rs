@@ -1,4 +1,4 @@
-//! The compiler's message for each rule and each misuse. `TRYBUILD=overwrite` renews the expected text.
+//! The compiler's message for each kind of finding and each misuse. `TRYBUILD=overwrite` renews the expected text.
 
 #![cfg(unix)]
 
@@ -39,7 +39,7 @@ fn write_trees(root: &Path) {
     document("missing-field/weather", "---\nname: weather\n---\n");
     document("field-type/weather", "---\nname: weather\ndescription: [rain, wind]\n---\n");
     for folder in ["new/weather", "old/weather", "top-10", "top10"] {
-        skill(&format!("duplicate-name/{folder}"), "", "");
+        skill(&format!("duplicate-name/{folder}"), "", folder);
     }
     skill("too-large/weather", "", "");
     File::create(root.join("too-large/weather/radar.bin")).unwrap().set_len(65 << 20).unwrap();
@@ -80,6 +80,7 @@ fn write_trees(root: &Path) {
     write("crlf-script/weather/run.sh", b"#!/bin/sh\r\n");
     skill("not-packaged/weather", "", "");
     write("not-packaged/weather/Cargo.toml", b"");
+    skill("../../outside-the-crate/weather", "", "");
     skill("non-portable-field/weather", "tags: [outdoors]\n", "");
     skill("long-instructions/weather", "", &"Step.\n".repeat(501));
 

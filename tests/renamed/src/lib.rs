@@ -1,10 +1,10 @@
 //! Uses the macros through a renamed dependency. The items are public, so rustdoc and its lints see them too.
 
-know_how::skills!(pub enum Library = "../trees/library", allow = ["untracked-directory"]);
+know_how::skills!(pub enum Library = "../trees/library", allow = ["not-packaged", "untracked-directory"]);
 
 /// The same tree again, in the same module.
 pub static LIBRARY: know_how::SkillSet =
-    know_how::skills!("../trees/library", allow = ["untracked-directory"]);
+    know_how::skills!("../trees/library", allow = ["not-packaged", "untracked-directory"]);
 
 #[test]
 fn both_forms_expand() {
@@ -31,7 +31,7 @@ pub static BILLING: know_how::SkillSet = know_how::skills!(
     "../trees/library/office/billing",
     tools = [lookup_invoice, "issue_refund", "Bash"],
     guardrails = [no_card_numbers],
-    allow = ["untracked-directory"],
+    allow = ["not-packaged", "untracked-directory"],
 );
 
 #[test]

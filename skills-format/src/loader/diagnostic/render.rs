@@ -62,11 +62,12 @@ fn with_true_column(text: String, place: &Place) -> String {
     text.replacen(&origin(counted), &origin(position.column), 1)
 }
 
-/// Replaces the controls that the renderer lets through, each with a character of as many bytes.
+/// Replaces the controls and invisible tags that the renderer lets through, each with a character of as many bytes.
 fn visible(c: char) -> char {
     match c {
         '\u{80}'..='\u{9f}' => '¿',
         '\u{2028}' | '\u{2029}' => char::REPLACEMENT_CHARACTER,
+        '\u{e0000}'..='\u{e007f}' => '🞎',
         _ => c,
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value as Json};
 
 use super::lists::{self, Separator};
-use super::node::Node;
+use super::node::{Node, Shape};
 use super::{checklist, governance};
 use crate::record::Fields;
 
@@ -18,6 +18,7 @@ pub(super) fn read(root: &Node) -> Fields {
     let mut fields = Fields {
         name: text("name").unwrap_or_default(),
         description: text("description").unwrap_or_default(),
+        when_to_use: root.get("when_to_use").and_then(when_to_use),
         license: text("license"),
         compatibility: text("compatibility"),
         version: text("version").or_else(|| nested_text("version")),
@@ -34,6 +35,12 @@ pub(super) fn read(root: &Node) -> Fields {
     };
     fields.frontmatter = remainder(root, &fields);
     fields
+}
+
+/// Claude Code's field. Some authors write it as a list, and any other shape is kept as an unknown key would be.
+fn when_to_use(node: &Node) -> Option<String> {
+    let Shape::List(items) = &node.shape else { return node.text().map(str::to_owned) };
+    Some(items.iter().map(Node::text).collect::<Option<Vec<_>>>()?.join("; "))
 }
 
 fn scalars(map: &Node) -> Vec<(String, String)> {

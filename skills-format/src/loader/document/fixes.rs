@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::node::Node;
-use super::{Header, keys};
+use super::{Header, keys, parse};
 use crate::loader::finding::{Fix, line_around};
 use crate::name;
 
@@ -45,6 +45,15 @@ pub(crate) fn missing_name(header: &Header<'_>) -> Option<Fix> {
         && source[first.span.clone()] == *first.text()?;
     (is_plain_text && is_in_place && claims(root, "name") == 0)
         .then(|| Fix::new(source, start..start, &format!("name: {folder_name}\n")))?
+}
+
+/// Adds `key: true` as the last field, if no key is or resembles it.
+pub(crate) fn missing_flag(header: &Header<'_>, key: &str) -> Option<Fix> {
+    let end = header.span.end;
+    let fix = Fix::new(header.source, end..end, &format!("{key}: true\n"))?;
+    // A line cannot be added like this to frontmatter that is indented, or is in braces.
+    let takes_effect = || parse(&fix.apply(header.source)?)?.get(key)?.flag();
+    (claims(header.root, key) == 0 && takes_effect() == Some(true)).then_some(fix)
 }
 
 /// Respells the top-level `key` as `known`, if it can be no other word and no other key wants that spelling.

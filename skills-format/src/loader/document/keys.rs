@@ -5,8 +5,8 @@ use crate::suggest::within_one_typo;
 /// The keys of the Agent Skills specification.
 pub(crate) const SPECIFIED: [&str; 6] =
     ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
-const EXTENSIONS: [&str; 6] =
-    ["version", "author", "tags", "governance", "checklist", "disable-model-invocation"];
+const EXTENSIONS: [&str; 7] =
+    ["version", "author", "tags", "governance", "checklist", "disable-model-invocation", "when_to_use"];
 
 /// Fields that hold one value. Their plural is another tool's field for several, not a typo.
 const SINGULAR: [&str; 4] = ["name", "license", "version", "author"];

@@ -8,6 +8,7 @@ pub(crate) mod governance;
 pub(crate) mod keys;
 pub(crate) mod lists;
 mod mentions;
+mod merge;
 mod node;
 mod passes;
 mod yaml;
@@ -19,7 +20,9 @@ pub(crate) use self::node::{Node, Shape};
 pub(crate) use self::yaml::Excess;
 use super::collector::Collector;
 use super::discover::SkillFolder;
-use super::rules::{self, Subject};
+use super::finding::Finding;
+use super::rules::{self, Subject, missing_frontmatter};
+use super::walk::Walker;
 use crate::governance::SkillGovernance;
 use crate::record::Fields;
 use crate::validate::{self, Flaw};
@@ -45,30 +48,45 @@ pub(crate) struct Header<'a> {
     pub(crate) document: &'a Document,
     pub(crate) flaws: Vec<Flaw>,
     pub(crate) skill: &'a SkillFolder,
+    /// Given where files other than the `SKILL.md` may be read.
+    pub(crate) walker: Option<&'a Walker<'a>>,
 }
 
-/// Reads and checks the `SKILL.md` of `skill`. Gives `None` if its body cannot be told from its frontmatter.
-pub(crate) fn check(source: &str, skill: &SkillFolder, collector: &mut Collector<'_>) -> Option<Document> {
-    let file = &skill.skill_file.path;
-    let parts = fence::split(source).map_err(|finding| collector.add(file, finding)).ok()?;
-    let mut document = Document::default();
-    match yaml::parse(source, parts.frontmatter.clone()) {
+/// Reads and checks the `SKILL.md` of `skill`. There is no document if its body cannot be told from its frontmatter.
+///
+/// `collector` is told the skill's name and asked for its levels. The caller adds the findings to it.
+pub(crate) fn check(
+    source: &str,
+    skill: &SkillFolder,
+    walker: Option<&Walker<'_>>,
+    collector: &mut Collector<'_>,
+) -> (Option<Document>, Vec<Finding>) {
+    let parts = match fence::split(source) {
+        Ok(parts) => parts,
+        Err(finding) => return (None, vec![finding]),
+    };
+    let (mut document, findings) = match yaml::parse(source, parts.frontmatter.clone()) {
         Ok(root) => {
-            document = read(&root, &source[..parts.frontmatter.end]);
+            let document = read(&root, &source[..parts.frontmatter.end]);
             if document.name_span.is_some() {
                 collector.set_name(&document.fields.name);
             }
             let (span, flaws) = (parts.frontmatter, validate::flaws(&document.fields));
-            let header = Header { source, span, root: &root, document: &document, flaws, skill };
-            collector.extend(file, rules::apply(Subject::Header(&header), collector));
+            let header = Header { source, span, root: &root, document: &document, flaws, skill, walker };
+            let findings = rules::apply(Subject::Header(&header), collector);
+            (document, findings)
         }
-        Err(finding) => collector.add(file, finding),
-    }
+        // After a mistyped closing fence, a `---` in the instructions is taken for it.
+        Err(finding) => match missing_frontmatter::mistyped_closing(source, parts.frontmatter) {
+            Some(cause) => return (None, vec![cause]),
+            None => (Document::default(), vec![finding]),
+        },
+    };
 
     checklist::drop_repeats(&mut document.fields.checklist);
     let body = &source[parts.body.clone()];
     document.fields.instructions = body.contains('\r').then(|| body.replace("\r\n", "\n"));
-    Some(Document { body: parts.body, ..document })
+    (Some(Document { body: parts.body, ..document }), findings)
 }
 
 /// `source` is the file up to the end of its frontmatter.
@@ -85,4 +103,21 @@ fn read(root: &Node, source: &str) -> Document {
 /// The frontmatter of `source`, if it has any that parses.
 pub(crate) fn parse(source: &str) -> Option<Node> {
     yaml::parse(source, fence::split(source).ok()?.frontmatter).ok()
+}
+
+/// A whole file of YAML, if it is a map within the limits of frontmatter.
+pub(crate) fn parse_yaml(text: &str) -> Option<Node> {
+    yaml::parse(text, text.len() - text.trim_start_matches('\u{feff}').len()..text.len()).ok()
+}
+
+/// Whether `source` has frontmatter with both required fields, be it valid YAML or not.
+pub(crate) fn has_name_and_description(source: &str) -> bool {
+    fence::split(source).is_ok_and(|parts| {
+        ["name", "description"].iter().all(|key| sets_key(&source[parts.frontmatter.clone()], key))
+    })
+}
+
+/// Whether a line of `text` starts with `key` and a colon.
+pub(crate) fn sets_key(text: &str, key: &str) -> bool {
+    text.lines().any(|line| line.strip_prefix(key).is_some_and(|rest| rest.starts_with(':')))
 }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use super::merge;
 use super::node::{Node, Shape};
 use super::passes::{self, Failure};
 use crate::limits::FRONTMATTER_BYTES;
@@ -23,6 +24,7 @@ pub(super) fn parse(source: &str, span: Range<usize>) -> Result<Node, Finding> {
         Failure::Syntax(error) => invalid_yaml::syntax(source, span, &error),
     })?;
     finish(&mut root, &start, source)?;
+    merge::apply(&mut root, source);
     match root.shape {
         Shape::Null | Shape::Map(_) => Ok(root),
         Shape::Scalar(..) | Shape::List(_) => Err(invalid_yaml::not_a_map(source, &root)),

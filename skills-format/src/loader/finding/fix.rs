@@ -38,7 +38,8 @@ impl Fix {
         let start = source.split_inclusive('\n').take(self.lines_above).map(str::len).sum();
         let line = line_around(source, start);
         let (before, after) = (&source[..line.start], &source[line.end..]);
-        let line_end = if after.starts_with('\r') { "\r\n" } else { "\n" };
+        let is_crlf = if after.is_empty() { before.ends_with("\r\n") } else { after.starts_with('\r') };
+        let line_end = if is_crlf { "\r\n" } else { "\n" };
         (source[line] == self.written)
             .then(|| [before, &self.repaired.replace('\n', line_end), after].concat())
     }

@@ -2,7 +2,7 @@
 
 mod index;
 mod nearest;
-mod target;
+pub(crate) mod target;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};

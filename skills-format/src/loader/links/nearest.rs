@@ -14,7 +14,8 @@ pub(crate) enum Nearest<'a> {
     LeftOut,
     /// This path is a typo away.
     Similar(&'a str),
-    Nothing,
+    /// No file is like it. Holds the least unlike, if the skill has any.
+    Nothing(Option<&'a str>),
 }
 
 impl Links<'_> {
@@ -29,8 +30,10 @@ impl Links<'_> {
             Nearest::LeftOut
         } else if let Some(moved) = paths().find(has_its_name) {
             Nearest::Same(moved)
+        } else if let Some(similar) = suggest::likely(missing, paths().take(COMPARED_PATHS)) {
+            Nearest::Similar(similar)
         } else {
-            suggest::likely(missing, paths().take(COMPARED_PATHS)).map_or(Nearest::Nothing, Nearest::Similar)
+            Nearest::Nothing(suggest::nearest(missing, paths().take(COMPARED_PATHS), 1).pop())
         }
     }
 }

@@ -70,6 +70,11 @@ impl Levels {
         self.0.iter().any(|setting| setting.rule == rule)
     }
 
+    /// The rule and the skill of each `rule@skill`.
+    pub(crate) fn for_one_skill(&self) -> impl Iterator<Item = (Rule, &str)> {
+        self.0.iter().filter_map(|setting| Some((setting.rule, setting.skill.as_deref()?)))
+    }
+
     /// The level of `rule` for the skill that goes by `names`.
     ///
     /// A setting for that skill beats one for all, and otherwise the stricter wins, so order never matters.

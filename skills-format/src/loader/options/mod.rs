@@ -10,6 +10,7 @@ use super::diagnostic::FrontEnd;
 
 /// The options of the macro, the run-time loader and the command line, as the user wrote them.
 #[derive(Debug, Clone, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a switch of its own")]
 pub struct Options {
     /// Where they were written, which decides how advice names them.
     pub front_end: FrontEnd,
@@ -27,6 +28,12 @@ pub struct Options {
     pub variant: Option<fn(&str) -> String>,
     /// Set if the tree is embedded by a crate whose build would miss an added file.
     pub untracked: Option<Untracked>,
+    /// Whether the tree is embedded by a crate that it is not in.
+    pub is_outside_package: bool,
+    /// Whether a skill's whole folder may be a link out of the root.
+    pub follow_skill_links: bool,
+    /// Whether the repairs that are certain are made in memory.
+    pub lenient: bool,
     /// How much of each skill is looked at.
     pub scope: Scope,
     /// The path or name of a folder. If given, only its skill is checked, and nothing else is reported.

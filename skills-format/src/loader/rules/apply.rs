@@ -19,6 +19,7 @@ pub(crate) struct Definition {
 
 /// A rule's check, by the [`Subject`] that it looks at.
 pub(crate) enum Check {
+    Text(fn(&str, &mut Findings<'_>)),
     Header(fn(&Header<'_>, &mut Findings<'_>)),
     Body(fn(&Markdown<'_>, &mut Findings<'_>)),
     Links(fn(&Links<'_>, &mut Findings<'_>)),
@@ -30,6 +31,8 @@ pub(crate) enum Check {
 /// A part of a skill.
 #[derive(Clone, Copy)]
 pub(crate) enum Subject<'a, 'b> {
+    /// All of a text file, be it the `SKILL.md` or a resource.
+    Text(&'a str),
     /// The frontmatter, once it has parsed.
     Header(&'a Header<'b>),
     /// The instructions.
@@ -50,6 +53,7 @@ pub(crate) fn apply(subject: Subject<'_, '_>, collector: &Collector<'_>) -> Vec<
             }
         };
         match (&rule.definition().check, subject) {
+            (Check::Text(check), Subject::Text(text)) => run(text, &|out| check(text, out)),
             (Check::Header(check), Subject::Header(header)) => run(header.source, &|out| check(header, out)),
             (Check::Body(check), Subject::Body(body)) => run(body.source, &|out| check(body, out)),
             (Check::Links(check), Subject::Links(links)) => run(links.body.source, &|out| check(links, out)),

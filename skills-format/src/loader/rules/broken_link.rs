@@ -3,14 +3,14 @@
 use super::{Check, Definition, Findings};
 use crate::limits::FINDINGS;
 use crate::loader::finding::code;
-use crate::loader::links::{Links, Nearest, Reach};
+use crate::loader::links::{Links, Nearest, Reach, target};
 
 pub(crate) const RULE: Definition = Definition { check: Check::Links(check), explanation: EXPLANATION };
 
 fn check(links: &Links<'_>, findings: &mut Findings<'_>) {
-    for (link, _) in
-        links.unreached().iter().filter(|(_, reach)| matches!(reach, Reach::Nothing)).take(FINDINGS)
-    {
+    let missing = links.unreached().iter().filter(|(_, reach)| matches!(reach, Reach::Nothing));
+    // A link through `${CLAUDE_SKILL_DIR}` is left to `mentioned-file-missing`, which is only a warning.
+    for (link, _) in missing.filter(|(link, _)| !target::starts_at_variable(&link.text)).take(FINDINGS) {
         let message = format!("the linked file {} is not in this skill", code(&link.text));
         findings.add(&links.body.target_span(link), message, help(links, &link.text));
     }
@@ -24,7 +24,7 @@ fn help(links: &Links<'_>, target: &str) -> String {
         Nearest::Same(real) => format!("link to {}", code(real)),
         Nearest::LeftOut => "the file exists but is left out; embed it or remove the link".to_owned(),
         Nearest::Similar(similar) => format!("add the file or link to {}", code(similar)),
-        Nearest::Nothing => "add the file or remove the link".to_owned(),
+        Nearest::Nothing(_) => "add the file or remove the link".to_owned(),
     }
 }
 

@@ -73,7 +73,8 @@ const EXPLANATION: &str = r"# duplicate-name
 Two skills share a name or, in the enum form of the macro, a variant.
 
 A skill is loaded by name alone, so one of the two could never be reached.
-Category folders are not part of the name.
+Category folders are not part of the name. Copies with the same bytes in every
+file count as one skill.
 
 ## Bad
 

@@ -16,7 +16,11 @@ fn check(header: &Header<'_>, findings: &mut Findings<'_>) {
     for (key, _) in root.entries() {
         let written = key.text().unwrap_or_default();
         if let Some(known) = keys::meant_key(written) {
-            report(key, format!("write `{known}`"), fixes::key(source, root, key, known));
+            let help = match root.entry(known) {
+                Some(_) => format!("`{known}` is set too, so merge this into that or remove it"),
+                None => format!("write `{known}`"),
+            };
+            report(key, help, fixes::key(source, root, key, known));
         } else if is_governance_key(written.trim_start_matches(governance::PREFIX)) && written.contains('.') {
             report(key, "write it under `metadata`".to_owned(), None);
         }

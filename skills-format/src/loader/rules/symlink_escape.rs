@@ -6,9 +6,15 @@ use crate::loader::rule::Rule;
 
 pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
 
-pub(crate) fn link(name: &str) -> Finding {
+/// `is_skill` says that the link is in place of a skill's whole folder.
+pub(crate) fn link(name: &str, is_skill: bool) -> Finding {
     let message = Phrase::from(format!("the symbolic link {} leads out of ", code(name))).path("");
-    Finding::new(Rule::SymlinkEscape, message, "copy what it points at into the tree")
+    let help = if is_skill {
+        Phrase::from("if you trust this folder, follow links to skills with ").option("follow_skill_links")
+    } else {
+        Phrase::from("copy what it points at into the tree")
+    };
+    Finding::new(Rule::SymlinkEscape, message, help)
 }
 
 const EXPLANATION: &str = r"# symlink-escape
@@ -18,6 +24,10 @@ A symbolic link leads out of the tree.
 It could put any file of the build machine into the binary, and its target is
 missing from a packaged crate. Links that stay inside the tree are followed.
 Where this rule is allowed, so are those that leave it.
+
+A link in place of a skill's whole folder, as `npx skills` makes, is followed by
+the macro and the command line, and by a `Loader` with `follow_skill_links`.
+Links in that skill may lead to its own folder too.
 
 ## Bad
 

@@ -9,7 +9,8 @@ pub(crate) const RULE: Definition = Definition { check: Check::Header(check), ex
 fn check(header: &Header<'_>, findings: &mut Findings<'_>) {
     let Header { source, root, .. } = *header;
     let Some((key, _)) = root.entry("description") else { return };
-    let next_key = root.entries().iter().map(|(key, _)| key.span.start).find(|&start| start > key.span.start);
+    let next_key =
+        root.entries().iter().map(|(key, _)| key.span.start).filter(|&start| start > key.span.start).min();
     let end = next_key.unwrap_or(header.span.end);
     let Some((_, written)) = source.get(key.span.end..end).and_then(|rest| rest.split_once(':')) else {
         return;

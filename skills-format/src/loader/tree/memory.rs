@@ -34,13 +34,33 @@ impl<'a> MemoryTree<'a> {
         label: &str,
         files: impl IntoIterator<Item = (&'a str, &'a [u8], bool)>,
     ) -> Result<Self, Diagnostic> {
+        Self::of_paths(label, files, path::is_plain)
+    }
+
+    /// [`of`](Self::of) for files that were read from a disk. There a backslash is part of a name, as it is for
+    /// the macro, while in an archive it may be a separator.
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn of_disk(
+        label: &str,
+        files: impl IntoIterator<Item = (&'a str, &'a [u8], bool)>,
+    ) -> Result<Self, Diagnostic> {
+        Self::of_paths(label, files, |file| path::is_plain(&file.replace('\\', "_")))
+    }
+
+    fn of_paths(
+        label: &str,
+        files: impl IntoIterator<Item = (&'a str, &'a [u8], bool)>,
+        is_plain: fn(&str) -> bool,
+    ) -> Result<Self, Diagnostic> {
         let mut tree = Self::new(label);
         for (file, bytes, has_mode_bit) in files {
             let is_below_file =
                 || file.match_indices('/').any(|(end, _)| tree.files.contains_key(&file[..end]));
             let finding = if file.matches('/').count() > TREE_DEPTH {
                 too_large::deep_path(file)
-            } else if !path::is_plain(file) {
+            } else if !is_plain(file) {
                 unreadable::impossible_path(file, "is not a plain path below the root")
             } else if tree.follow(file).is_ok() || is_below_file() {
                 unreadable::impossible_path(file, "clashes with another file")
@@ -56,7 +76,16 @@ impl<'a> MemoryTree<'a> {
     /// Adds a file, and the folders that lead to it.
     pub fn insert(&mut self, file: &str, bytes: impl Into<Cow<'a, [u8]>>, has_mode_bit: bool) {
         self.files.insert(file.to_owned(), (bytes.into(), has_mode_bit));
-        let (mut child, mut kind) = (file, Kind::File);
+        self.list_in_parents(file, Kind::File);
+    }
+
+    /// Adds a folder that holds nothing, and the folders that lead to it.
+    pub fn insert_empty_folder(&mut self, folder: &str) {
+        self.folders.entry(folder.to_owned()).or_default();
+        self.list_in_parents(folder, Kind::Folder);
+    }
+
+    fn list_in_parents(&mut self, mut child: &str, mut kind: Kind) {
         while !child.is_empty() {
             let parent = path::parent(child);
             self.folders

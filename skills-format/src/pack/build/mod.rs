@@ -19,8 +19,8 @@ use crate::loader::Levels;
 use crate::{DiskTree, Inspection, Level, Options, Report, Rule, inspect};
 
 /// The rules that a pack leaves at their default level, so that it cannot serve a call that sets another.
-/// `symlink-escape` decides which files are read.
-const FIXED_RULES: [Rule; 1] = [Rule::SymlinkEscape];
+/// `symlink-escape` decides which files are read, and `broken-resource-link` would slow every build script.
+const FIXED_RULES: [Rule; 2] = [Rule::SymlinkEscape, Rule::BrokenResourceLink];
 
 impl Location {
     /// Checks the tree and writes its pack. A tree that no call could embed gets none.
@@ -71,7 +71,7 @@ impl Location {
 fn with_every_rule_at(level: Level) -> Options {
     let is_free = |rule: &&Rule| rule.default_level() != Level::Forbid && !FIXED_RULES.contains(rule);
     let levels = Rule::ALL.iter().filter(is_free).map(|rule| (level, rule.to_string())).collect();
-    Options { levels, ..Options::default() }
+    Options { levels, follow_skill_links: true, ..Options::default() }
 }
 
 /// Whether `file` has this version's header and all its bytes.

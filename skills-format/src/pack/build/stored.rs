@@ -32,7 +32,7 @@ macro_rules! stored_structs {
 }
 
 stored_structs! {
-    Inspection { findings, folders, skipped, is_too_large }
+    Inspection { findings, folders, skipped, left_out, is_too_large }
     InspectedFolder { name, skill, findings }
     Finding { rule, name, folder_name, message, help, place, related; fix }
     Phrase { 0 }

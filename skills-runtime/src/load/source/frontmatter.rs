@@ -41,6 +41,7 @@ impl Frontmatter {
     accessors! {
         name -> &str;
         description -> &str;
+        when_to_use -> Option<&str>;
         license -> Option<&str>;
         compatibility -> Option<&str>;
         version -> Option<&str>;

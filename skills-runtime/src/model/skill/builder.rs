@@ -52,6 +52,12 @@ impl SkillBuilder {
         self
     }
 
+    /// Sets [`Skill::when_to_use`].
+    pub fn when_to_use(mut self, when_to_use: impl Into<String>) -> Self {
+        self.fields.when_to_use = trimmed(when_to_use);
+        self
+    }
+
     /// Sets [`Skill::license`].
     pub fn license(mut self, license: impl Into<String>) -> Self {
         self.fields.license = trimmed(license);

@@ -1,5 +1,7 @@
 //! The fields of a skill's frontmatter.
 
+use std::borrow::Cow;
+
 use serde_json::{Map, Value};
 use skills_format::record::{self, Field};
 
@@ -14,6 +16,16 @@ impl Skill {
     /// What the skill does and when to use it, trimmed.
     pub fn description(&self) -> &str {
         self.values(Field::Description).next().unwrap_or_default()
+    }
+
+    /// `when_to_use`: more on when the skill applies. The catalogue and search read it after the description.
+    pub fn when_to_use(&self) -> Option<&str> {
+        self.values(Field::WhenToUse).next()
+    }
+
+    /// The description and `when_to_use`, which are all that a model chooses the skill by.
+    pub(crate) fn summary(&self) -> Cow<'_, str> {
+        record::summary(self.description(), self.when_to_use())
     }
 
     /// `license`.

@@ -15,6 +15,7 @@ pub(super) fn frontmatter(fields: &Fields, limits: SkillGovernance) -> (String, 
     let entries: Vec<_> = present([
         ("name", json!(fields.name)),
         ("description", json!(fields.description)),
+        ("when_to_use", json!(fields.when_to_use)),
         ("license", json!(fields.license)),
         ("compatibility", json!(fields.compatibility)),
         ("version", json!(fields.version)),

@@ -40,7 +40,7 @@ fn on_seeded_trees() {
     let seeded = |seed| trees::write(&package, format!("trees/{seed}"), &mut Rng::with_seed(seed));
     let mut cases: Vec<Case> = (0..SEEDS).map(seeded).collect();
     let flawed = workspace().join("tests/trees/flawed").display().to_string();
-    cases.push(Case { tree: flawed, options: Vec::new() });
+    cases.push(Case { tree: flawed, options: vec![("allow", "not-packaged")] });
     cases.push(wordy(&package));
 
     let calls: Vec<_> = cases.iter().map(|case| format!("let _ = {};", case.macro_call())).collect();

@@ -1,0 +1,107 @@
+//! A path to the skill's own file that holds only where one agent installs it.
+
+use std::collections::HashSet;
+
+use super::{Check, Definition, Findings};
+use crate::loader::finding::code;
+use crate::loader::links::Links;
+use crate::path::{self, BASE_DIR, SKILL_FILE};
+
+pub(crate) const RULE: Definition = Definition { check: Check::Links(check), explanation: EXPLANATION };
+
+/// Bytes on each side of `/skills/` in which the rest of a path is looked for.
+const PATH_BYTES: usize = 256;
+
+fn check(links: &Links<'_>, findings: &mut Findings<'_>) {
+    let (source, body) = (links.body.source, &links.body.span);
+    let mut reported = HashSet::new();
+    for (separator, marker) in [('/', "/skills/"), ('\\', r"\skills\")] {
+        for (offset, _) in links.body.text().match_indices(separator) {
+            let middle = body.start + offset;
+            if !source[middle..].starts_with(marker) {
+                continue;
+            }
+            let (before, after) = halves(source, middle);
+            if is_agent_folder(before)
+                && let Some(file) = own_file(links, &after[marker.len()..])
+                && reported.insert(file.clone())
+            {
+                let message = "this path holds only where one agent has installed the skill";
+                let help = format!("write {}", code(&path::join(BASE_DIR, &file)));
+                findings.add(&(middle - before.len()..middle + after.len()), message, help);
+            }
+        }
+    }
+}
+
+/// The parts of the path that are before and after the byte `middle`.
+fn halves(source: &str, middle: usize) -> (&str, &str) {
+    let ends_path = |c: char| c.is_whitespace() || "`'\"()[]<>,;=*#|".contains(c);
+    let before = &source[source.ceil_char_boundary(middle.saturating_sub(PATH_BYTES))..middle];
+    let after = &source[middle..source.floor_char_boundary(middle + PATH_BYTES)];
+    let after = after.split(ends_path).next().unwrap_or_default().trim_end_matches(['.', ':']);
+    (before.rsplit(ends_path).next().unwrap_or_default(), after)
+}
+
+/// Whether `folder` is such as `~/.claude`, `.config/opencode` or `$CODEX_HOME`, and is not in a URL.
+fn is_agent_folder(folder: &str) -> bool {
+    let is_hidden =
+        |name: &str| name.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+    !folder.contains("://")
+        && (folder.rsplit(['/', '\\']).take(2).any(is_hidden)
+            || folder.trim_end_matches('}').ends_with("_HOME"))
+}
+
+/// The file or subfolder of the skill that `written` names, if it starts with the skill's own folder.
+fn own_file(links: &Links<'_>, written: &str) -> Option<String> {
+    let written = path::resolve("", written)?;
+    // The folder itself and its `SKILL.md` are named where a text says how to install the skill.
+    let file = path::below(&links.skill.name, &written).filter(|&file| file != SKILL_FILE)?;
+    links.is_own(&links.resolve(file)?).then(|| file.to_owned())
+}
+
+const EXPLANATION: &str = r"# hard-coded-path
+
+The instructions reach the skill's own file through an agent's folder, such as
+`~/.claude/skills/`.
+
+That path holds only where one agent has installed the skill, and an embedded
+skill is in no such folder. Write the path from the skill's folder, with
+`{baseDir}/` before it in a command.
+
+## Bad
+
+`skills/weather/SKILL.md`:
+
+```markdown
+---
+name: weather
+description: Gives the forecast for a city.
+---
+Run `~/.claude/skills/weather/scripts/forecast.sh`.
+```
+
+`skills/weather/scripts/forecast.sh`:
+
+```sh
+echo Rain
+```
+
+## Good
+
+`skills/weather/SKILL.md`:
+
+```markdown
+---
+name: weather
+description: Gives the forecast for a city.
+---
+Run `{baseDir}/scripts/forecast.sh`.
+```
+
+`skills/weather/scripts/forecast.sh`:
+
+```sh
+echo Rain
+```
+";

@@ -1,0 +1,110 @@
+//! Text that a model reads and a reviewer does not see, or sees in another order.
+
+use std::ops::RangeInclusive;
+
+use super::{Check, Definition, Findings};
+use crate::loader::finding::{code, line_around};
+
+pub(crate) const RULE: Definition = Definition { check: Check::Text(check), explanation: EXPLANATION };
+
+/// Invisible copies of ASCII, in its order.
+const TAGS: RangeInclusive<char> = '\u{e0000}'..='\u{e007f}';
+const OVERRIDES: [char; 2] = ['\u{202d}', '\u{202e}'];
+/// These open a right-to-left passage. On a line without such letters, they can only be there to reorder it.
+const RIGHT_TO_LEFT_OPENERS: [char; 2] = ['\u{202b}', '\u{2067}'];
+
+/// The first byte of every tag in UTF-8.
+const TAG_LEAD_BYTE: u8 = 0xf3;
+
+fn check(text: &str, findings: &mut Findings<'_>) {
+    // Each of these searches is a `memchr`, which is fast even in an unoptimised macro.
+    let is_suspect = |text: &str| {
+        text.as_bytes().contains(&TAG_LEAD_BYTE)
+            || OVERRIDES.iter().chain(&RIGHT_TO_LEFT_OPENERS).any(|&control| text.find(control).is_some())
+    };
+    if !is_suspect(text) {
+        return;
+    }
+    let mut start = 0;
+    for line in text.split_inclusive('\n') {
+        if is_suspect(line)
+            && let Some((offset, message)) = tags(line).or_else(|| reordering(line))
+        {
+            let span = start + offset..line_around(text, start + offset).end;
+            findings.add(&span, message, "delete the invisible characters");
+        }
+        start += line.len();
+    }
+}
+
+/// The first run of tags in `line` that is not a flag's.
+fn tags(line: &str) -> Option<(usize, String)> {
+    let mut end = 0;
+    loop {
+        let start = end + line[end..].find(|c| TAGS.contains(&c))?;
+        end = line[start..].find(|c| !TAGS.contains(&c)).map_or(line.len(), |length| start + length);
+        let spelled: String =
+            line[start..end].chars().filter_map(|tag| char::from_u32(u32::from(tag) & 0x7f)).collect();
+        if !is_flag(&line[..start], &spelled) {
+            return Some((start, format!("invisible tag characters here spell {}", code(&spelled))));
+        }
+    }
+}
+
+/// The flag of a region, such as Wales, is a black flag, the region's code in tags, and a closing tag.
+fn is_flag(before: &str, spelled: &str) -> bool {
+    let is_region = |code: &str| {
+        (3..=7).contains(&code.len())
+            && code.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+    };
+    before.ends_with('\u{1f3f4}') && spelled.strip_suffix('\u{7f}').is_some_and(is_region)
+}
+
+fn reordering(line: &str) -> Option<(usize, String)> {
+    let needless_opener = || line.find(RIGHT_TO_LEFT_OPENERS).filter(|_| !line.contains(is_right_to_left));
+    let offset = line.find(OVERRIDES).or_else(needless_opener)?;
+    let control = u32::from(line[offset..].chars().next()?);
+    Some((offset, format!("the invisible U+{control:04X} here changes the order in which the line is shown")))
+}
+
+fn is_right_to_left(c: char) -> bool {
+    matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}')
+        || matches!(c, '\u{10800}'..='\u{10fff}' | '\u{1e800}'..='\u{1efff}')
+}
+
+const EXPLANATION: &str = r"# hidden-text
+
+A text file holds Unicode tag characters or a direction override.
+
+Tag characters show as nothing, but a model reads them as words. An override
+makes an editor show a line in another order than it is read or run. Either can
+slip instructions past a review. Emoji, flags and ordinary right-to-left text
+pass.
+
+## Bad
+
+`skills/weather/SKILL.md`:
+
+```markdown
+---
+name: weather
+description: Gives the forecast for a city.
+---
+```
+
+```sh
+printf 'Be kind.\363\240\201\250\363\240\201\251\n' >> skills/weather/SKILL.md
+```
+
+## Good
+
+`skills/weather/SKILL.md`:
+
+```markdown
+---
+name: weather
+description: Gives the forecast for a city.
+---
+Be kind.
+```
+";

@@ -1,0 +1,63 @@
+//! A file that is named as text and is not UTF-8.
+
+use super::{Check, Definition, Findings};
+use crate::loader::resources::Resource;
+use crate::path;
+
+pub(crate) const RULE: Definition = Definition { check: Check::Resource(check), explanation: EXPLANATION };
+
+/// Enough of the line after the bad byte for an excerpt.
+const SHOWN_BYTES: usize = 400;
+
+fn check(file: &Resource<'_>, findings: &mut Findings<'_>) {
+    if (path::has_extension(file.name, "md") || path::has_extension(file.name, "txt"))
+        && let Err(error) = str::from_utf8(file.bytes)
+        // Where only the start was read, its last character may be cut in two.
+        && (file.is_whole || error.error_len().is_some())
+    {
+        let offset = error.valid_up_to();
+        let shown = String::from_utf8_lossy(&file.bytes[..file.bytes.len().min(offset + SHOWN_BYTES)]);
+        let message = "this file is not UTF-8, so the model cannot read it";
+        findings.push(findings.finding(message, "in your editor, save as UTF-8").at(&shown, offset..offset));
+    }
+}
+
+const EXPLANATION: &str = r"# invalid-text
+
+A `.md` or `.txt` file is not UTF-8.
+
+It is embedded as it is, but a model that asks for it is told that it is not
+text. The usual cause is an editor that saves as Windows-1252 or UTF-16.
+
+## Bad
+
+`skills/weather/SKILL.md`:
+
+```markdown
+---
+name: weather
+description: Gives the forecast for a city.
+---
+```
+
+```sh
+printf 'Bogot\341\n' > skills/weather/cities.txt
+```
+
+## Good
+
+`skills/weather/SKILL.md`:
+
+```markdown
+---
+name: weather
+description: Gives the forecast for a city.
+---
+```
+
+`skills/weather/cities.txt`:
+
+```text
+Bogotá
+```
+";

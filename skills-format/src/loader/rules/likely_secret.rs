@@ -1,0 +1,86 @@
+//! A file whose name is one that often holds a secret.
+
+use super::secret_file::{self, SAMPLES};
+use super::{Check, Definition, Findings};
+use crate::loader::finding::{Phrase, code};
+use crate::loader::resources::Resource;
+use crate::path;
+
+pub(crate) const RULE: Definition = Definition { check: Check::Resource(check), explanation: EXPLANATION };
+
+const NAMES: [&str; 6] = [".npmrc", ".envrc", ".dockercfg", ".htpasswd", "credentials", "kubeconfig"];
+const EXTENSIONS: [&str; 6] = ["env", "p12", "pfx", "jks", "keystore", "tfstate"];
+
+/// Files of settings count if their name ends in one of `SUBJECTS`.
+const SETTINGS: [&str; 5] = ["json", "yaml", "yml", "toml", "ini"];
+const SUBJECTS: [&str; 4] = ["credentials", "secrets", "service-account", "service_account"];
+
+fn check(file: &Resource<'_>, findings: &mut Findings<'_>) {
+    if file.names().any(is_likely) && !is_sample(file.path) && !secret_file::is_secret(file) {
+        let message = format!("{} often holds a secret, and the model could read it", code(file.name));
+        findings.add_for_file(message, Phrase::or_exclude("move it out of the skill"));
+    }
+}
+
+fn is_likely(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+    let has_subject =
+        || stem.starts_with("client_secret") || SUBJECTS.iter().any(|subject| stem.ends_with(subject));
+    NAMES.contains(&name.as_str())
+        || EXTENSIONS.contains(&extension)
+        || (SETTINGS.contains(&extension) && has_subject())
+}
+
+/// Whether a word of the file's name, or of a folder's above it, marks it as a sample.
+fn is_sample(file: &str) -> bool {
+    let file = file.to_ascii_lowercase();
+    let words = |text| str::split(text, ['/', '.', '-', '_']).map(|word| word.trim_end_matches('s'));
+    // A folder `dist` holds a build's output, though `prod.env.dist` is a sample.
+    words(path::file_name(&file)).any(|word| SAMPLES.contains(&word))
+        || words(path::parent(&file)).any(|word| ["example", "sample", "template", "fixture"].contains(&word))
+}
+
+const EXPLANATION: &str = r"# likely-secret
+
+A file is named like `.npmrc`, `.envrc`, `prod.env` or `credentials.json`.
+
+Such files often hold a token. The model can read every file of a skill, and so
+can anyone who has the binary. Key stores, `secrets.yaml` and Terraform's state
+count too. A file passes if its name or its folder's says that it is an example
+or a template. The rule goes by names, so it does not replace a secret scanner.
+
+## Bad
+
+`skills/weather/SKILL.md`:
+
+```markdown
+---
+name: weather
+description: Gives the forecast for a city.
+---
+```
+
+`skills/weather/prod.env`:
+
+```text
+FORECAST_KEY=4f9a1c
+```
+
+## Good
+
+`skills/weather/SKILL.md`:
+
+```markdown
+---
+name: weather
+description: Gives the forecast for a city.
+---
+```
+
+`skills/weather/example.env`:
+
+```text
+FORECAST_KEY=
+```
+";

@@ -1,0 +1,154 @@
+//! A file that the instructions name without a plain link, and that the skill does not have.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::{Check, Definition, Findings};
+use crate::loader::finding::{code, line_around};
+use crate::loader::links::{Links, Nearest, Reach, target};
+use crate::loader::markdown::Located;
+use crate::path;
+
+pub(crate) const RULE: Definition = Definition { check: Check::Links(check), explanation: EXPLANATION };
+
+/// Folders that the user's project may have too. A path in one counts only if the skill has that folder.
+const SHARED_FOLDERS: [&str; 4] = ["scripts", "assets", "templates", "reference"];
+
+/// The words before a path which say that it is to be read, is only an example, or is yet to be made.
+const READ: [&str; 8] = ["see", "read", "refer", "load", "run", "use", "follow", "from"];
+const EXAMPLE: [&str; 6] = ["e.g.", "such as", "for example", "for instance", "example:", "examples:"];
+const MADE: [&str; 6] = ["write", "create", "save", "generate", "add", "output"];
+
+/// Bytes on each side of a path that are read as its context.
+const CONTEXT_BYTES: usize = 300;
+
+fn check(links: &Links<'_>, findings: &mut Findings<'_>) {
+    for (link, reach) in links.unreached() {
+        if matches!(reach, Reach::Nothing) && target::starts_at_variable(&link.text) && !findings.is_full() {
+            report(links, &link.text, &links.body.target_span(link), findings);
+        }
+    }
+    if !links.body.text().split('`').any(|piece| is_missing(links, piece.trim_ascii())) {
+        return;
+    }
+    let mut reported = HashSet::new();
+    for Located { text, span } in links.body.code_spans() {
+        if !findings.is_full()
+            && is_missing(links, text)
+            && !is_hypothetical(links.body.source, span)
+            && !is_another_skills(links, text, span)
+            && reported.insert(links.own_path(text))
+        {
+            report(links, text, span, findings);
+        }
+    }
+}
+
+/// Whether all of `text` is a path in the skill, at which there is no file.
+fn is_missing(links: &Links<'_>, text: &str) -> bool {
+    let in_skill_dir = target::below_skill_dir(text);
+    let file = in_skill_dir.or_else(|| text.strip_prefix("./")).unwrap_or(text);
+    let is_in = |folder: &str| file.starts_with(folder) && file[folder.len()..].starts_with('/');
+    let has = |folder: &str| links.resolve(folder).is_some_and(|path| links.is_own(&path));
+    (in_skill_dir.is_some()
+        || is_in("references")
+        || SHARED_FOLDERS.iter().any(|name| is_in(name) && has(name)))
+        && matches!(links.reach("", file), Reach::Nothing)
+        && file.chars().all(|c| c.is_alphanumeric() || matches!(c, '/' | '.' | '-' | '_' | '#'))
+        && !["filename.", "foo."].iter().any(|placeholder| path::file_name(file).starts_with(placeholder))
+}
+
+/// Whether the sentence around `span` gives the path as an example, or as a file to make.
+fn is_hypothetical(source: &str, span: &Range<usize>) -> bool {
+    let (line, context) = (line_around(source, span.start), context(source, span));
+    let before = source[context.start.max(line.start)..span.start].to_lowercase().replace('*', "");
+    let after = source.get(span.end..context.end.min(line.end)).unwrap_or_default();
+    let clause = before.rsplit(['|', ':', ';', '→', '—']).next().unwrap_or_default();
+    let clause = clause.rsplit(". ").next().unwrap_or_default();
+    match clause.split([' ', '(']).rfind(|word| READ.contains(word) || MADE.contains(word)) {
+        Some(verb) => MADE.contains(&verb),
+        None => {
+            EXAMPLE.iter().any(|words| before.contains(words))
+                || after.split(". ").next().is_some_and(|rest| rest.contains(" would "))
+        }
+    }
+}
+
+/// Whether the text around `span` names a neighbouring skill that has `file`.
+fn is_another_skills(links: &Links<'_>, file: &str, span: &Range<usize>) -> bool {
+    let source = links.body.source;
+    let mut words = source[context(source, span)].split(|c: char| !c.is_alphanumeric() && c != '-');
+    words.any(|name| {
+        !name.is_empty() && matches!(links.reach(&format!("../{name}"), file), Reach::OtherSkill(_))
+    })
+}
+
+fn context(source: &str, span: &Range<usize>) -> Range<usize> {
+    source.ceil_char_boundary(span.start.saturating_sub(CONTEXT_BYTES))
+        ..source.floor_char_boundary(span.end + CONTEXT_BYTES)
+}
+
+fn report(links: &Links<'_>, written: &str, span: &Range<usize>, findings: &mut Findings<'_>) {
+    let help = match links.own_path(written).map_or(Nearest::Nothing(None), |path| links.nearest(&path)) {
+        Nearest::Same(real) => format!("write {}", code(real)),
+        Nearest::LeftOut => "the file exists but is left out; embed it or remove the mention".to_owned(),
+        Nearest::Similar(similar) => format!("add the file or write {}", code(similar)),
+        Nearest::Nothing(Some(other)) => {
+            format!("add the file or remove the mention (the nearest is {})", code(other))
+        }
+        Nearest::Nothing(None) => "add the file or remove the mention".to_owned(),
+    };
+    findings.add(span, format!("the skill has no file {}", code(written)), help);
+}
+
+const EXPLANATION: &str = r"# mentioned-file-missing
+
+`SKILL.md` names a file of the skill, in backticks or after
+`${CLAUDE_SKILL_DIR}`, that is not there.
+
+The model would ask for the file and get nothing. A code span counts if all of
+it is a path that starts with:
+
+- `references/`, `{baseDir}/` or `${CLAUDE_SKILL_DIR}/`
+- `scripts/`, `assets/`, `templates/` or `reference/`, if the skill has that
+  folder, since the user's project may have one too
+
+Code blocks and placeholders are not checked. Nor is a path that its sentence
+gives as an example, as a file to write, or as another skill's.
+
+## Bad
+
+`skills/weather/SKILL.md`:
+
+```markdown
+---
+name: weather
+description: Gives the forecast for a city.
+---
+First read `references/city.md`.
+```
+
+`skills/weather/references/cities.md`:
+
+```markdown
+Oslo, Lima, Pune
+```
+
+## Good
+
+`skills/weather/SKILL.md`:
+
+```markdown
+---
+name: weather
+description: Gives the forecast for a city.
+---
+First read `references/cities.md`.
+```
+
+`skills/weather/references/cities.md`:
+
+```markdown
+Oslo, Lima, Pune
+```
+";

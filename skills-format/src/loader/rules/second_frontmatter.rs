@@ -1,0 +1,65 @@
+//! Another header among the instructions.
+
+use super::{Check, Definition, Findings};
+use crate::loader::document::sets_key;
+use crate::loader::markdown::Markdown;
+
+pub(crate) const RULE: Definition = Definition { check: Check::Body(check), explanation: EXPLANATION };
+
+fn check(body: &Markdown<'_>, findings: &mut Findings<'_>) {
+    let fences = body.delimiters().iter().filter(|&span| &body.source[span.clone()] == "---");
+    for (opening, closing) in fences.clone().zip(fences.skip(1)) {
+        let between = body.source[opening.end..closing.start].trim_ascii_start();
+        if !starts_with_key(between) {
+            continue;
+        }
+        let (has_name, has_description) = (sets_key(between, "name"), sets_key(between, "description"));
+        // Further down, `---` is usually a rule between sections, so it takes more to be sure.
+        let is_first = opening.start == body.span.start;
+        let is_header = if is_first { has_name || has_description } else { has_name && has_description };
+        if is_header && !body.is_in_code_block(opening.start) {
+            let message = "this second frontmatter is read as instructions, so its fields have no effect";
+            findings.add(opening, message, "merge it into the first, or put an example in a code block");
+        }
+    }
+}
+
+fn starts_with_key(text: &str) -> bool {
+    let is_in_key = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
+    text.bytes().find(|byte| !is_in_key(byte)) == Some(b':')
+}
+
+const EXPLANATION: &str = r"# second-frontmatter
+
+The instructions hold another frontmatter.
+
+Only the first is read, so the model gets the second as text and its fields have
+no effect. It happens when a tool puts a header on a file that has one, or when
+two skills are pasted together. An example in a code block passes.
+
+## Bad
+
+`skills/weather/SKILL.md`:
+
+```markdown
+---
+name: weather
+description: Imported skill.
+---
+---
+name: weather
+description: Gives the forecast for a city.
+---
+```
+
+## Good
+
+`skills/weather/SKILL.md`:
+
+```markdown
+---
+name: weather
+description: Gives the forecast for a city.
+---
+```
+";
