@@ -23,6 +23,8 @@
 #[cfg(feature = "session")]
 mod builtin;
 mod discovery;
+#[cfg(feature = "install")]
+mod install;
 #[cfg(feature = "load")]
 mod load;
 mod macros;
@@ -53,6 +55,8 @@ pub use {schemars, serde};
 pub use self::discovery::{
     RECOMMENDED_SKILL_INSTRUCTIONS, SkillCatalog, SkillDiscoveryToolset, prompt_with_skill_instructions,
 };
+#[cfg(feature = "install")]
+pub use self::install::{InstallError, InstallOutcome, InstallState, InstalledSkill, Installer};
 #[cfg(feature = "load")]
 pub use self::load::*;
 pub use self::model::*;

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const FOLDERS: [&str; 9] =
-    ["model", "search", "discovery", "load", "tool", "workspace", "runtime", "session", "builtin"];
+const FOLDERS: [&str; 10] =
+    ["model", "search", "discovery", "install", "load", "tool", "workspace", "runtime", "session", "builtin"];
 
 /// The path and the code, less comments, of each file in a folder of the runtime.
 fn sources(folder: &str) -> Vec<(PathBuf, String)> {

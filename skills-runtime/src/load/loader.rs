@@ -6,7 +6,7 @@ use skills_format::path::SKILL_FILE;
 use skills_format::{DiskTree, FrontEnd, Level, MemoryTree, Options, Scope, Tree, limits};
 
 use super::checked::{self, Loaded};
-use super::install::WithoutInstalled;
+use super::installed::WithoutInstalled;
 use super::{Diagnostic, Frontmatter, LoadError, Rule};
 use crate::{Resource, Skill, SkillSet};
 

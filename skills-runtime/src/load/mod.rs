@@ -4,7 +4,7 @@ mod checked;
 mod error;
 #[cfg(feature = "include_dir")]
 mod included;
-mod install;
+mod installed;
 mod loader;
 mod source;
 #[cfg(feature = "url")]
@@ -15,7 +15,6 @@ mod watch;
 pub use skills_format::{Diagnostic, Rule, Severity, UnknownRule};
 
 pub use self::error::LoadError;
-pub use self::install::{InstallError, InstallOutcome, InstalledSkill};
 pub use self::loader::{Loader, list_skills_in_dir};
 pub use self::source::{DirectorySource, Frontmatter, MergedSource, PreloadedSource, Source, SourceError};
 #[cfg(feature = "url")]

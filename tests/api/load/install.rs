@@ -5,25 +5,22 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::time::Duration;
 
-use serde_json::Value;
 use skills_runtime::InstallOutcome::{self, Created, Kept, Overwritten, Unchanged, Updated};
 use skills_runtime::{InstalledSkill, Loader, Resource, Skill, SkillGovernance, SkillSet};
 
 use super::fixture::{Folder, assert_same, document, summary};
 use crate::support::{LIBRARY, awkward_text, for_each_seed, set_of, skill};
 
-const RECORD_V1: &str = include_str!("install-v1.json");
-
 /// The skill `a`, with one resource that is named after the version.
-fn version(name: &str) -> SkillSet {
+pub(super) fn version(name: &str) -> SkillSet {
     set_of([skill("a").instructions(name).resource(format!("{name}.md"), name)])
 }
 
-fn install(skills: &SkillSet, folder: &Folder) -> Vec<InstallOutcome> {
+pub(super) fn install(skills: &SkillSet, folder: &Folder) -> Vec<InstallOutcome> {
     skills.install(folder.root()).unwrap().iter().map(InstalledSkill::outcome).collect()
 }
 
-fn loaded(folder: &Folder) -> SkillSet {
+pub(super) fn loaded(folder: &Folder) -> SkillSet {
     SkillSet::from_directory(folder.root()).unwrap()
 }
 
@@ -165,19 +162,6 @@ fn an_old_copy_does_not_shadow_a_newer_built_in() {
     assert_eq!(loader.load(folder.root()).unwrap(), (SkillSet::default(), Vec::new()));
     assert_eq!(summary(&loader.load(folder.skill("b", "mine").root()).unwrap().0), "b=mine");
     assert_eq!(summary(&loader.load(folder.skill("a", "mine").root()).unwrap().0), "a=mine b=mine");
-}
-
-#[test]
-fn a_version_1_record_is_written_and_read_but_a_later_one_vouches_for_nothing() {
-    let (old, copy) = (Folder::new(), Folder::new());
-    old.skill("a", "old").write("a/scripts/run.sh", "#!/bin/sh\n");
-    install(&loaded(&old), &copy);
-    let json = |text: &str| text.parse::<Value>().unwrap();
-    assert_eq!(json(&copy.read("a/.skills-install")), json(RECORD_V1));
-
-    old.write("a/.skills-install", RECORD_V1.replace("\"version\": 1", "\"version\": 2"));
-    assert_eq!(install(&version("new"), &old), [Kept]);
-    assert_eq!(install(&version("new"), old.write("a/.skills-install", RECORD_V1)), [Updated]);
 }
 
 #[test]

@@ -3,7 +3,12 @@
 mod equality;
 mod fixture;
 mod install;
+mod install_line_ends;
+mod install_owners;
+#[cfg(unix)]
+mod install_permissions;
 mod install_processes;
+mod install_records;
 mod loader;
 mod parity;
 mod served;
