@@ -1,0 +1,113 @@
+//! The coding agents, and the folders in which they look for skills.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+
+pub(crate) struct Agent {
+    pub(crate) id: &'static str,
+    /// Holds its `skills` folder in a project.
+    project: &'static str,
+    /// Holds its `skills` folder in the user's home.
+    user: &'static str,
+    /// A variable that replaces the first name in `user`.
+    variable: Option<&'static str>,
+}
+
+const XDG: Option<&str> = Some("XDG_CONFIG_HOME");
+
+/// The ids and folders are those of `gh skill` and `npx skills`.
+pub(crate) const AGENTS: [Agent; 9] = [
+    Agent { id: "claude-code", project: ".claude", user: ".claude", variable: Some("CLAUDE_CONFIG_DIR") },
+    Agent { id: "codex", project: ".agents", user: ".codex", variable: Some("CODEX_HOME") },
+    Agent { id: "gemini-cli", project: ".agents", user: ".gemini", variable: None },
+    Agent { id: "github-copilot", project: ".agents", user: ".copilot", variable: None },
+    Agent { id: "cursor", project: ".agents", user: ".cursor", variable: None },
+    Agent { id: "opencode", project: ".agents", user: ".config/opencode", variable: XDG },
+    Agent { id: "amp", project: ".agents", user: ".config/agents", variable: XDG },
+    Agent { id: "goose", project: ".goose", user: ".config/goose", variable: XDG },
+    Agent { id: "windsurf", project: ".windsurf", user: ".codeium/windsurf", variable: None },
+];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Scope {
+    /// The current git repository, or else the current folder
+    Project,
+    /// Your home folder, for all projects
+    User,
+}
+
+/// A folder of skills, and the agents that read it.
+pub(crate) struct Folder {
+    pub(crate) path: PathBuf,
+    pub(crate) agents: Vec<&'static str>,
+}
+
+/// The top folders of the two scopes. Either can be unknown, as when the current folder has been deleted.
+pub(crate) struct Roots {
+    project: Option<PathBuf>,
+    home: Option<PathBuf>,
+}
+
+impl Roots {
+    pub(crate) fn find() -> Self {
+        // In a worktree or a submodule, `.git` is a file.
+        let repository =
+            |from: &Path| from.ancestors().find(|path| path.join(".git").exists()).map(Path::to_owned);
+        let project = env::current_dir().ok().map(|current| repository(&current).unwrap_or(current));
+        Self { project, home: env::home_dir() }
+    }
+
+    /// Whether `agent` has left a folder in the user's home or, for the project scope, in the project.
+    pub(crate) fn detects(&self, agent: &Agent, scope: Scope) -> bool {
+        let mut signs = vec![self.base(agent, Scope::User), self.base(agent, scope)];
+        if agent.id == "amp" {
+            // Its settings are not beside its skills.
+            signs.push(self.in_home(".config/amp", agent.variable));
+        }
+        signs.into_iter().flatten().any(|path| path.is_dir())
+    }
+
+    /// The folders of `agents`, each once, also where one is a link to another. `None` if the scope's root is unknown.
+    pub(crate) fn folders<'a>(
+        &self,
+        agents: impl IntoIterator<Item = &'a Agent>,
+        scope: Scope,
+    ) -> Option<Vec<Folder>> {
+        let mut folders: Vec<(PathBuf, Folder)> = Vec::new();
+        for agent in agents {
+            let path = self.base(agent, scope)?.join("skills");
+            let real = real_path(&path);
+            match folders.iter_mut().find(|(known, _)| *known == real) {
+                Some((_, folder)) => folder.agents.push(agent.id),
+                None => folders.push((real, Folder { path, agents: vec![agent.id] })),
+            }
+        }
+        Some(folders.into_iter().map(|(_, folder)| folder).collect())
+    }
+
+    fn base(&self, agent: &Agent, scope: Scope) -> Option<PathBuf> {
+        match scope {
+            Scope::Project => Some(self.project.as_ref()?.join(agent.project)),
+            Scope::User => self.in_home(agent.user, agent.variable),
+        }
+    }
+
+    fn in_home(&self, path: &str, variable: Option<&str>) -> Option<PathBuf> {
+        let mut names = path.split('/');
+        let first = names.next()?;
+        let mut path = match variable.and_then(env::var_os).filter(|value| !value.is_empty()) {
+            Some(value) => PathBuf::from(value),
+            None => self.home.as_ref()?.join(first),
+        };
+        path.extend(names);
+        Some(path)
+    }
+}
+
+/// Resolves the links in as much of `path` as exists.
+fn real_path(path: &Path) -> PathBuf {
+    let resolve = |start: &Path| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?));
+    path.ancestors().find_map(resolve).unwrap_or_else(|| path.to_owned())
+}

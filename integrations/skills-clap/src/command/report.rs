@@ -1,0 +1,102 @@
+//! What `install`, `uninstall` and `status` found and did in each folder.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+use skills_runtime::{InstallError, InstallOutcome, InstallState, InstalledSkill};
+
+use super::output::{Exit, Format, columns, remark};
+use crate::agents::Folder;
+
+#[derive(Default)]
+pub(super) struct Report {
+    /// Each skill's folder, with the agents that read it.
+    rows: Vec<(InstalledSkill, Vec<&'static str>)>,
+    has_failed: bool,
+}
+
+impl Report {
+    /// Runs `operation` in each folder. A failure is printed, and does not stop the other folders.
+    pub(super) fn collect(
+        folders: Vec<Folder>,
+        operation: impl Fn(&Path) -> Result<Vec<InstalledSkill>, InstallError>,
+    ) -> Self {
+        let mut report = Self::default();
+        for Folder { path, agents } in folders {
+            match operation(&path) {
+                Ok(skills) => report.rows.extend(skills.into_iter().map(|skill| (skill, agents.clone()))),
+                Err(error) => {
+                    remark("error", &error.to_string());
+                    report.has_failed = true;
+                }
+            }
+        }
+        report
+    }
+
+    pub(super) fn exit(&self) -> Exit {
+        if self.has_failed { Exit::Error } else { Exit::Success }
+    }
+
+    pub(super) fn is_all_current(&self) -> bool {
+        self.skills().all(|skill| skill.state() == InstallState::Current)
+    }
+
+    pub(super) fn print_states(&self, format: Format) -> Result<(), String> {
+        let lines: Vec<_> = self.skills().map(|skill| line(state(skill), skill)).collect();
+        format
+            .print(&columns(&lines), &self.rows.iter().map(|(skill, agents)| object(skill, agents)).collect())
+    }
+
+    pub(super) fn print_outcomes(&self, format: Format, is_dry_run: bool) -> Result<(), String> {
+        let label = |skill: &InstalledSkill| match (skill.outcome(), skill.state()) {
+            (InstallOutcome::Unchanged, InstallState::Missing) => "not installed".to_owned(),
+            (InstallOutcome::Unchanged, _) => outcome(skill),
+            (InstallOutcome::Kept, _) => format!("kept ({})", state(skill)),
+            _ if is_dry_run => format!("would be {}", outcome(skill)),
+            _ => outcome(skill),
+        };
+        let lines: Vec<_> = self.skills().map(|skill| line(label(skill), skill)).collect();
+        let objects = self.rows.iter().map(|(skill, agents)| {
+            let mut object = object(skill, agents);
+            object["outcome"] = outcome(skill).into();
+            object
+        });
+        format.print(&columns(&lines), &objects.collect())
+    }
+
+    /// Mentions `--force` if a skill was kept in one of the states that the flag `overrides`.
+    pub(super) fn advise_force(&self, overrides: &[InstallState]) {
+        if self
+            .skills()
+            .any(|skill| skill.outcome() == InstallOutcome::Kept && overrides.contains(&skill.state()))
+        {
+            remark(
+                "warning",
+                "some folders were kept because they may hold your work; --force discards their content",
+            );
+        }
+    }
+
+    fn skills(&self) -> impl Iterator<Item = &InstalledSkill> {
+        self.rows.iter().map(|(skill, _)| skill)
+    }
+}
+
+fn line(label: String, skill: &InstalledSkill) -> (String, String) {
+    (label, skill.path().display().to_string())
+}
+
+fn object(skill: &InstalledSkill, agents: &[&str]) -> Value {
+    json!({"name": skill.name(), "path": skill.path().to_string_lossy(), "agents": agents, "state": state(skill)})
+}
+
+/// The variant's name in lower case. It is part of the JSON output, so the tests pin each one.
+fn state(skill: &InstalledSkill) -> String {
+    format!("{:?}", skill.state()).to_lowercase()
+}
+
+/// As for [`state`].
+fn outcome(skill: &InstalledSkill) -> String {
+    format!("{:?}", skill.outcome()).to_lowercase()
+}
