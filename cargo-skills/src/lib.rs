@@ -17,6 +17,10 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
+use skills_runtime::{SkillSet, skills};
+
+/// Teaches coding agents to write skills, and to check them with this program.
+static SKILLS: SkillSet = skills!("skills");
 
 /// Check, list, search, create and serve agent skills.
 #[derive(Debug, Parser)]
@@ -28,6 +32,9 @@ enum Command {
     New(new::New),
     Explain(explain::Explain),
     Serve(serve::Serve),
+    /// Install this program's own skill, on writing and checking skills, for coding agents
+    #[command(alias = "skills")]
+    Skill(skills_clap::SkillsCommand),
 }
 
 /// How a command that could be carried out ended.
@@ -54,6 +61,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::New(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Serve(command) => command.run(),
+        Command::Skill(command) => return command.run("cargo-skills", &SKILLS),
     };
     match outcome {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
@@ -63,4 +71,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+#[test]
+fn the_skill_matches_the_command_line() {
+    skills_clap::check(&SKILLS, <Command as clap::CommandFactory>::command()).unwrap();
 }

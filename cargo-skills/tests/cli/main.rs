@@ -9,4 +9,5 @@ mod new;
 mod project;
 mod search;
 mod serve;
+mod skill;
 mod streams;
