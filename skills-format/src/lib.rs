@@ -11,6 +11,7 @@ pub mod limits;
 pub mod name;
 pub mod pack;
 pub mod path;
+pub mod provenance;
 pub mod record;
 pub mod suggest;
 pub mod validate;

@@ -10,10 +10,12 @@ use std::borrow::Cow;
 use std::fmt::Write;
 use std::iter;
 
+use crate::provenance::Provenance;
+
 /// What an entry of a record holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[repr(u8)]
-#[expect(missing_docs, reason = "each stands for the member of `Fields` with that name")]
+#[expect(missing_docs, reason = "each stands for the like-named member of `Fields` or `Provenance`")]
 pub enum Field {
     Name = b'n',
     Description = b'd',
@@ -30,8 +32,16 @@ pub enum Field {
     Hidden = b'h',
     Frontmatter = b'f',
     Instructions = b'i',
-    /// The tools of a skill that this one replaced. Only the runtime adds these.
+    /// The tools of a trusted skill that this one replaced.
     GuardedTools = b'r',
+    /// Those of an untrusted skill's guardrails that it kept from a trusted skill that it replaced.
+    KeptGuardrails = b'K',
+    Untrusted = b'U',
+    GrantedTools = b'T',
+    Overrides = b'O',
+    Source = b'S',
+    Url = b'L',
+    Commit = b'C',
 }
 
 /// A skill's text fields, unpacked.
@@ -67,6 +77,8 @@ pub struct Fields {
     pub frontmatter: Option<String>,
     /// The instructions, where they are not a slice of the source because that has CRLF line ends.
     pub instructions: Option<String>,
+    /// Where the skill came from. Its text has no say in this.
+    pub provenance: Provenance,
 }
 
 impl Fields {
@@ -92,6 +104,7 @@ impl Fields {
         append(&mut record, Field::Metadata, both(&self.metadata));
         append(&mut record, Field::Frontmatter, &self.frontmatter);
         append(&mut record, Field::Instructions, &self.instructions);
+        self.provenance.append_to(&mut record);
         record
     }
 }

@@ -11,3 +11,4 @@ mod session;
 mod sets;
 mod support;
 mod toolset;
+mod trust;

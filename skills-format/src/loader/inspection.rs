@@ -53,8 +53,9 @@ pub fn inspect(tree: &dyn Tree, options: &Options) -> Inspection {
         Ok(filter) => filter,
         Err(findings) => return stopped_by(findings),
     };
+    let follows_skill_links = options.follow_skill_links && !options.provenance.is_untrusted;
     let walker = match real_root(tree, options) {
-        Ok(Some(root)) => Walker::new(tree, &filter, root, options.follow_skill_links),
+        Ok(Some(root)) => Walker::new(tree, &filter, root, follows_skill_links),
         Ok(None) => return Inspection::default(),
         Err(finding) => return stopped_by(vec![finding.about("")]),
     };
@@ -97,8 +98,11 @@ fn inspect_each(
     let fits = || bytes.load(Ordering::Relaxed) <= TREE_BYTES;
     let outcomes = parallel::map(wanted, |folder| {
         let (mut collector, mut linked) = (Collector::new(levels), Vec::new());
-        let skill =
+        let mut skill =
             fits().then(|| skill::check(walker, folder, all, options, &mut collector, &mut linked)).flatten();
+        if let Some(skill) = &mut skill {
+            skill.fields.provenance.clone_from(&options.provenance);
+        }
         bytes.fetch_add(skill.as_ref().map_or(0, CheckedSkill::size), Ordering::Relaxed);
         (InspectedFolder { name: folder.name.clone(), skill, findings: collector.finish() }, linked)
     });

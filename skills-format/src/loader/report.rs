@@ -57,13 +57,7 @@ impl Inspection {
             general.extend(unused_option::check(&levels, &self));
         }
         let Self { findings, mut folders, skipped, is_too_large, .. } = self;
-        let diagnose = |findings: Vec<Finding>| -> Vec<Diagnostic> {
-            let diagnose = |finding: Finding| {
-                let severity = levels.of(finding.rule, finding.names()).severity()?;
-                Some(Diagnostic::new(finding, severity, root, options.front_end))
-            };
-            findings.into_iter().filter_map(diagnose).collect()
-        };
+        let diagnose = |findings| levels.diagnose(findings, root, options.front_end);
 
         let mut report = Report::default();
         let (found_any, other_skill) = (!folders.is_empty(), skipped.first().filter(|_| folders.is_empty()));
@@ -99,7 +93,12 @@ impl InspectedFolder {
     /// Adds a finding for each tool and guardrail that the skill names and `options` do not.
     fn check_mentions(&mut self, options: &Options) {
         let Some(skill) = &self.skill else { return };
-        let tools = options.tools.iter().flat_map(|known| unknown_tool::check(skill, known));
+        // What an untrusted skill lists beyond its source's `tools` is for the host.
+        let tools = options
+            .tools
+            .iter()
+            .filter(|_| !options.provenance.is_untrusted)
+            .flat_map(|known| unknown_tool::check(skill, known));
         let guardrails = options.guardrails.iter().flat_map(|known| unknown_guardrail::check(skill, known));
         for finding in tools.chain(guardrails) {
             let finding = self.own(finding);

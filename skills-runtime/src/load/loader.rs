@@ -107,6 +107,22 @@ impl Loader {
         self
     }
 
+    /// With `false`, loads skills that somebody else wrote: their text then affects nothing but themselves.
+    ///
+    /// Each is not [trusted](Skill::is_trusted), and offers none of the program's tools. `hidden-text` is an error,
+    /// and no link may lead out of the root.
+    pub fn trusted(mut self, is_trusted: bool) -> Self {
+        self.options.provenance.is_untrusted = !is_trusted;
+        self
+    }
+
+    /// Lets the untrusted skills that this loads replace trusted ones of their names, in [`SkillSet::overlay`] and
+    /// wherever else one set is laid over another.
+    pub fn overrides(mut self, overrides: bool) -> Self {
+        self.options.provenance.overrides = overrides;
+        self
+    }
+
     /// Leaves out copies from [`SkillSet::install`] that nobody has changed, so that an old one does not shadow
     /// a newer built-in. A folder that is left with no skill is then no error.
     pub fn skip_installed(mut self, skip: bool) -> Self {

@@ -22,7 +22,7 @@ pub use self::annotations::ToolAnnotations;
 pub use self::error::{SkillError, UnknownSkill};
 pub use self::resource::Resource;
 pub use self::set::SkillSet;
-pub use self::skill::{ChecklistItem, Skill, SkillBuilder};
+pub use self::skill::{ChecklistItem, Origin, Skill, SkillBuilder};
 pub use self::tool_output::ToolOutput;
 pub use self::tool_spec::ToolSpec;
 

@@ -125,15 +125,25 @@ impl SkillSet {
     /// The skills of both sets, with that of `other` where they share a name.
     ///
     /// A skill that replaces another keeps the other's guardrails, and whatever code attached to it.
+    ///
+    /// A skill that is not [trusted](Skill::is_trusted) is left out if a trusted one has its name, unless its source
+    /// says `overrides = true` or it was loaded under `Loader::overrides(true)`.
     #[must_use]
     pub fn overlay(&self, other: &Self) -> Self {
+        self.overlay_where(other, |skill, earlier| skill.may_replace_trusted() || !earlier.is_trusted())
+    }
+
+    /// [`overlay`](Self::overlay), where `replaces` says whether a skill of `other` wins over the earlier one.
+    pub(crate) fn overlay_where(&self, other: &Self, replaces: fn(&Skill, &Skill) -> bool) -> Self {
         let mut skills: HashMap<_, _> = self.iter().map(|s| (normalized(s.name()), s.clone())).collect();
         // The first tool of a name wins, and that of a replacement should.
         let mut groups = Vec::new();
         for skill in other {
             let replace = |replaced: &mut Skill| {
-                *replaced = skill.replacing(replaced);
-                groups.push(&skill.bindings);
+                if replaces(skill, replaced) {
+                    *replaced = skill.replacing(replaced);
+                    groups.push(&skill.bindings);
+                }
             };
             skills.entry(normalized(skill.name())).and_modify(replace).or_insert_with(|| skill.clone());
         }

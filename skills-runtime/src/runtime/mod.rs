@@ -63,9 +63,7 @@ struct Inner {
 impl SkillRuntime {
     fn new(settings: Settings, registry: Registry) -> Result<Self, BuildError> {
         // Checked only here: a later set may well lack a skill that the first one had.
-        if let Some((name, _)) =
-            settings.predicates.iter().find(|(name, _)| registry.set.find(name).is_none())
-        {
+        if let Some((name, _)) = settings.predicates.iter().find(|(name, _)| !registry.was_given(name)) {
             return Err(BuildError::UnknownSkill(UnknownSkill::new(name, registry.set.names())));
         }
         registry.warn_of_shared_names();

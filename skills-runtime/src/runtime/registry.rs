@@ -1,9 +1,9 @@
 //! A set of skills, bound to tools: which skill offers which tool, and under what policy.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::mem;
 
-use skills_format::record::tool_name;
+use skills_format::provenance::{guarded_tools, offered_tools};
 
 use super::builtin::GovernedBy;
 use super::deferred::{self, Deferred};
@@ -22,6 +22,8 @@ pub(crate) struct Registry {
     pub(crate) overview: Overview,
     pub(crate) tools: Vec<RegisteredTool>,
     pub(crate) predicates: Vec<(usize, Predicate)>,
+    /// The untrusted skills that could not be bound, and so are not in `set`.
+    left_out: Vec<Skill>,
     guardrails: Guardrails,
     tool_by_name: HashMap<String, usize>,
 }
@@ -37,7 +39,9 @@ impl Registry {
         set: &SkillSet,
         settings: &Settings,
     ) -> Result<Self, BuildError> {
-        let (all, is_kept) = (earlier.overlay(set), |skill: &Skill| set.find(skill.name()).is_some());
+        // The program chose `set` whole, so even its untrusted skills replace those of their names.
+        let all = earlier.overlay_where(set, |_, _| true);
+        let is_kept = |skill: &Skill| set.find(skill.name()).is_some();
         let kept = SkillSet { name: set.name.clone(), ..all.filter(is_kept) };
         Self::bind_without(&kept, all.filter(|skill| !is_kept(skill)).as_slice(), settings)
     }
@@ -50,6 +54,7 @@ impl Registry {
             overview: Overview::new(set),
             tools: Vec::new(),
             predicates: Vec::new(),
+            left_out: Vec::new(),
             guardrails: supplied.guardrails.clone(),
             tool_by_name: HashMap::new(),
         };
@@ -66,10 +71,11 @@ impl Registry {
         for skill in set.iter().chain(removed) {
             registry.guard_tools_of(skill)?;
         }
-        for (position, skill) in set.iter().enumerate() {
+        registry.leave_out_unusable(settings)?;
+        for (position, skill) in registry.set.clone().iter().enumerate() {
             let predicates = supplied.predicates_of(skill);
             registry.predicates.extend(predicates.into_iter().map(|predicate| (position, predicate)));
-            registry.register_skill(position, skill, settings)?;
+            registry.register_skill(position, skill);
         }
         for tool in registry.tools.iter_mut().filter(|tool| tool.governed_by() != GovernedBy::NamedSkill) {
             let policy = mem::take(&mut tool.policy);
@@ -110,11 +116,11 @@ impl Registry {
     }
 
     fn guard_tools_of(&mut self, skill: &Skill) -> Result<(), BuildError> {
-        let guardrails = self.guardrails.of(skill)?;
+        let guardrails = self.guardrails.on_tools_of(skill)?;
         if guardrails.is_empty() {
             return Ok(());
         }
-        for name in skill.guarded_tools() {
+        for name in guarded_tools(&skill.record) {
             if let Some(tool) = self.listable(name) {
                 tool.policy.guard(&guardrails);
             }
@@ -122,40 +128,64 @@ impl Registry {
         Ok(())
     }
 
-    /// Offers the tools that `skill` lists, under its limits.
-    fn register_skill(
-        &mut self,
-        position: usize,
-        skill: &Skill,
-        settings: &Settings,
-    ) -> Result<(), BuildError> {
-        let mut has_tools = false;
-        for name in skill.allowed_tools().map(tool_name) {
+    /// Takes each untrusted skill that cannot be used out of `set`. A trusted one is an error.
+    fn leave_out_unusable(&mut self, settings: &Settings) -> Result<(), BuildError> {
+        for skill in &self.set.clone() {
+            match self.check_usable(skill, settings) {
+                Ok(()) => {}
+                Err(error) if skill.is_trusted() => return Err(error),
+                Err(error) => {
+                    tracing::warn!(skill = skill.name(), %error, "an untrusted skill is left out");
+                    self.left_out.push(skill.clone());
+                }
+            }
+        }
+        // Otherwise the set keeps its search index.
+        if !self.left_out.is_empty() {
+            let names: HashSet<&str> = self.left_out.iter().map(Skill::name).collect();
+            self.set = self.set.filter(|skill| !names.contains(skill.name()));
+            self.overview = Overview::new(&self.set);
+        }
+        Ok(())
+    }
+
+    fn check_usable(&mut self, skill: &Skill, settings: &Settings) -> Result<(), BuildError> {
+        self.guardrails.of(skill)?;
+        let needs_tool = settings.activation == Activation::Lazy
+            && settings.discovery.is_none()
+            && !settings.has_discovery()
+            && !skill.is_hidden();
+        if needs_tool && !offered_tools(&skill.record).any(|name| self.listable(name).is_some()) {
+            return Err(BuildError::UnreachableSkill(skill.name().to_owned()));
+        }
+        Ok(())
+    }
+
+    /// Offers the tools that `skill` lists and may offer, under its limits if it is trusted.
+    fn register_skill(&mut self, position: usize, skill: &Skill) {
+        for name in offered_tools(&skill.record) {
             // `Bash(git:*)` and `Bash(ls:*)` name one tool.
             if let Some(tool) = self.listable(name).filter(|tool| tool.skills.last() != Some(&position)) {
-                tool.policy.tighten(skill.governance());
+                if skill.is_trusted() {
+                    tool.policy.tighten(skill.governance());
+                }
                 tool.skills.push(position);
                 if let Implementation::Function(functions) = &mut tool.implementation {
                     functions.assign(position, skill);
                 }
-                has_tools = true;
             }
         }
-        if !has_tools
-            && settings.activation == Activation::Lazy
-            && settings.discovery.is_none()
-            && !settings.has_discovery()
-            && !skill.is_hidden()
-        {
-            return Err(BuildError::UnreachableSkill(skill.name().to_owned()));
-        }
-        Ok(())
     }
 
     /// The tool that an entry of `allowed-tools` binds to. Any other entry is left to the host.
     fn listable(&mut self, name: &str) -> Option<&mut RegisteredTool> {
         Some(&mut self.tools[*self.tool_by_name.get(name)?])
             .filter(|tool| tool.governed_by() == GovernedBy::ListingSkills)
+    }
+
+    /// Whether the set had the skill `name`, even if that was left out.
+    pub(super) fn was_given(&self, name: &str) -> bool {
+        self.set.iter().chain(&self.left_out).any(|skill| skill.name() == name)
     }
 
     pub(crate) fn tool(&self, name: &str) -> Option<&RegisteredTool> {
@@ -169,6 +199,11 @@ impl Registry {
         for skill in [&self.set.as_slice()[position], self.skill(position)] {
             policy.guard(&self.guardrails.of(skill)?);
             policy.tighten(skill.governance());
+            if let (false, Implementation::Builtin(_, definition)) =
+                (skill.is_trusted(), &tool.implementation)
+            {
+                policy.tighten(definition.default_limits);
+            }
         }
         Ok(tool.complete(policy))
     }

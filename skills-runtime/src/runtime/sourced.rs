@@ -92,6 +92,10 @@ impl Deferred for ListedSkill {
                     whole.name()
                 )));
             }
+            // A source's own listing need not say that a skill is untrusted.
+            if !whole.may_replace_trusted() && self.replaced.as_ref().is_some_and(Skill::is_trusted) {
+                return Err(SourceError::other("it is untrusted, and has the name of a trusted skill"));
+            }
             Ok(self.replaced.as_ref().map(|replaced| whole.replacing(replaced)).unwrap_or(whole))
         };
         let failed = |cause| SessionError::Source { skill: listed.name().to_owned(), cause };

@@ -1,6 +1,7 @@
 //! The tools and guardrails that code has supplied, wherever it did so.
 
 use skills_format::name::normalized;
+use skills_format::provenance::tool_guardrails;
 
 use super::{BuildError, Settings};
 use crate::model::bindings;
@@ -63,8 +64,21 @@ impl<'a> Supplied<'a> {
 impl Guardrails {
     /// Those that `skill` names, then those that code attached to it.
     pub(super) fn of(&self, skill: &Skill) -> Result<Vec<Guardrail>, BuildError> {
+        self.find(skill, skill.guardrails())
+    }
+
+    /// Those of them that also run on the program's tools, which an untrusted skill's own do not.
+    pub(super) fn on_tools_of(&self, skill: &Skill) -> Result<Vec<Guardrail>, BuildError> {
+        self.find(skill, tool_guardrails(&skill.record))
+    }
+
+    fn find<'a>(
+        &self,
+        skill: &Skill,
+        names: impl Iterator<Item = &'a str>,
+    ) -> Result<Vec<Guardrail>, BuildError> {
         let mut found = Vec::new();
-        for name in skill.guardrails() {
+        for name in names {
             let first = |is_input| self.0.iter().find(|g| g.name() == name && g.is_input() == is_input);
             let phases = [first(true), first(false)];
             if phases.iter().all(Option::is_none) {

@@ -7,22 +7,22 @@ use std::{fs, mem};
 use skills_runtime::{Diagnostic, Frontmatter, Skill, SkillSet, Source, SourceError, async_trait};
 use tempfile::TempDir;
 
-pub(super) struct Folder(TempDir);
+pub(crate) struct Folder(TempDir);
 
 impl Folder {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
 
-    pub(super) fn root(&self) -> &Path {
+    pub(crate) fn root(&self) -> &Path {
         self.0.path()
     }
 
-    pub(super) fn join(&self, path: &str) -> PathBuf {
+    pub(crate) fn join(&self, path: &str) -> PathBuf {
         self.root().join(path)
     }
 
-    pub(super) fn write(&self, path: &str, bytes: impl AsRef<[u8]>) -> &Self {
+    pub(crate) fn write(&self, path: &str, bytes: impl AsRef<[u8]>) -> &Self {
         let path = self.join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
@@ -30,55 +30,55 @@ impl Folder {
     }
 
     /// Writes a skill that is named after its folder.
-    pub(super) fn skill(&self, folder: &str, body: &str) -> &Self {
+    pub(crate) fn skill(&self, folder: &str, body: &str) -> &Self {
         self.write(&format!("{folder}/SKILL.md"), document(folder.rsplit('/').next().unwrap(), "", body))
     }
 
-    pub(super) fn read(&self, path: &str) -> String {
+    pub(crate) fn read(&self, path: &str) -> String {
         fs::read_to_string(self.join(path)).unwrap()
     }
 
-    pub(super) fn remove(&self, folder: &str) {
+    pub(crate) fn remove(&self, folder: &str) {
         fs::remove_dir_all(self.join(folder)).unwrap();
     }
 }
 
-pub(super) fn document(name: &str, fields: &str, body: &str) -> String {
+pub(crate) fn document(name: &str, fields: &str, body: &str) -> String {
     format!("---\nname: {name}\ndescription: About {name}.\n{fields}---\n{body}\n")
 }
 
-pub(super) fn rules(diagnostics: &[Diagnostic]) -> Vec<&'static str> {
+pub(crate) fn rules(diagnostics: &[Diagnostic]) -> Vec<&'static str> {
     diagnostics.iter().map(|diagnostic| diagnostic.rule().name()).collect()
 }
 
 /// Each skill as `name=instructions`.
-pub(super) fn summary(skills: &SkillSet) -> String {
+pub(crate) fn summary(skills: &SkillSet) -> String {
     let skills: Vec<_> = skills.iter().map(|s| format!("{}={}", s.name(), s.instructions())).collect();
     skills.join(" ")
 }
 
-pub(super) async fn listed(source: &dyn Source) -> Vec<String> {
+pub(crate) async fn listed(source: &dyn Source) -> Vec<String> {
     source.list_frontmatters().await.unwrap().iter().map(|listed| listed.name().to_owned()).collect()
 }
 
 /// A source with only the required methods, as a user would write one. It is down while it has no set.
 #[derive(Clone, Default)]
-pub(super) struct Registry {
+pub(crate) struct Registry {
     skills: Arc<Mutex<Option<SkillSet>>>,
     log: Arc<Mutex<Vec<String>>>,
 }
 
 impl Registry {
-    pub(super) fn of(skills: SkillSet) -> Self {
+    pub(crate) fn of(skills: SkillSet) -> Self {
         Self { skills: Arc::new(Mutex::new(Some(skills))), ..Self::default() }
     }
 
-    pub(super) fn set(&self, skills: Option<SkillSet>) {
+    pub(crate) fn set(&self, skills: Option<SkillSet>) {
         *self.skills.lock().unwrap() = skills;
     }
 
     /// What it has been asked since this was last called: `list`, or a skill's name.
-    pub(super) fn asked(&self) -> Vec<String> {
+    pub(crate) fn asked(&self) -> Vec<String> {
         mem::take(&mut self.log.lock().unwrap())
     }
 
@@ -103,7 +103,7 @@ impl Source for Registry {
 
 /// `==` compares files. This also compares all that was read from them.
 #[track_caller]
-pub(super) fn assert_same(left: &SkillSet, right: &SkillSet) {
+pub(crate) fn assert_same(left: &SkillSet, right: &SkillSet) {
     let fields = |skill: &Skill| {
         let text = (skill.name(), skill.description(), skill.instructions());
         let optional = [skill.license(), skill.compatibility(), skill.version(), skill.author()];

@@ -1,7 +1,7 @@
 //! The features `load`, `include_dir`, `url` and `watch`.
 
 mod equality;
-mod fixture;
+pub(crate) mod fixture;
 mod install;
 mod install_line_ends;
 mod install_owners;

@@ -17,5 +17,5 @@ mod snapshot;
 mod spelling;
 mod strict_schemas;
 mod tools;
-mod tracing;
+pub(crate) mod tracing;
 mod validation;

@@ -16,6 +16,12 @@ use crate::support::skill;
 
 /// All that is logged, at any level, while `act` uses a session.
 async fn logged(act: impl AsyncFnOnce(&Session)) -> String {
+    let pay = probe("pay").timeout(seconds(5)).guardrail(obedient());
+    log_of(async || act(&open(runtime([skill("billing").tool(pay)])).await).await).await
+}
+
+/// All that is logged, at any level, during `act`.
+pub(crate) async fn log_of(act: impl AsyncFnOnce()) -> String {
     // With only one subscriber alive, `tracing` lets another test's thread disable a span for every thread.
     let _second = Dispatch::new(NoSubscriber::new());
     let mut file = Arc::new(tempfile::tempfile().unwrap());
@@ -23,8 +29,7 @@ async fn logged(act: impl AsyncFnOnce(&Session)) -> String {
     let subscriber = subscriber.with_ansi(false).without_time().with_writer(Arc::clone(&file));
     let _guard = tracing::subscriber::set_default(subscriber.finish());
 
-    let pay = probe("pay").timeout(seconds(5)).guardrail(obedient());
-    act(&open(runtime([skill("billing").tool(pay)])).await).await;
+    act().await;
     let mut log = String::new();
     file.rewind().and_then(|()| file.read_to_string(&mut log)).unwrap();
     log

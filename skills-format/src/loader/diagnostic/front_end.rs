@@ -30,9 +30,9 @@ impl FrontEnd {
     }
 
     /// The finding's help, and then how to allow it, if that can be done.
-    pub(super) fn help(self, finding: &Finding, root: &str) -> String {
+    pub(super) fn help(self, finding: &Finding, level: Level, root: &str) -> String {
         let (rule, help) = (finding.rule, self.word(&finding.help, root));
-        if rule.default_level() == Level::Forbid {
+        if level == Level::Forbid || rule.default_level() == Level::Forbid {
             return help;
         }
         let setting = finding

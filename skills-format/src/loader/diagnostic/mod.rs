@@ -8,6 +8,7 @@ use std::fmt;
 
 pub use self::front_end::FrontEnd;
 use super::finding::{Finding, Fix, Place, Position};
+use super::options::Level;
 use super::rule::Rule;
 use crate::path;
 
@@ -57,14 +58,14 @@ struct Details {
 }
 
 impl Diagnostic {
-    /// Words `finding` for a tree whose root is shown as `root`.
-    pub(crate) fn new(finding: Finding, severity: Severity, root: &str, front_end: FrontEnd) -> Self {
+    /// Words `finding`, whose `level` is at least a warning, for a tree whose root is shown as `root`.
+    pub(crate) fn new(finding: Finding, level: Level, root: &str, front_end: FrontEnd) -> Self {
         let shown = |place: Place| Place { path: place.path.map(|path| path::join(root, &path)), ..place };
         Self(Box::new(Details {
             rule: finding.rule,
-            severity,
+            severity: if level >= Level::Deny { Severity::Error } else { Severity::Warning },
             message: front_end.word(&finding.message, root),
-            help: front_end.help(&finding, root),
+            help: front_end.help(&finding, level, root),
             skill: finding.name.or(finding.folder_name),
             place: shown(finding.place),
             related: finding.related.map(shown),
@@ -74,7 +75,7 @@ impl Diagnostic {
 
     /// An error that arises outside a check, which only the run-time loader can meet.
     pub(crate) fn of_loader(finding: Finding, root: &str) -> Self {
-        Self::new(finding, Severity::Error, root, FrontEnd::Loader)
+        Self::new(finding, Level::Forbid, root, FrontEnd::Loader)
     }
 
     /// The rule that fired.

@@ -1,7 +1,7 @@
 //! The `allow`, `warn` and `deny` options.
 
 use super::Options;
-use crate::loader::diagnostic::Severity;
+use crate::loader::diagnostic::{Diagnostic, FrontEnd};
 use crate::loader::finding::Finding;
 use crate::loader::rule::{Rule, UnknownRule};
 use crate::loader::rules::invalid_option;
@@ -30,20 +30,14 @@ impl Level {
             Self::Forbid => "always an error",
         }
     }
-
-    /// What a finding at this level is reported as, if at all.
-    pub(crate) fn severity(self) -> Option<Severity> {
-        match self {
-            Self::Allow => None,
-            Self::Warn => Some(Severity::Warning),
-            Self::Deny | Self::Forbid => Some(Severity::Error),
-        }
-    }
 }
 
 /// The level of each rule for each skill.
 #[derive(Debug)]
-pub(crate) struct Levels(Vec<Setting>);
+pub(crate) struct Levels {
+    settings: Vec<Setting>,
+    is_untrusted: bool,
+}
 
 #[derive(Debug)]
 struct Setting {
@@ -62,17 +56,17 @@ impl Levels {
                 Err(problem) => problems.push(problem),
             }
         }
-        (Self(settings), problems)
+        (Self { settings, is_untrusted: options.provenance.is_untrusted }, problems)
     }
 
     /// Whether any setting is for `rule`.
     pub(crate) fn is_set(&self, rule: Rule) -> bool {
-        self.0.iter().any(|setting| setting.rule == rule)
+        self.settings.iter().any(|setting| setting.rule == rule)
     }
 
     /// The rule and the skill of each `rule@skill`.
     pub(crate) fn for_one_skill(&self) -> impl Iterator<Item = (Rule, &str)> {
-        self.0.iter().filter_map(|setting| Some((setting.rule, setting.skill.as_deref()?)))
+        self.settings.iter().filter_map(|setting| Some((setting.rule, setting.skill.as_deref()?)))
     }
 
     /// The level of `rule` for the skill that goes by `names`.
@@ -80,11 +74,32 @@ impl Levels {
     /// A setting for that skill beats one for all, and otherwise the stricter wins, so order never matters.
     pub(crate) fn of(&self, rule: Rule, names: [Option<&str>; 2]) -> Level {
         let is_named = |skill: &String| names.iter().flatten().any(|name| name::normalized(name) == *skill);
-        self.0
+        let default = match rule {
+            Rule::SymlinkEscape if self.is_untrusted => return Level::Forbid,
+            Rule::HiddenText if self.is_untrusted => Level::Deny,
+            // A runtime leaves such a skill out, and goes on.
+            Rule::UnknownGuardrail if self.is_untrusted => Level::Warn,
+            _ => rule.default_level(),
+        };
+        self.settings
             .iter()
             .filter(|setting| setting.rule == rule && setting.skill.as_ref().is_none_or(is_named))
             .max_by_key(|setting| (setting.skill.is_some(), setting.level))
-            .map_or(rule.default_level(), |setting| setting.level)
+            .map_or(default, |setting| setting.level)
+    }
+
+    /// Those of `findings` that are reported, for a tree whose root is shown as `root`.
+    pub(crate) fn diagnose(
+        &self,
+        findings: Vec<Finding>,
+        root: &str,
+        front_end: FrontEnd,
+    ) -> Vec<Diagnostic> {
+        let diagnose = |finding: Finding| {
+            let level = self.of(finding.rule, finding.names());
+            (level > Level::Allow).then(|| Diagnostic::new(finding, level, root, front_end))
+        };
+        findings.into_iter().filter_map(diagnose).collect()
     }
 }
 

@@ -7,6 +7,7 @@ pub(crate) use self::filter::Filter;
 pub use self::levels::Level;
 pub(crate) use self::levels::Levels;
 use super::diagnostic::FrontEnd;
+use crate::provenance::Provenance;
 
 /// The options of the macro, the run-time loader and the command line, as the user wrote them.
 #[derive(Debug, Clone, Default)]
@@ -34,6 +35,8 @@ pub struct Options {
     pub follow_skill_links: bool,
     /// Whether the repairs that are certain are made in memory.
     pub lenient: bool,
+    /// What each skill is given. For an untrusted one, some rules have other levels.
+    pub provenance: Provenance,
     /// How much of each skill is looked at.
     pub scope: Scope,
     /// The path or name of a folder. If given, only its skill is checked, and nothing else is reported.

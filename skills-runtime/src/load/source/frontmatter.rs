@@ -8,7 +8,7 @@ use skills_format::record::{self, Field, Fields};
 
 use crate::model::shared::Shared;
 use crate::model::skill::Files;
-use crate::{ChecklistItem, Skill, SkillError, SkillGovernance, SkillSet};
+use crate::{ChecklistItem, Origin, Skill, SkillError, SkillGovernance, SkillSet};
 
 /// What a listing knows of a skill: its fields, but not its resources. Cheap to clone.
 #[derive(Clone)]
@@ -52,6 +52,8 @@ impl Frontmatter {
         checklist -> impl Iterator<Item = ChecklistItem<'_>> + Clone;
         governance -> SkillGovernance;
         is_hidden -> bool;
+        is_trusted -> bool;
+        origin -> Option<Origin<'_>>;
     }
 
     /// [`Skill::metadata`].
@@ -88,6 +90,7 @@ impl PartialEq for Frontmatter {
             && self.version() == other.version()
             && self.all_metadata() == other.all_metadata()
             && self.guardrails().eq(other.guardrails())
+            && self.0.has_provenance_of(&other.0)
     }
 }
 

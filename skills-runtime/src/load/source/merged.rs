@@ -8,7 +8,7 @@ use async_trait::async_trait;
 use super::{Frontmatter, Source, SourceError};
 use crate::{Resource, Skill, SkillSet};
 
-/// Several sources as one. On a shared name the later wins, as in [`SkillSet::overlay`].
+/// Several sources as one. On a shared name the later wins, where [`SkillSet::overlay`] would let it.
 ///
 /// A source that fails is an error, not a reason to ask the next. A refresh reaches every source, and gives
 /// the first failure.
@@ -28,22 +28,31 @@ impl MergedSource {
         self
     }
 
-    /// The answer of the last source that has the skill `name`.
-    async fn winning<'a, T, F>(
-        &'a self,
-        name: &str,
-        ask: impl Fn(&'a dyn Source) -> F,
-    ) -> Result<T, SourceError>
-    where
-        F: Future<Output = Result<T, SourceError>>,
-    {
-        for source in self.0.iter().rev() {
-            match ask(source.as_ref()).await {
-                Err(SourceError::UnknownSkill(_)) => {}
-                answer => return answer,
+    /// The source whose skill `name` wins, and those before it.
+    async fn winner(&self, name: &str) -> Result<(&dyn Source, &[Arc<dyn Source>]), SourceError> {
+        let mut winner = None;
+        for (index, source) in self.0.iter().enumerate().rev() {
+            // The only source that is left need not be asked twice.
+            if index == 0 && winner.is_none() {
+                return Ok((source.as_ref(), &[]));
+            }
+            let Some(Frontmatter(skill)) = found(source.load_frontmatter(name).await)? else { continue };
+            if winner.is_none() || skill.is_trusted() {
+                winner = Some((source.as_ref(), &self.0[..index]));
+            }
+            if skill.may_replace_trusted() {
+                break;
             }
         }
-        Err(SourceError::unknown_skill(name))
+        winner.ok_or_else(|| SourceError::unknown_skill(name))
+    }
+}
+
+/// `None` for a skill that the source does not have.
+fn found<T>(answer: Result<T, SourceError>) -> Result<Option<T>, SourceError> {
+    match answer {
+        Err(SourceError::UnknownSkill(_)) => Ok(None),
+        answer => answer.map(Some),
     }
 }
 
@@ -58,32 +67,26 @@ impl Source for MergedSource {
     }
 
     async fn load_skill(&self, name: &str) -> Result<Skill, SourceError> {
-        let mut winner: Option<Skill> = None;
-        for source in self.0.iter().rev() {
-            let found = match &winner {
-                None => source.load_skill(name).await,
-                Some(winner) => {
-                    source.load_frontmatter(name).await.map(|replaced| winner.replacing(&replaced.0))
-                }
-            };
-            match found {
-                Err(SourceError::UnknownSkill(_)) => {}
-                found => winner = Some(found?),
+        let (winner, earlier) = self.winner(name).await?;
+        let mut skill = winner.load_skill(name).await?;
+        for source in earlier.iter().rev() {
+            if let Some(Frontmatter(replaced)) = found(source.load_frontmatter(name).await)? {
+                skill = skill.replacing(&replaced);
             }
         }
-        winner.ok_or_else(|| SourceError::unknown_skill(name))
+        Ok(skill)
     }
 
     async fn load_instructions(&self, name: &str) -> Result<String, SourceError> {
-        self.winning(name, |source| source.load_instructions(name)).await
+        self.winner(name).await?.0.load_instructions(name).await
     }
 
     async fn list_resources(&self, name: &str, path: &str) -> Result<Vec<String>, SourceError> {
-        self.winning(name, |source| source.list_resources(name, path)).await
+        self.winner(name).await?.0.list_resources(name, path).await
     }
 
     async fn load_resource(&self, name: &str, path: &str) -> Result<Resource, SourceError> {
-        self.winning(name, |source| source.load_resource(name, path)).await
+        self.winner(name).await?.0.load_resource(name, path).await
     }
 
     async fn load_all(&self) -> Result<SkillSet, SourceError> {

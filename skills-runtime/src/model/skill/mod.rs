@@ -3,6 +3,7 @@
 mod builder;
 mod fields;
 mod files;
+mod trust;
 mod validate;
 mod writer;
 
@@ -15,14 +16,16 @@ use skills_format::record::{self, Field};
 pub use self::builder::SkillBuilder;
 pub use self::fields::ChecklistItem;
 pub(crate) use self::files::Files;
+pub use self::trust::Origin;
 use crate::model::Erased;
-use crate::model::bindings::{self, Bindings};
+use crate::model::bindings::Bindings;
 use crate::model::shared::Shared;
 use crate::{Resource, SkillGovernance};
 
 /// A `SKILL.md` and the files beside it. Cheap to clone.
 ///
-/// Two skills are equal if they have the same name, description and files, and name the same guardrails.
+/// Two skills are equal if they have the same name, description, files, trust and origin, and name the same
+/// guardrails.
 #[derive(Clone)]
 pub struct Skill {
     /// The text fields, packed as [`record`] describes.
@@ -68,23 +71,6 @@ impl Skill {
         self.resources.get(index)
     }
 
-    /// This skill in the place of `replaced`. Text cannot lift a guardrail, nor undo what code attached.
-    pub(crate) fn replacing(&self, replaced: &Self) -> Self {
-        let mut record = self.record.to_string();
-        let is_new = |guardrail: &&str| !self.guardrails().any(|own| own == *guardrail);
-        record::append(&mut record, Field::Guardrails, replaced.guardrails().filter(is_new));
-        // Keep guarding the old tools too: another skill may still offer one that the replacement drops.
-        let is_new = |tool: &&str| !self.guarded_tools().any(|own| own == *tool);
-        record::append(&mut record, Field::GuardedTools, replaced.guarded_tools().filter(is_new));
-        let bindings = bindings::union([&self.bindings, &replaced.bindings]);
-        Self { record: Shared::new(record), bindings, ..self.clone() }
-    }
-
-    /// The tools that this skill's guardrails run on.
-    pub(crate) fn guarded_tools(&self) -> impl Iterator<Item = &str> {
-        self.allowed_tools().map(record::tool_name).chain(self.values(Field::GuardedTools))
-    }
-
     fn values(&self, field: Field) -> impl Iterator<Item = &str> + Clone {
         record::values(&self.record, field)
     }
@@ -97,6 +83,7 @@ impl PartialEq for Skill {
             && self.source == other.source
             && self.resources == other.resources
             && self.guardrails().eq(other.guardrails())
+            && self.has_provenance_of(other)
     }
 }
 
@@ -107,6 +94,7 @@ impl fmt::Debug for Skill {
         f.debug_struct("Skill")
             .field("name", &self.name())
             .field("description", &self.description())
+            .field("is_trusted", &self.is_trusted())
             .field("governance", &self.governance)
             .field("resources", &&*self.resources)
             .finish_non_exhaustive()
