@@ -38,6 +38,7 @@ fn what_is_not_a_missing_file_of_the_skill_passes() {
         "- **Examples**: `references/finance.md` for schemas, `references/legal.md` for contracts",
         "Split it up (e.g. `references/gone.md`).",
         "A `scripts/rotate.py` script would help.",
+        "Follow `references/gone.md` in the `code-review` skill.",
         "Save the result to `references/gone.md`.",
         "The `other` skill has\n`references/theirs.md`.",
     ] {
@@ -72,6 +73,7 @@ fn other_paths_in_an_agents_folder_pass() {
     for body in [
         "Copy this to `~/.claude/skills/a/`, so that `~/.claude/skills/a/SKILL.md` exists.",
         "`~/.claude/skills/other/scripts/run.sh`, `~/.claude/skills/a/cache.json`, `~/.claude/settings.json`",
+        "Try `.claude/skills/a/scripts/run.sh`, and then `.github/skills/a/scripts/run.sh`.",
         "https://example.com/.claude/skills/a/scripts/run.sh",
     ] {
         assert_eq!(found(&check(body)), NOTHING, "{body}");

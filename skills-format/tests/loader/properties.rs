@@ -31,6 +31,10 @@ checklist:
   - Second
 ---
 See [this](SKILL.md#top), ![that][ref] and `[code](no.md)`.
+Read `references/y.md` in ~/.claude/skills/a/references/x.md.
+~~~
+<<<<<<< HEAD
+~~~
 
 [ref]: https://example.com/x.png
 "#;
@@ -60,13 +64,19 @@ fn mutated(rng: &mut Rng) -> String {
 
 /// Checks the skill `a` with every rule on.
 fn read(bytes: &[u8]) -> Report {
+    read_with(bytes, false)
+}
+
+fn read_with(bytes: &[u8], lenient: bool) -> Report {
     let outcome = panic::catch_unwind(|| {
         let mut tree = MemoryTree::new("skills");
         tree.insert("a/SKILL.md", bytes, false);
+        tree.insert("a/references/x.md", &[], false);
         let options = Options {
             levels: vec![(Level::Warn, "non-portable-field".to_owned())],
             tools: Some(strings(&["Read", "Bash"])),
             guardrails: Some(strings(&["audit"])),
+            lenient,
             ..Options::default()
         };
         check(&tree, &options)
@@ -139,6 +149,26 @@ fn fixes_change_the_text_and_come_to_an_end() {
         repairs += versions.len() - 1;
     }
     assert!(repairs > 0);
+}
+
+#[test]
+fn lenient_reading_gives_what_the_fixed_file_would() {
+    for mut rng in (0..CASES / 4).map(Rng::with_seed) {
+        let saved = mutated(&mut rng)
+            .replace(["name: a\n", "allowed-"][rng.usize(..2)], ["", "allowed_"][rng.usize(..2)]);
+        let repaired =
+            |text: &String| read(text.as_bytes()).diagnostics.iter().find_map(Fix::of)?.apply(text);
+        let fixed = read(std::iter::successors(Some(saved.clone()), repaired).last().unwrap().as_bytes());
+        let lenient = read_with(saved.as_bytes(), true);
+        let outcome = |report: &Report| {
+            report.skills.first().map(|skill| (skill.fields.clone(), instructions(skill).to_owned()))
+        };
+        assert_eq!(outcome(&lenient), outcome(&fixed), "{saved:?}");
+        assert!(
+            lenient.diagnostics.iter().all(|found| found.line() <= Some(saved.lines().count())),
+            "{saved:?}"
+        );
+    }
 }
 
 #[test]

@@ -7,6 +7,13 @@ use crate::loader::discover::SkillFolder;
 use crate::path::{self, SKILL_FILE};
 
 impl<'a> Links<'a> {
+    /// Whether the skill has a resource with exactly this path from its folder.
+    pub(crate) fn has_file(&self, resource: &str) -> bool {
+        let folder = &self.skill.folder.path;
+        let start = if folder.is_empty() { 0 } else { folder.len() + 1 };
+        self.files.binary_search_by(|file| file.path[start..].cmp(resource)).is_ok()
+    }
+
     /// Whether `path` is a file or folder that this skill embeds.
     pub(crate) fn is_own(&self, path: &str) -> bool {
         let Links { skill, files, .. } = self;

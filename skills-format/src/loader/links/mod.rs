@@ -64,6 +64,10 @@ impl<'a> Links<'a> {
 
     /// Follows a link to `target` from the skill's subfolder `from`.
     pub(crate) fn reach(&self, from: &str, target: &str) -> Reach<'a> {
+        // Most links are written as the plain path, which is far quicker to look up than to resolve.
+        if from.is_empty() && self.has_file(target) {
+            return Reach::Fine;
+        }
         let Some(file) = target::relative_file(target) else { return Reach::Fine };
         // A file may really be called `100%25.md` or `c#.md`.
         let paths = [file.as_ref(), target].map(|written| self.resolve(&path::join(from, written)));

@@ -1,6 +1,7 @@
 //! A path to the skill's own file that holds only where one agent installs it.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
 
 use super::{Check, Definition, Findings};
 use crate::loader::finding::code;
@@ -12,25 +13,33 @@ pub(crate) const RULE: Definition = Definition { check: Check::Links(check), exp
 /// Bytes on each side of `/skills/` in which the rest of a path is looked for.
 const PATH_BYTES: usize = 256;
 
+/// Where the instructions first name a file, and each agent's folder through which they do.
+struct Uses<'a> {
+    first: Range<usize>,
+    agents: HashSet<&'a str>,
+}
+
 fn check(links: &Links<'_>, findings: &mut Findings<'_>) {
     let (source, body) = (links.body.source, &links.body.span);
-    let mut reported = HashSet::new();
-    for (separator, marker) in [('/', "/skills/"), ('\\', r"\skills\")] {
-        for (offset, _) in links.body.text().match_indices(separator) {
-            let middle = body.start + offset;
-            if !source[middle..].starts_with(marker) {
-                continue;
-            }
-            let (before, after) = halves(source, middle);
-            if is_agent_folder(before)
-                && let Some(file) = own_file(links, &after[marker.len()..])
-                && reported.insert(file.clone())
-            {
-                let message = "this path holds only where one agent has installed the skill";
-                let help = format!("write {}", code(&path::join(BASE_DIR, &file)));
-                findings.add(&(middle - before.len()..middle + after.len()), message, help);
-            }
+    let mut files: BTreeMap<String, Uses<'_>> = BTreeMap::new();
+    // `k` is the rarest letter of the word, and a search for one letter is fast even in an unoptimised macro.
+    for (offset, _) in links.body.text().match_indices('k') {
+        let middle = (body.start + offset).saturating_sub("/s".len());
+        if let [b'/' | b'\\', b's', b'k', b'i', b'l', b'l', b's', b'/' | b'\\', ..] =
+            source.as_bytes()[middle..]
+            && let (before, after) = halves(source, middle)
+            && is_agent_folder(before)
+            && let Some(file) = own_file(links, &after["/skills/".len()..])
+        {
+            let first = middle - before.len()..middle + after.len();
+            let agent = before.rsplit(['/', '\\']).next().unwrap_or(before);
+            files.entry(file).or_insert(Uses { first, agents: HashSet::new() }).agents.insert(agent);
         }
+    }
+    // An author who lists several agents' folders has told the model to look for the right one.
+    for (file, uses) in files.iter().filter(|(_, uses)| uses.agents.len() == 1) {
+        let message = "this path holds only where one agent has installed the skill";
+        findings.add(&uses.first, message, format!("write {}", code(&path::join(BASE_DIR, file))));
     }
 }
 
@@ -67,7 +76,8 @@ The instructions reach the skill's own file through an agent's folder, such as
 
 That path holds only where one agent has installed the skill, and an embedded
 skill is in no such folder. Write the path from the skill's folder, with
-`{baseDir}/` before it in a command.
+`{baseDir}/` before it in a command. A list of several agents' folders to try
+passes.
 
 ## Bad
 

@@ -11,9 +11,6 @@ use crate::path;
 
 pub(crate) const RULE: Definition = Definition { check: Check::Links(check), explanation: EXPLANATION };
 
-/// Folders that the user's project may have too. A path in one counts only if the skill has that folder.
-const SHARED_FOLDERS: [&str; 4] = ["scripts", "assets", "templates", "reference"];
-
 /// The words before a path which say that it is to be read, is only an example, or is yet to be made.
 const READ: [&str; 8] = ["see", "read", "refer", "load", "run", "use", "follow", "from"];
 const EXAMPLE: [&str; 6] = ["e.g.", "such as", "for example", "for instance", "example:", "examples:"];
@@ -48,11 +45,15 @@ fn check(links: &Links<'_>, findings: &mut Findings<'_>) {
 fn is_missing(links: &Links<'_>, text: &str) -> bool {
     let in_skill_dir = target::below_skill_dir(text);
     let file = in_skill_dir.or_else(|| text.strip_prefix("./")).unwrap_or(text);
-    let is_in = |folder: &str| file.starts_with(folder) && file[folder.len()..].starts_with('/');
-    let has = |folder: &str| links.resolve(folder).is_some_and(|path| links.is_own(&path));
-    (in_skill_dir.is_some()
-        || is_in("references")
-        || SHARED_FOLDERS.iter().any(|name| is_in(name) && has(name)))
+    let is_the_skills = |(folder, _)| match folder {
+        "references" => true,
+        // The user's project may have these too, so they count only if the skill has the folder.
+        "scripts" | "assets" | "templates" | "reference" => {
+            !links.has_file(file) && links.resolve(folder).is_some_and(|path| links.is_own(&path))
+        }
+        _ => false,
+    };
+    (in_skill_dir.is_some() || file.split_once('/').is_some_and(is_the_skills))
         && matches!(links.reach("", file), Reach::Nothing)
         && file.chars().all(|c| c.is_alphanumeric() || matches!(c, '/' | '.' | '-' | '_' | '#'))
         && !["filename.", "foo."].iter().any(|placeholder| path::file_name(file).starts_with(placeholder))
@@ -74,13 +75,20 @@ fn is_hypothetical(source: &str, span: &Range<usize>) -> bool {
     }
 }
 
-/// Whether the text around `span` names a neighbouring skill that has `file`.
+/// Whether the line of `span` speaks of another skill, or the text around it names a neighbour that has `file`.
 fn is_another_skills(links: &Links<'_>, file: &str, span: &Range<usize>) -> bool {
     let source = links.body.source;
-    let mut words = source[context(source, span)].split(|c: char| !c.is_alphanumeric() && c != '-');
-    words.any(|name| {
-        !name.is_empty() && matches!(links.reach(&format!("../{name}"), file), Reach::OtherSkill(_))
-    })
+    let (line, context) = (line_around(source, span.start), context(source, span));
+    let is_other_name = |word: &str| word.contains('-') && word != links.skill.name;
+    let on_line: Vec<&str> =
+        words(&source[context.start.max(line.start)..context.end.min(line.end)]).collect();
+    on_line.array_windows().any(|&[name, noun]| noun == "skill" && is_other_name(name))
+        || words(&source[context])
+            .any(|name| matches!(links.reach(&format!("../{name}"), file), Reach::OtherSkill(_)))
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '-').filter(|word| !word.is_empty())
 }
 
 fn context(source: &str, span: &Range<usize>) -> Range<usize> {
