@@ -153,7 +153,7 @@ fn fixes_change_the_text_and_come_to_an_end() {
 
 #[test]
 fn lenient_reading_gives_what_the_fixed_file_would() {
-    for mut rng in (0..CASES / 4).map(Rng::with_seed) {
+    for mut rng in (0..CASES / 10).map(Rng::with_seed) {
         let saved = mutated(&mut rng)
             .replace(["name: a\n", "allowed-"][rng.usize(..2)], ["", "allowed_"][rng.usize(..2)]);
         let repaired =

@@ -16,6 +16,8 @@ fn a_file_that_was_meant_as_a_skill_is_a_warning() {
     for (file, text, advice) in [
         ("b.md", skill.as_str(), "move it to `b/SKILL.md`"),
         ("B.MD", "\u{feff}---\r\nname: My Skill\r\ndescription: Use when: asked\r\n---\r\n", "move it"),
+        ("b/b.md", &skill, "rename it to `SKILL.md`"),
+        ("b/README.md", &skill, "rename it to `SKILL.md`"),
         ("b.skill", "PK", "unpack"),
         ("b.zip", "PK", "unpack"),
         ("b", "../shared/b", "core.symlinks"),

@@ -21,9 +21,7 @@ fn check(body: &Markdown<'_>, findings: &mut Findings<'_>) {
             .rev()
             .find_map(|block| Some((block.start, unclosed(&body.source[block.clone()])?)))
     {
-        let help = format!(
-            "end it with a {fence} line; a block that shows another needs a longer fence than that one"
-        );
+        let help = format!("end it with a {fence} line (a block that shows another needs longer fences)");
         findings.add(&(start..line_around(body.source, start).end), "this code block is never closed", help);
     }
 }

@@ -15,17 +15,22 @@ use crate::path::{self, SKILL_FILE};
 
 pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
 
+const ONLY_SKILL_FILES: &str = "this file has a name and a description, but only a `SKILL.md` is read";
+
 /// `linked` has the real path of each file that a skill links to.
 pub(crate) fn check(walker: &Walker<'_>, discovery: &Discovery, linked: &HashSet<PathBuf>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for other in &discovery.others {
         let PlainFolder { folder, children, content } = other;
-        if *content == Content::Skills || folder.path.is_empty() {
-            let files = children.iter().filter(|child| child.kind == Kind::File);
-            let unlinked = files.filter(|file| !linked.contains(&folder.real.join(file.name())));
-            findings.extend(unlinked.filter_map(|file| check_file(walker, discovery, file)));
-        } else if *content == Content::Nothing && discovery.is_beside_skills(&folder.path) {
-            findings.extend(check_empty_folder(walker, &folder.path));
+        let files = children.iter().filter(|child| child.kind == Kind::File);
+        let mut files = files.filter(|file| !linked.contains(&folder.real.join(file.name())));
+        match content {
+            _ if folder.path.is_empty() || *content == Content::Skills => {
+                findings.extend(files.filter_map(|file| check_file(walker, discovery, file)));
+            }
+            _ if !discovery.is_beside_skills(&folder.path) || !walker.filter.may_include(&folder.path) => {}
+            Content::Nothing => findings.extend(check_empty_folder(&folder.path)),
+            _ => findings.extend(files.find_map(|file| check_misnamed(walker, file))),
         }
     }
     findings
@@ -38,15 +43,10 @@ fn check_file(walker: &Walker<'_>, discovery: &Discovery, file: &Child) -> Optio
         return None;
     }
     let is_beside_skills = discovery.is_beside_skills(&file.path);
-    let text = || {
-        let start = walker.tree.read(&file.path, 2 * FRONTMATTER_BYTES as u64).ok()?;
-        Some(String::from_utf8_lossy(&start.bytes).into_owned())
-    };
     let (message, help) = match extension.to_ascii_lowercase().as_str() {
-        "md" | "markdown" if !is_other_kind(stem) && document::has_name_and_description(&text()?) => (
-            format!("this file has a name and a description, but only a `{SKILL_FILE}` is read"),
-            format!("move it to {}", code(&path::join(stem, SKILL_FILE))),
-        ),
+        "md" | "markdown" if !is_other_kind(stem) && has_header(walker, file) => {
+            (ONLY_SKILL_FILES.to_owned(), format!("move it to {}", code(&path::join(stem, SKILL_FILE))))
+        }
         // An archive beside its own folder was made from that.
         "skill" | "zip" if discovery.has_skill(&folder) => return None,
         "skill" => archive(),
@@ -58,6 +58,24 @@ fn check_file(walker: &Walker<'_>, discovery: &Discovery, file: &Child) -> Optio
         _ => return None,
     };
     Some(Finding::new(Rule::UnreadSkill, message, help).about(&file.path).for_folder(stem))
+}
+
+/// Checks a file in a folder that is beside skills and has no `SKILL.md`.
+fn check_misnamed(walker: &Walker<'_>, file: &Child) -> Option<Finding> {
+    let folder_name = path::file_name(path::parent(&file.path));
+    // Under any other name, it is more likely one of a folder of agents or commands.
+    let is_main_file = [folder_name, "README", "index"]
+        .iter()
+        .any(|stem| file.name().eq_ignore_ascii_case(&format!("{stem}.md")));
+    (is_main_file && !is_other_kind(folder_name) && has_header(walker, file)).then(|| {
+        let help = format!("rename it to `{SKILL_FILE}`");
+        Finding::new(Rule::UnreadSkill, ONLY_SKILL_FILES, help).about(&file.path).for_folder(folder_name)
+    })
+}
+
+fn has_header(walker: &Walker<'_>, file: &Child) -> bool {
+    let start = walker.tree.read(&file.path, 2 * FRONTMATTER_BYTES as u64);
+    start.is_ok_and(|start| document::has_name_and_description(&String::from_utf8_lossy(&start.bytes)))
 }
 
 fn archive() -> (String, String) {
@@ -81,13 +99,14 @@ fn is_link_as_text(walker: &Walker<'_>, file: &Child) -> bool {
         target.is_some_and(|path| walker.tree.follow(&path).is_ok_and(|found| found.kind == Kind::Folder))
     };
     let is_path = start.size < LONGEST_PATH && target.contains('/') && !target.contains(char::is_control);
-    is_path && (is_folder() || (target.starts_with("../") && !path::file_name(target).contains('.')))
+    let is_relative = target.starts_with("../") || target.starts_with("./");
+    is_path && (is_folder() || (is_relative && !path::file_name(target).contains('.')))
 }
 
-fn check_empty_folder(walker: &Walker<'_>, folder: &str) -> Option<Finding> {
+fn check_empty_folder(folder: &str) -> Option<Finding> {
     let name = path::file_name(folder);
     // Tools make hidden folders of their own, such as `.cache`.
-    (!name.starts_with('.') && walker.filter.may_include(folder)).then(|| {
+    (!name.starts_with('.')).then(|| {
         let help = "if it is a git submodule, run `git submodule update --init`; if not, remove it";
         Finding::new(Rule::UnreadSkill, "this folder is empty", help).about(folder).for_folder(name)
     })
@@ -100,7 +119,8 @@ Something beside the skills looks like one, but is not a folder with a
 
 The agent would run without it and say nothing. The rule finds:
 
-- a Markdown file with a `name` and a `description`
+- a Markdown file with a `name` and a `description`, be it `billing.md` or
+  `billing/billing.md`
 - a `.skill` or `.zip` archive, unless a skill's folder has the same name
 - an empty folder, which is how git leaves a submodule that was not fetched
 - a symbolic link that git checked out as a text file, as it may on Windows
