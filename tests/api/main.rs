@@ -2,6 +2,7 @@
 
 mod catalog;
 mod embedding;
+mod images;
 mod layout;
 mod load;
 #[cfg(unix)]

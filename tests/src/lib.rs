@@ -17,5 +17,6 @@ pages! {
     sessions = "docs/sessions.md",
     search = "docs/search.md",
     scripts = "docs/scripts.md",
+    workspace = "docs/workspace.md",
     loading = "docs/loading.md",
 }

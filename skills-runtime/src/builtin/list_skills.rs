@@ -4,12 +4,12 @@ use async_trait::async_trait;
 use serde_json::Value;
 
 use super::discovery_tool;
-use crate::Skill;
 use crate::discovery::arguments::Arguments;
 use crate::discovery::list;
 use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, SessionAccess};
 use crate::runtime::{BuildError, Settings};
 use crate::tool::ToolError;
+use crate::{Skill, ToolOutput};
 
 #[derive(Debug)]
 pub(super) struct ListSkills;
@@ -30,7 +30,7 @@ impl BuiltinTool for ListSkills {
         Ok(())
     }
 
-    async fn run(&self, call: BuiltinCall<'_>) -> Result<String, ToolError> {
-        Ok((list::TOOL.answer)(call.session.listed(), call.arguments)?)
+    async fn run(&self, call: BuiltinCall<'_>) -> Result<ToolOutput, ToolError> {
+        Ok(ToolOutput::new((list::TOOL.answer)(call.session.listed(), call.arguments)?))
     }
 }

@@ -4,6 +4,7 @@ use async_trait::async_trait;
 use serde_json::Value;
 
 use super::{discovery_tool, normalize_name};
+use crate::ToolOutput;
 use crate::discovery::load;
 use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, SessionAccess};
 use crate::runtime::{BuildError, Settings};
@@ -22,9 +23,9 @@ impl BuiltinTool for LoadSkill {
         normalize_name(session, arguments).map(drop)
     }
 
-    async fn run(&self, call: BuiltinCall<'_>) -> Result<String, ToolError> {
+    async fn run(&self, call: BuiltinCall<'_>) -> Result<ToolOutput, ToolError> {
         let skill = call.session.read(call.arguments.text("name")).await?;
-        Ok(call.session.with_notes(skill, &load::instructions(skill)))
+        Ok(ToolOutput::new(call.session.with_notes(skill, &load::instructions(skill))))
     }
 
     /// The skill becomes active only here, once it is certain that the model gets its instructions.

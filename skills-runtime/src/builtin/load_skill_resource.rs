@@ -4,8 +4,9 @@ use async_trait::async_trait;
 use serde_json::Value;
 
 use super::{discovery_tool, normalize_name};
+use crate::ToolOutput;
 use crate::discovery::arguments::Arguments;
-use crate::discovery::resource;
+use crate::discovery::{picture, resource};
 use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, SessionAccess};
 use crate::runtime::{BuildError, Settings};
 use crate::tool::ToolError;
@@ -25,8 +26,17 @@ impl BuiltinTool for LoadSkillResource {
         Ok(())
     }
 
-    async fn run(&self, call: BuiltinCall<'_>) -> Result<String, ToolError> {
+    async fn run(&self, call: BuiltinCall<'_>) -> Result<ToolOutput, ToolError> {
         let skill = call.session.read(call.arguments.text("name")).await?;
-        Ok(resource::read(skill, call.arguments.text("path"), call.arguments.count("offset"))?)
+        if call.session.shows_images()
+            && let Some(output) = picture::of_resource(skill, call.arguments)
+        {
+            return Ok(output);
+        }
+        Ok(ToolOutput::new(resource::read(
+            skill,
+            call.arguments.text("path"),
+            call.arguments.count("offset"),
+        )?))
     }
 }

@@ -8,6 +8,7 @@ use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition};
 use crate::runtime::{BuildError, Settings};
 use crate::tool::ToolError;
 use crate::tool::callback::off_thread;
+use crate::{Context, ToolOutput};
 
 #[derive(Debug)]
 pub(super) struct SearchSkills;
@@ -19,16 +20,16 @@ impl BuiltinTool for SearchSkills {
     }
 
     /// Indexing a large set takes seconds, during which the executor must go on serving other sessions.
-    async fn prepare(&self, call: BuiltinCall<'_>) -> Result<(), String> {
+    async fn prepare(&self, call: BuiltinCall<'_>) -> Result<Context, String> {
         let set = call.session.listed().set;
         if set.contents.index.get().is_none() {
             let set = set.clone();
             off_thread(move || _ = set.index()).await;
         }
-        Ok(())
+        Ok(Context::new())
     }
 
-    async fn run(&self, call: BuiltinCall<'_>) -> Result<String, ToolError> {
-        Ok((search::TOOL.answer)(call.session.listed(), call.arguments)?)
+    async fn run(&self, call: BuiltinCall<'_>) -> Result<ToolOutput, ToolError> {
+        Ok(ToolOutput::new((search::TOOL.answer)(call.session.listed(), call.arguments)?))
     }
 }

@@ -9,7 +9,7 @@ use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, SessionAcces
 use crate::runtime::{BuildError, Settings};
 use crate::tool::ToolError;
 use crate::wording::quoted;
-use crate::{SkillRuntimeBuilder, ToolAnnotations, ToolSpec};
+use crate::{SkillRuntimeBuilder, ToolAnnotations, ToolOutput, ToolSpec};
 
 struct Unloading(bool);
 
@@ -41,12 +41,12 @@ impl BuiltinTool for UnloadSkill {
         normalize_name(session, arguments).map(drop)
     }
 
-    async fn run(&self, call: BuiltinCall<'_>) -> Result<String, ToolError> {
+    async fn run(&self, call: BuiltinCall<'_>) -> Result<ToolOutput, ToolError> {
         let skill = call.session.named_in(call.arguments)?;
         let name = quoted(skill.name());
         if !call.session.deactivate(skill) {
             return Err(ToolError::Malformed(format!("the skill {name} is not in use")));
         }
-        Ok(format!("The skill {name} is unloaded, and its instructions no longer apply."))
+        Ok(ToolOutput::new(format!("The skill {name} is unloaded, and its instructions no longer apply.")))
     }
 }

@@ -9,7 +9,7 @@ use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, SessionAcces
 use crate::runtime::{BuildError, Settings};
 use crate::tool::ToolError;
 use crate::wording::{self, quoted};
-use crate::{ChecklistItem, Skill, SkillRuntimeBuilder, ToolAnnotations, ToolSpec};
+use crate::{ChecklistItem, Skill, SkillRuntimeBuilder, ToolAnnotations, ToolOutput, ToolSpec};
 
 struct Checklists(bool);
 
@@ -43,15 +43,16 @@ impl BuiltinTool for UpdateCheckList {
         Ok(())
     }
 
-    async fn run(&self, call: BuiltinCall<'_>) -> Result<String, ToolError> {
+    async fn run(&self, call: BuiltinCall<'_>) -> Result<ToolOutput, ToolError> {
         let skill = call.session.named_in(call.arguments)?;
         let (id, is_done) = (call.arguments.text("id"), call.arguments.0["done"] == true);
         let inactive = || format!("the skill {} is not in use yet", quoted(skill.name()));
         let open = call.session.tick(skill, id, is_done).ok_or_else(inactive)?;
         if open.is_empty() {
-            return Ok("The checklist is complete.".to_owned());
+            return Ok(ToolOutput::new("The checklist is complete."));
         }
-        Ok(format!("Still open: {}", open.iter().map(|id| quoted(id)).collect::<Vec<_>>().join(", ")))
+        let open: Vec<String> = open.iter().map(|id| quoted(id)).collect();
+        Ok(ToolOutput::new(format!("Still open: {}", open.join(", "))))
     }
 }
 

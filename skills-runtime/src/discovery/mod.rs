@@ -5,6 +5,7 @@ mod catalog;
 pub(crate) mod list;
 pub(crate) mod load;
 pub(crate) mod page;
+pub(crate) mod picture;
 pub(crate) mod resource;
 #[cfg(feature = "search")]
 pub(crate) mod search;
@@ -73,12 +74,13 @@ pub(crate) fn paragraphs<'a>(parts: impl IntoIterator<Item = &'a str>) -> String
 pub struct SkillDiscoveryToolset {
     set: SkillSet,
     budget: Budget,
+    shows_images: bool,
 }
 
 impl SkillDiscoveryToolset {
     /// The toolset for `set`.
     pub fn new(set: &SkillSet) -> Self {
-        Self { set: set.clone(), budget: Budget::default() }
+        Self { set: set.clone(), budget: Budget::default(), shows_images: false }
     }
 
     /// Sets how many tokens the catalogue may take; 4,000 by default.
@@ -95,6 +97,14 @@ impl SkillDiscoveryToolset {
     #[must_use]
     pub fn with_token_counter(mut self, count: impl Fn(&str) -> usize + Send + Sync + 'static) -> Self {
         self.budget.counter = TokenCounter::new(count);
+        self
+    }
+
+    /// Makes `load_skill_resource` answer an image file with the [picture](ToolOutput::images). Off by default,
+    /// since not every model takes images.
+    #[must_use]
+    pub fn with_images(mut self, is_on: bool) -> Self {
+        self.shows_images = is_on;
         self
     }
 
@@ -116,10 +126,10 @@ impl SkillDiscoveryToolset {
 
     /// Answers a call. A model's mistake gives an error output that says how to mend it.
     pub fn call(&self, tool: &str, arguments: &Value) -> ToolOutput {
-        self.answer(tool, arguments).map_or_else(ToolOutput::error, ToolOutput::new)
+        self.answer(tool, arguments).unwrap_or_else(ToolOutput::error)
     }
 
-    fn answer(&self, name: &str, arguments: &Value) -> Result<String, String> {
+    fn answer(&self, name: &str, arguments: &Value) -> Result<ToolOutput, String> {
         let visible = VisibleSkills::unhidden(&self.set);
         let Some(tool) = TOOLS.iter().find(|tool| (tool.spec)().name() == name) else {
             let unknown = || wording::unknown("tool", name, self.tools().iter().map(ToolSpec::name));
@@ -127,6 +137,13 @@ impl SkillDiscoveryToolset {
         };
         let mut arguments = if arguments.is_null() { json!({}) } else { arguments.clone() };
         arguments::normalize(&(tool.spec)(), &mut arguments)?;
-        (tool.answer)(visible, Arguments(&arguments))
+        let arguments = Arguments(&arguments);
+        if self.shows_images
+            && name == (resource::TOOL.spec)().name()
+            && let Some(output) = picture::of_resource(visible.named_in(arguments)?.1, arguments)
+        {
+            return Ok(output);
+        }
+        (tool.answer)(visible, arguments).map(ToolOutput::new)
     }
 }

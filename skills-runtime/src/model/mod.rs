@@ -4,6 +4,7 @@ mod annotations;
 pub(crate) mod bindings;
 pub(crate) mod embedded;
 mod error;
+mod image;
 mod resource;
 pub(crate) mod set;
 pub(crate) mod shared;
@@ -20,6 +21,7 @@ pub use skills_format::governance::SkillGovernance;
 
 pub use self::annotations::ToolAnnotations;
 pub use self::error::{SkillError, UnknownSkill};
+pub use self::image::{Image, ImageError};
 pub use self::resource::Resource;
 pub use self::set::SkillSet;
 pub use self::skill::{ChecklistItem, Origin, Skill, SkillBuilder};

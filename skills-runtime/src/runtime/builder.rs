@@ -64,6 +64,13 @@ impl SkillRuntimeBuilder {
         self
     }
 
+    /// Makes `load_skill_resource` and `read_file` answer an image file with the
+    /// [picture](crate::ToolOutput::images). Off by default, since not every model takes images.
+    pub fn images(mut self, is_on: bool) -> Self {
+        self.settings.shows_images = is_on;
+        self
+    }
+
     /// Sets how many tokens the catalogue may take; 4,000 by default.
     pub fn catalog_budget(mut self, tokens: usize) -> Self {
         self.settings.budget.tokens = tokens;

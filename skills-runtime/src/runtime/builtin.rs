@@ -10,7 +10,7 @@ use super::{BuildError, Settings};
 use crate::discovery::VisibleSkills;
 use crate::discovery::arguments::Arguments;
 use crate::tool::ToolError;
-use crate::{Context, Skill, SkillGovernance, ToolSpec};
+use crate::{Context, Skill, SkillGovernance, ToolOutput, ToolSpec};
 
 /// A tool of this crate's own. Its async methods are the steps of a call, in their order.
 ///
@@ -20,23 +20,24 @@ pub(crate) trait BuiltinTool: Debug + Send + Sync {
     /// Called once, as the runtime is built. Gives `None` if the tool is turned off.
     fn set_up(&self, settings: &mut Settings) -> Result<Option<Definition>, BuildError>;
 
-    /// Adds what the tool keeps for each session to that session's [`extensions`](SessionAccess::extensions).
-    fn start_session(&self, _settings: &Settings, _context: &Context, extensions: Context) -> Context {
-        extensions
-    }
-
     /// Resolves the names and paths in the arguments, which already have their types, before any guardrail sees
     /// them. Doing it twice must change nothing.
     async fn normalize(&self, _session: &dyn SessionAccess, _arguments: &mut Value) -> Result<(), String> {
         Ok(())
     }
 
-    /// Slow set-up that the input guardrails have allowed, and that the timeout does not count.
-    async fn prepare(&self, _call: BuiltinCall<'_>) -> Result<(), String> {
-        Ok(())
+    /// Slow set-up that the input guardrails have allowed, and that the timeout does not count. What it gives
+    /// lasts until the tool has run, as [`BuiltinCall::prepared`].
+    async fn prepare(&self, _call: BuiltinCall<'_>) -> Result<Context, String> {
+        Ok(Context::new())
     }
 
-    async fn run(&self, call: BuiltinCall<'_>) -> Result<String, ToolError>;
+    async fn run(&self, call: BuiltinCall<'_>) -> Result<ToolOutput, ToolError>;
+
+    /// What the tool had to say by the time that it timed out.
+    fn partial_answer(&self, _call: BuiltinCall<'_>) -> Option<String> {
+        None
+    }
 
     /// Called if the tool succeeded and the output guardrails have let its answer through.
     async fn finish(&self, _call: BuiltinCall<'_>) -> Result<(), String> {
@@ -96,14 +97,17 @@ pub(crate) struct BuiltinCall<'a> {
     pub(crate) session: &'a dyn SessionAccess,
     pub(crate) arguments: Arguments<'a>,
     pub(crate) timeout: Option<Duration>,
+    pub(crate) prepared: &'a Context,
 }
 
 /// A session, with the skills of the run that a call started in.
 #[async_trait]
 #[allow(dead_code, reason = "some members serve only the tools of optional features")]
 pub(crate) trait SessionAccess: Sync {
-    /// What the built-in tools keep for this session.
-    fn extensions(&self) -> &Context;
+    fn context(&self) -> &Context;
+
+    /// Whether an image file is to be answered with the picture.
+    fn shows_images(&self) -> bool;
 
     /// The skills that the model may find.
     fn listed(&self) -> VisibleSkills<'_>;

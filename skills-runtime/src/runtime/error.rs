@@ -57,6 +57,15 @@ pub enum SessionError {
     /// The session's own skills could not be bound.
     #[error(transparent)]
     Build(#[from] BuildError),
+    /// The kept workspace that a snapshot names is gone, or cannot be opened.
+    #[error("the session's workspace `{name}` cannot be opened: {cause}")]
+    #[non_exhaustive]
+    Workspace {
+        /// The name of its folder.
+        name: String,
+        /// Why not. Its kind is `NotFound` if the workspace is gone.
+        cause: std::io::Error,
+    },
     /// A skill could not be read from the runtime's source.
     #[cfg(feature = "load")]
     #[error("the skill `{skill}` cannot be read: {cause}")]

@@ -12,6 +12,7 @@ mod settings;
 #[cfg(feature = "load")]
 mod sourced;
 mod supplied;
+mod workspaces;
 
 use std::sync::Arc;
 
@@ -23,6 +24,7 @@ pub(crate) use self::registered::{Implementation, RegisteredTool};
 pub(crate) use self::registry::Registry;
 pub use self::settings::Activation;
 pub(crate) use self::settings::Settings;
+pub(crate) use self::workspaces::Workspaces;
 use crate::{SkillSet, Tool, UnknownSkill};
 
 /// Skills bound to their tools and guardrails. Build one, and start a [`Session`](crate::Session) for each conversation.
@@ -65,6 +67,9 @@ impl SkillRuntime {
         // Checked only here: a later set may well lack a skill that the first one had.
         if let Some((name, _)) = settings.predicates.iter().find(|(name, _)| !registry.was_given(name)) {
             return Err(BuildError::UnknownSkill(UnknownSkill::new(name, registry.set.names())));
+        }
+        if let Some(workspaces) = &settings.workspaces {
+            workspaces.bind(&registry.set)?;
         }
         registry.warn_of_shared_names();
         let inner = Arc::new(Inner { settings, registry: watch::Sender::new(Arc::new(registry)) });

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::Workspaces;
 use super::builtin::{BuiltinTool, Definition};
 use crate::discovery::Budget;
 use crate::tool::predicate::Predicate;
@@ -40,7 +41,9 @@ pub(crate) struct Settings {
     /// Whether discovery is on under lazy activation, where the program has not chosen.
     pub(crate) wants_discovery: bool,
     pub(crate) strict_arguments: bool,
+    pub(crate) shows_images: bool,
     pub(crate) budget: Budget,
+    pub(crate) workspaces: Option<Arc<dyn Workspaces>>,
     /// The settings of built-in tools and optional features, each under a type of its own.
     pub(crate) extensions: Context,
 }

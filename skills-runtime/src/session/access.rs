@@ -27,8 +27,12 @@ impl SessionRun<'_> {
 
 #[async_trait]
 impl SessionAccess for SessionRun<'_> {
-    fn extensions(&self) -> &Context {
-        self.session.extensions()
+    fn context(&self) -> &Context {
+        self.session.context()
+    }
+
+    fn shows_images(&self) -> bool {
+        self.session.settings().shows_images
     }
 
     fn listed(&self) -> VisibleSkills<'_> {

@@ -7,7 +7,7 @@ use crate::discovery::arguments::Arguments;
 use crate::runtime::builtin::BuiltinCall;
 use crate::tool::ToolError;
 use crate::tool::callback::{Fault, supervised};
-use crate::{ToolCall, ToolOutput};
+use crate::{Context, ToolCall, ToolOutput};
 
 /// A tool's answer, and how it came about.
 pub(super) struct Executed {
@@ -28,13 +28,21 @@ impl Executed {
         matches!(self.outcome, Outcome::Failed | Outcome::Fault(_))
     }
 
-    fn fault(tool: &str, fault: Fault) -> Self {
+    /// The warning is the first line, and `partial` follows it.
+    fn fault(tool: &str, fault: Fault, partial: Option<String>) -> Self {
         // A panic's message is left out, since it may hold anything.
         let advice = "its outcome is unknown, so check before you repeat anything that changes data";
+        let partial = partial.map_or_else(String::new, |partial| format!("\n{partial}"));
         Self {
-            output: ToolOutput::error(format!("`{tool}` {fault}; {advice}")),
+            output: ToolOutput::error(format!("`{tool}` {fault}; {advice}{partial}")),
             outcome: Outcome::Fault(fault),
         }
+    }
+}
+
+impl From<ToolOutput> for Executed {
+    fn from(output: ToolOutput) -> Self {
+        Self { outcome: if output.is_error() { Outcome::Failed } else { Outcome::Done }, output }
     }
 }
 
@@ -50,42 +58,53 @@ impl From<ToolError> for Executed {
 
 impl SessionRun<'_> {
     pub(super) async fn execute(self, route: &Route<'_>, call: &ToolCall) -> Result<Executed, EarlyExit> {
-        if let Target::Builtin(tool, _) = route.target
-            && let Err(text) = tool.prepare(self.builtin_call(route, call)).await
-        {
-            return Ok(ToolError::Failed(text).into());
+        let builtin = if let Target::Builtin(tool, _) = route.target { Some(tool) } else { None };
+        let mut prepared = Context::new();
+        if let Some(tool) = builtin {
+            match tool.prepare(self.builtin_call(route, call, &prepared)).await {
+                Ok(made) => prepared = made,
+                Err(text) => return Ok(ToolError::Failed(text).into()),
+            }
         }
         // Another call may have aborted the run, or spent the budget, while this one waited.
         self.check_open(route)?;
-        Ok(match supervised(route.policy.limits.timeout(), || self.run_tool(route, call)).await {
-            Ok(Ok(text)) => Executed { output: ToolOutput::new(text), outcome: Outcome::Done },
+        let builtin_call = self.builtin_call(route, call, &prepared);
+        let run = || async {
+            match route.target {
+                Target::Function(tool) => {
+                    Ok(tool.function.start(call.context().clone(), call.arguments())?.await)
+                }
+                Target::Builtin(tool, _) => tool.run(builtin_call).await,
+            }
+        };
+        Ok(match supervised(route.policy.limits.timeout(), run).await {
+            Ok(Ok(output)) => output.into(),
             Ok(Err(error)) => error.into(),
-            Err(fault) => Executed::fault(call.tool(), fault),
+            Err(fault) => Executed::fault(
+                call.tool(),
+                fault,
+                builtin.and_then(|tool| tool.partial_answer(builtin_call)),
+            ),
         })
     }
 
     /// Tells a built-in tool that the model will get its result.
     pub(super) async fn finish(self, route: &Route<'_>, call: &ToolCall) -> Result<(), EarlyExit> {
         let Target::Builtin(tool, _) = route.target else { return Ok(()) };
-        tool.finish(self.builtin_call(route, call)).await.map_err(EarlyExit::Refused)
+        tool.finish(self.builtin_call(route, call, &Context::new())).await.map_err(EarlyExit::Refused)
     }
 
-    async fn run_tool(self, route: &Route<'_>, call: &ToolCall) -> Result<String, ToolError> {
-        match route.target {
-            Target::Function(tool) => tool
-                .function
-                .start(call.context().clone(), call.arguments())?
-                .await
-                .map_err(ToolError::Failed),
-            Target::Builtin(tool, _) => tool.run(self.builtin_call(route, call)).await,
-        }
-    }
-
-    fn builtin_call<'a>(&'a self, route: &Route<'_>, call: &'a ToolCall) -> BuiltinCall<'a> {
+    fn builtin_call<'a>(
+        &'a self,
+        route: &Route<'_>,
+        call: &'a ToolCall,
+        prepared: &'a Context,
+    ) -> BuiltinCall<'a> {
         BuiltinCall {
             session: self,
             arguments: Arguments(call.arguments()),
             timeout: route.policy.limits.timeout(),
+            prepared,
         }
     }
 }

@@ -43,8 +43,14 @@ struct Inner {
     own_registry: Option<Arc<Registry>>,
     /// Never held across an `await` or a callback.
     state: Mutex<State>,
-    /// What the built-in tools keep for this session.
-    extensions: Context,
+}
+
+impl Drop for Inner {
+    fn drop(&mut self) {
+        if let Some(workspaces) = &self.runtime.settings().workspaces {
+            workspaces.close(&self.context);
+        }
+    }
 }
 
 struct State {
@@ -82,18 +88,15 @@ impl Session {
         self.state().offered(self.settings()).map(|target| target.spec().clone()).collect()
     }
 
-    /// What the session was started with.
+    /// What the session was started with, and its workspace if it has one.
     pub fn context(&self) -> &Context {
         &self.0.context
     }
 
     /// All that [`SkillRuntime::resume`] needs to go on with this conversation elsewhere.
     pub fn snapshot(&self) -> SessionState {
-        SessionState { progress: self.state().progress.clone() }
-    }
-
-    pub(crate) fn extensions(&self) -> &Context {
-        &self.0.extensions
+        let workspace = self.settings().workspaces.as_ref().and_then(|all| all.kept_name(self.context()));
+        SessionState { progress: Progress { workspace, ..self.state().progress.clone() } }
     }
 
     fn settings(&self) -> &Settings {

@@ -100,11 +100,13 @@ impl SessionRun<'_> {
         if matches!(executed.outcome, Outcome::Done) {
             self.finish(&route, &call).await?;
         }
-        // The warning that an outcome is unknown must arrive whole.
-        if let Some(tokens) = route.policy.limits.max_result_tokens()
-            && !matches!(executed.outcome, Outcome::Fault(_))
-        {
-            truncate(&mut executed.output.text, tokens, &session.settings().budget.counter);
+        if let Some(tokens) = route.policy.limits.max_result_tokens() {
+            let text = &mut executed.output.text;
+            // The warning that an outcome is unknown must arrive whole.
+            let is_fault = matches!(executed.outcome, Outcome::Fault(_));
+            let mut rest = text.split_off(if is_fault { text.find('\n').unwrap_or(text.len()) } else { 0 });
+            truncate(&mut rest, tokens, &session.settings().budget.counter);
+            text.push_str(&rest);
         }
         Ok(executed)
     }
@@ -158,7 +160,10 @@ impl SessionRun<'_> {
     ) -> Result<(), EarlyExit> {
         for guardrail in chain {
             match guardrail.after(call, output).await {
-                Decision::Replace(text) => output.text = text,
+                // Images and files go with the text that is replaced.
+                Decision::Replace(text) => {
+                    *output = ToolOutput { is_error: output.is_error, ..ToolOutput::new(text) }
+                }
                 decision => self.apply(decision)?,
             }
         }

@@ -21,6 +21,15 @@ pub struct SessionState {
     pub(super) progress: Progress,
 }
 
+impl SessionState {
+    /// The same conversation with an empty workspace, for when the kept one that it names is gone.
+    #[must_use]
+    pub fn without_workspace(mut self) -> Self {
+        self.progress.workspace = None;
+        self
+    }
+}
+
 /// Skills and tools go by name, so that it still fits after a deployment has changed the set.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -35,6 +44,9 @@ pub(super) struct Progress {
     /// The skills that eager activation must leave alone. Since version 2.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub(super) deactivated: BTreeSet<String>,
+    /// The name of a kept workspace. Set only in a snapshot. Since version 2.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) workspace: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,7 +62,7 @@ pub(super) struct Active {
 impl Progress {
     /// The oldest version that can hold it, so that replicas on an earlier release can read it where possible.
     fn version(&self) -> u64 {
-        if self.deactivated.is_empty() { 1 } else { 2 }
+        if self.deactivated.is_empty() && self.workspace.is_none() { 1 } else { 2 }
     }
 
     pub(super) fn is_active(&self, skill: &str) -> bool {

@@ -1,5 +1,6 @@
 //! Starts and resumes sessions.
 
+use std::io;
 use std::sync::{Arc, Mutex};
 
 use super::run::Run;
@@ -19,7 +20,7 @@ impl SkillRuntime {
     /// trusted, and one that is resumed twice can have its approvals settled twice.
     ///
     /// # Errors
-    /// If an active skill cannot be read from the runtime's source.
+    /// If an active skill cannot be read from the runtime's source, or the snapshot's kept workspace is gone.
     pub async fn resume(&self, context: Context, state: SessionState) -> Result<Session, SessionError> {
         Session::resume(self.clone(), context, None, state).await
     }
@@ -61,9 +62,21 @@ impl Session {
         own_registry: Option<Arc<Registry>>,
         state: SessionState,
     ) -> Result<Self, SessionError> {
-        let session = Self::new(runtime, context, own_registry, state.progress).await;
+        let mut progress = state.progress;
+        let workspace = progress.workspace.take();
+        let session = Self::new(runtime, context, own_registry, progress).await;
+        if let Some(name) = workspace {
+            session.reopen(&name).await.map_err(|cause| SessionError::Workspace { name, cause })?;
+        }
         session.prepare().await?;
         Ok(session)
+    }
+
+    async fn reopen(&self, workspace: &str) -> io::Result<()> {
+        match &self.settings().workspaces {
+            Some(workspaces) => workspaces.reopen(self.context(), workspace).await,
+            None => Err(io::Error::new(io::ErrorKind::Unsupported, "the runtime has no `scripts`")),
+        }
     }
 
     async fn new(
@@ -72,16 +85,11 @@ impl Session {
         own_registry: Option<Arc<Registry>>,
         progress: Progress,
     ) -> Self {
+        let context = match &runtime.settings().workspaces {
+            Some(workspaces) => workspaces.attach(context),
+            None => context,
+        };
         let run = Run::start(&runtime, own_registry.as_ref(), &context).await;
-        let settings = runtime.settings();
-        let extensions = (settings.builtins.iter())
-            .fold(Context::new(), |extensions, (tool, _)| tool.start_session(settings, &context, extensions));
-        Self(Arc::new(Inner {
-            extensions,
-            runtime,
-            context,
-            own_registry,
-            state: Mutex::new(State { run, progress }),
-        }))
+        Self(Arc::new(Inner { runtime, context, own_registry, state: Mutex::new(State { run, progress }) }))
     }
 }

@@ -32,6 +32,12 @@ impl Context {
         self
     }
 
+    #[allow(dead_code, reason = "only an optional feature uses it")]
+    pub(crate) fn without<T: 'static>(mut self) -> Self {
+        Arc::make_mut(&mut self.0).remove(&TypeId::of::<T>());
+        self
+    }
+
     /// The value of the type `T`.
     pub fn get<T: 'static>(&self) -> Option<&T> {
         self.0.get(&TypeId::of::<T>())?.downcast_ref()

@@ -5,21 +5,21 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use schemars::JsonSchema;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use skills_format::name::{TOOL_NAME_RULE, is_tool_name};
 
 use super::callback::off_thread;
-use super::function::{Function, encode};
+use super::function::Function;
 use super::policy::Policy;
-use super::{Context, Guardrail};
-use crate::{ToolAnnotations, ToolSpec};
+use super::result::encode;
+use super::{Context, Guardrail, IntoToolOutput};
+use crate::{ToolAnnotations, ToolOutput, ToolSpec};
 
 /// A function that a model can call, with its schema, limits and guardrails. Cheap to clone.
 ///
 /// [`#[tool]`](macro@crate::tool) makes one of a function. A string that it returns reaches the model as it is,
-/// and anything else as JSON. A limit set here beats that of any skill.
+/// as does a [`ToolOutput`], and anything else as JSON. A limit set here beats that of any skill.
 #[derive(Clone)]
 #[must_use]
 pub struct Tool {
@@ -50,7 +50,7 @@ impl Tool {
     where
         A: DeserializeOwned + JsonSchema,
         F: Future<Output = Result<T, E>> + Send + 'static,
-        T: Serialize,
+        T: IntoToolOutput,
         E: Display,
     {
         Self::encoded(name.into(), description.into(), move |context, arguments| {
@@ -67,7 +67,7 @@ impl Tool {
     ) -> Self
     where
         A: DeserializeOwned + JsonSchema + Send + 'static,
-        T: Serialize,
+        T: IntoToolOutput,
         E: Display,
     {
         let run = Arc::new(run);
@@ -98,7 +98,7 @@ impl Tool {
     ) -> Self
     where
         F: Future<Output = Result<T, E>> + Send + 'static,
-        T: Serialize,
+        T: IntoToolOutput,
         E: Display,
     {
         let function = Function::untyped(schema, move |context, arguments| {
@@ -115,7 +115,7 @@ impl Tool {
     ) -> Self
     where
         A: DeserializeOwned + JsonSchema,
-        F: Future<Output = Result<String, String>> + Send + 'static,
+        F: Future<Output = ToolOutput> + Send + 'static,
     {
         Self::of(name, description, Function::typed(run))
     }

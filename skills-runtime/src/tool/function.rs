@@ -1,7 +1,6 @@
 //! The code behind a tool, with the checks that its arguments must pass.
 
 use std::any::TypeId;
-use std::fmt::Display;
 use std::ptr;
 use std::sync::Arc;
 
@@ -9,17 +8,16 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::Context;
 use super::decoder::{Decoder, decode};
 use super::schema::{Mode, Schema};
-use crate::{ToolSpec, wording};
+use crate::{ToolOutput, ToolSpec, wording};
 
-/// A tool that has been started. It gives the text of its result or of its error.
-pub(crate) type Running = BoxFuture<'static, Result<String, String>>;
+/// A tool that has been started.
+pub(crate) type Running = BoxFuture<'static, ToolOutput>;
 
 /// Decodes the arguments and starts the tool, or says what is wrong with them.
 type Start = dyn Fn(Context, &Value) -> Result<Running, String> + Send + Sync;
@@ -37,7 +35,7 @@ impl Function {
     pub(super) fn typed<A, F>(run: impl Fn(Context, A) -> F + Send + Sync + 'static) -> Self
     where
         A: DeserializeOwned + JsonSchema,
-        F: Future<Output = Result<String, String>> + Send + 'static,
+        F: Future<Output = ToolOutput> + Send + 'static,
     {
         let settings = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
         let schema = settings.into_generator().into_root_schema_for::<A>().to_value();
@@ -48,7 +46,7 @@ impl Function {
 
     pub(super) fn untyped<F>(schema: Value, run: impl Fn(Context, Value) -> F + Send + Sync + 'static) -> Self
     where
-        F: Future<Output = Result<String, String>> + Send + 'static,
+        F: Future<Output = ToolOutput> + Send + 'static,
     {
         Self::new(schema, None, move |context, arguments| Ok(run(context, arguments.clone()).boxed()))
     }
@@ -106,11 +104,4 @@ impl Function {
     fn mode(&self) -> Mode {
         if self.decoder.is_some() { Mode::Decoded } else { Mode::Exact }
     }
-}
-
-pub(crate) fn encode(result: Result<impl Serialize, impl Display>) -> Result<String, String> {
-    let value = result.map_err(|error| error.to_string())?;
-    let json = serde_json::to_string(&value).map_err(|error| format!("the result is not JSON: {error}"))?;
-    let text = json.starts_with('"').then(|| serde_json::from_str(&json).ok()).flatten();
-    Ok(text.unwrap_or(json))
 }

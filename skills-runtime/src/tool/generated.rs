@@ -1,17 +1,17 @@
 //! What the code from `#[tool]`, `#[guardrail]` and the macro's `tools` option calls.
 
-#![expect(missing_docs, clippy::missing_errors_doc, clippy::missing_panics_doc, reason = "not public API")]
+#![expect(missing_docs, clippy::missing_panics_doc, reason = "not public API")]
 
 use std::fmt::Display;
 
 use schemars::JsonSchema;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub use {schemars, serde};
 
 use super::attach::Bound;
 pub use super::callback::off_thread;
-use super::{Context, Guardrail, Tool, function};
+use super::{Context, Guardrail, IntoToolOutput, Tool, result};
+use crate::ToolOutput;
 use crate::model::bindings::Binding;
 use crate::model::shared::Shared;
 
@@ -37,12 +37,18 @@ pub trait GuardrailFunction {
     message = "a tool returns `Result<impl Serialize, impl Display>`, not `{Self}`"
 )]
 pub trait ToolResult {
-    fn encode(self) -> Result<String, String>;
+    fn encode(self) -> ToolOutput;
 }
 
-impl<T: Serialize, E: Display> ToolResult for Result<T, E> {
-    fn encode(self) -> Result<String, String> {
-        function::encode(self)
+impl<T: IntoToolOutput, E: Display> ToolResult for Result<T, E> {
+    fn encode(self) -> ToolOutput {
+        result::encode(self)
+    }
+}
+
+impl ToolResult for ToolOutput {
+    fn encode(self) -> ToolOutput {
+        self
     }
 }
 
@@ -53,7 +59,7 @@ pub fn new_tool<A, F>(
 ) -> Tool
 where
     A: DeserializeOwned + JsonSchema,
-    F: Future<Output = Result<String, String>> + Send + 'static,
+    F: Future<Output = ToolOutput> + Send + 'static,
 {
     let lines: Vec<&str> = docs.iter().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect();
     Tool::encoded(name.to_owned(), lines.join("\n").trim().to_owned(), run)

@@ -13,6 +13,7 @@ mod guardrail;
 mod macros;
 pub(crate) mod policy;
 pub(crate) mod predicate;
+mod result;
 mod schema;
 mod verdict;
 
@@ -22,5 +23,6 @@ pub use self::definition::Tool;
 pub(crate) use self::error::ToolError;
 pub use self::guardrail::Guardrail;
 pub use self::macros::{guardrail, tool};
+pub use self::result::IntoToolOutput;
 pub(crate) use self::verdict::Decision;
 pub use self::verdict::Verdict;

@@ -6,11 +6,7 @@ use std::{fmt, io};
 
 use async_trait::async_trait;
 
-use crate::{Context, Resource};
-
-/// How much of each of a program's two streams reaches the answer. Even as three-byte replacement characters,
-/// both together stay under a megabyte.
-const STREAM_BYTES: usize = 128 << 10;
+use crate::{Context, ProcessOutput, Resource};
 
 /// Makes workspaces on another machine, for [`Scripts::remote`](crate::Scripts::remote).
 ///
@@ -31,7 +27,8 @@ pub trait WorkspaceBackend: Send + Sync {
     /// The workspace's absolute path, as its programs see it.
     fn root(&self) -> &str;
 
-    /// Writes files and the folders above them. Those that are executable get the mode bit.
+    /// Writes files and the folders above them. Those that are executable get the mode bit. A file that cannot be
+    /// written whole should stay as it was.
     async fn write(&self, files: Vec<Resource>) -> io::Result<()>;
 
     /// Deletes files and empty folders, in order. One that is missing or cannot be deleted is passed over.
@@ -45,6 +42,8 @@ pub trait WorkspaceBackend: Send + Sync {
     async fn list(&self, folder: &str) -> io::Result<Vec<String>>;
 
     /// Runs a program with its input closed. It and its children end when it exits or the future is dropped.
+    ///
+    /// It should first make again any of the workspace's folders that an earlier program has deleted.
     async fn run(&self, invocation: &Invocation) -> io::Result<ProcessOutput>;
 }
 
@@ -56,6 +55,7 @@ pub struct Invocation {
     pub(super) folder: String,
     pub(super) env: BTreeMap<String, String>,
     pub(super) timeout: Duration,
+    pub(super) output_limit: usize,
 }
 
 impl Invocation {
@@ -84,10 +84,10 @@ impl Invocation {
         self.timeout
     }
 
-    /// How many bytes to keep of each output stream. The rest is to be read and discarded.
+    /// How many bytes to keep of each output stream's start. The rest is to be read, and its end may be passed to
+    /// [`ProcessOutput::with_ends`].
     pub fn output_limit(&self) -> usize {
-        // One more than is shown, which tells that there was more.
-        STREAM_BYTES + 1
+        self.output_limit
     }
 }
 
@@ -95,35 +95,5 @@ impl Invocation {
 impl fmt::Debug for Invocation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Invocation").field("programs", &self.programs).finish_non_exhaustive()
-    }
-}
-
-/// How a program ended, and what it wrote.
-#[derive(Debug, Clone)]
-pub struct ProcessOutput {
-    exit_code: i32,
-    stdout: Vec<u8>,
-    stderr: Vec<u8>,
-}
-
-impl ProcessOutput {
-    /// As in a shell, the code of a program that a signal ended is 128 plus the signal's number.
-    pub fn new(exit_code: i32, stdout: impl Into<Vec<u8>>, stderr: impl Into<Vec<u8>>) -> Self {
-        Self { exit_code, stdout: stdout.into(), stderr: stderr.into() }
-    }
-
-    /// The answer for the model. The code comes first, since a result that is too long keeps its start.
-    pub(super) fn into_answer(self) -> Result<String, String> {
-        let mut sections = vec![format!("exit code: {}", self.exit_code)];
-        for (name, bytes) in [("stdout", &self.stdout), ("stderr", &self.stderr)] {
-            if !bytes.is_empty() {
-                let text = String::from_utf8_lossy(&bytes[..bytes.len().min(STREAM_BYTES)]);
-                sections.push(format!("{name}:\n{}", text.strip_suffix('\n').unwrap_or(&text)));
-            }
-            if bytes.len() > STREAM_BYTES {
-                sections.push(format!("[{name} was truncated after {STREAM_BYTES} bytes.]"));
-            }
-        }
-        if self.exit_code == 0 { Ok(sections.join("\n")) } else { Err(sections.join("\n")) }
     }
 }

@@ -1,6 +1,7 @@
 //! Decides what runs a script, and makes a script that was saved on Windows runnable.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use skills_format::path;
 
@@ -20,27 +21,28 @@ const BY_EXTENSION: &[(&[&str], &[&str])] = &[
 ];
 
 #[derive(Debug)]
-pub(crate) struct CommandLine {
+pub(super) struct CommandLine {
     /// The first of these that exists is run.
-    pub(crate) programs: Vec<String>,
-    pub(crate) args: Vec<String>,
+    pub(super) programs: Vec<String>,
+    pub(super) args: Vec<String>,
 }
 
 impl CommandLine {
-    pub(crate) fn new(programs: &[&str], args: &[&str]) -> Self {
+    pub(super) fn new(programs: &[&str], args: &[&str]) -> Self {
         let owned = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect();
         Self { programs: owned(programs), args: owned(args) }
     }
 
     /// What runs `script`, which lies at `location`. `None` if it is no script.
-    pub(crate) fn of(
+    pub(super) fn of(
         script: &Resource,
         location: &str,
-        configured: &BTreeMap<String, String>,
+        configured: &BTreeMap<String, PathBuf>,
     ) -> Option<Self> {
         let extension = extension(script);
         let by_extension = BY_EXTENSION.iter().find(|(extensions, _)| extensions.contains(&&*extension));
-        let configured = configured.get(&extension).map(|program| Self::new(&[program], &[]));
+        let configured =
+            configured.get(&extension).map(|program| Self::new(&[&program.to_string_lossy()], &[]));
         let interpreter = configured
             .or_else(|| Self::from_shebang(script))
             .or_else(|| by_extension.map(|(_, programs)| Self::new(programs, &[])));
@@ -76,7 +78,7 @@ impl CommandLine {
 }
 
 /// `file` as it is written out. A shell, or the kernel, would take a BOM or a CR for part of a command.
-pub(crate) fn runnable(file: &Resource) -> Resource {
+pub(super) fn runnable(file: &Resource) -> Resource {
     let Some(saved) = file.text() else { return file.clone() };
     let text = saved.trim_start_matches(BYTE_ORDER_MARK);
     let is_script = path::has_shebang(text.as_bytes()) || matches!(&*extension(file), "sh" | "bash");

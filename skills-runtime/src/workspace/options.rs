@@ -1,12 +1,12 @@
 //! Where scripts run, and what they are given.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Executor;
+use super::grant::PerGrant;
+use super::{Executor, Grant};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_mins(1);
 
@@ -15,42 +15,42 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_mins(1);
 /// ```no_run
 /// # use skills_runtime::{Scripts, SkillRuntime, SkillSet, skills};
 /// # static SKILLS: SkillSet = skills!("skills");
-/// let scripts = Scripts::sandboxed().interpreter("py", ".venv/bin/python").allow_network();
+/// let scripts = Scripts::isolated().interpreter("py", ".venv/bin/python");
 /// let runtime = SkillRuntime::builder(&SKILLS).scripts(scripts).build()?;
 /// # Ok::<_, skills_runtime::BuildError>(())
 /// ```
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 #[must_use]
 pub struct Scripts {
     pub(super) mode: Mode,
-    /// By extension, in lower case and without its dot.
-    pub(super) interpreters: BTreeMap<String, PathBuf>,
-    pub(super) env: BTreeMap<String, String>,
-    pub(super) grants: Grants,
+    pub(super) grants: PerGrant<Grant>,
     pub(super) parent: Option<PathBuf>,
+    pub(super) keeps_workspaces: bool,
+    pub(super) output_limit: Option<usize>,
     pub(crate) timeout: Duration,
     pub(crate) max_timeout: Option<Duration>,
 }
 
 #[derive(Clone)]
 pub(super) enum Mode {
+    Isolated,
     Sandboxed,
     Unconfined,
     Remote(Arc<dyn Executor>),
 }
 
-/// What a sandboxed program may do beyond its workspace.
-#[derive(Debug, Clone, Default)]
-pub(super) struct Grants {
-    pub(super) read: Vec<PathBuf>,
-    pub(super) write: Vec<PathBuf>,
-    pub(super) network: bool,
-}
-
 impl Scripts {
+    /// Runs scripts in a container that has only the system's folders, the workspace, and a `/tmp`, a `/proc` and
+    /// a loopback of its own. Office programs and browsers work in it.
+    ///
+    /// It takes Linux with bubblewrap (`bwrap`) on `PATH`. Otherwise building the runtime fails, and says why.
+    pub fn isolated() -> Self {
+        Self::new(Mode::Isolated)
+    }
+
     /// Runs scripts in a sandbox: they can read the system's folders and write their workspace, with no network.
     ///
-    /// It takes Linux 6.2 or later with Landlock. Anywhere else, building the runtime fails.
+    /// It takes Linux 6.2 or later with Landlock, and nothing installed. Anywhere else, building the runtime fails.
     pub fn sandboxed() -> Self {
         Self::new(Mode::Sandboxed)
     }
@@ -65,18 +65,21 @@ impl Scripts {
         Self::new(Mode::Remote(Arc::new(executor)))
     }
 
-    /// [`remote`](Self::remote), with the variables and the timeouts set here. The rest is about this machine.
+    /// [`remote`](Self::remote), with the variables and the limits set here. The rest is about this machine.
     pub fn moved_to(self, executor: impl Executor + 'static) -> Self {
-        Self { env: self.env, timeout: self.timeout, max_timeout: self.max_timeout, ..Self::remote(executor) }
+        // Grants to single skills stay, so that building fails instead of running those skills without them.
+        let common = Grant { env: self.grants.common.env, ..Grant::new() };
+        let grants = PerGrant { common, by_skill: self.grants.by_skill };
+        Self { mode: Mode::Remote(Arc::new(executor)), grants, parent: None, keeps_workspaces: false, ..self }
     }
 
     fn new(mode: Mode) -> Self {
         Self {
             mode,
-            interpreters: BTreeMap::new(),
-            env: BTreeMap::new(),
-            grants: Grants::default(),
+            grants: PerGrant::default(),
             parent: None,
+            keeps_workspaces: false,
+            output_limit: None,
             timeout: DEFAULT_TIMEOUT,
             max_timeout: None,
         }
@@ -86,32 +89,42 @@ impl Scripts {
     ///
     /// On this machine its folder goes first on `PATH`, and the sandbox may read the `bin` and `lib` folders of
     /// its installation, so that a virtual environment just works.
-    pub fn interpreter(mut self, extension: impl Into<String>, program: impl Into<PathBuf>) -> Self {
-        self.interpreters.insert(extension.into().trim_start_matches('.').to_lowercase(), program.into());
-        self
+    pub fn interpreter(self, extension: impl Into<String>, program: impl Into<PathBuf>) -> Self {
+        self.for_all(Grant::new().interpreter(extension, program))
     }
 
     /// Passes an environment variable to every script. None but `PATH` is inherited from this process.
-    pub fn env(mut self, key: impl Into<String>, value: impl Into<String>) -> Self {
-        self.env.insert(key.into(), value.into());
+    pub fn env(self, key: impl Into<String>, value: impl Into<String>) -> Self {
+        self.for_all(Grant::new().env(key, value))
+    }
+
+    /// Lets confined scripts read and execute a folder or file, which must exist.
+    pub fn allow_read(self, path: impl Into<PathBuf>) -> Self {
+        self.for_all(Grant::new().allow_read(path))
+    }
+
+    /// Lets confined scripts read and write a folder or file, which must exist.
+    pub fn allow_write(self, path: impl Into<PathBuf>) -> Self {
+        self.for_all(Grant::new().allow_write(path))
+    }
+
+    /// Lets confined scripts reach any IP address, this machine's included, but not its Unix sockets.
+    pub fn allow_network(self) -> Self {
+        self.for_all(Grant::new().allow_network())
+    }
+
+    fn for_all(mut self, grant: Grant) -> Self {
+        self.grants.common.merge(grant);
         self
     }
 
-    /// Lets sandboxed scripts read and execute a folder or file, which must exist.
-    pub fn allow_read(mut self, path: impl Into<PathBuf>) -> Self {
-        self.grants.read.push(path.into());
-        self
-    }
-
-    /// Lets sandboxed scripts read and write a folder or file, which must exist.
-    pub fn allow_write(mut self, path: impl Into<PathBuf>) -> Self {
-        self.grants.write.push(path.into());
-        self
-    }
-
-    /// Lets sandboxed scripts reach any IP address, this machine's included. Unix sockets stay closed.
-    pub fn allow_network(mut self) -> Self {
-        self.grants.network = true;
+    /// Gives `grant` to the scripts of one skill, and not to `bash` or to another skill's.
+    ///
+    /// That skill gets a home and a `/tmp` of its own, and nothing else can change its folder. A skill from another
+    /// source that later takes its name gets nothing. Building the runtime fails unless scripts are
+    /// [`isolated`](Self::isolated) and the skill exists.
+    pub fn for_skill(mut self, skill: impl Into<String>, grant: Grant) -> Self {
+        self.grants.by_skill.entry(skill.into()).or_default().merge(grant);
         self
     }
 
@@ -127,29 +140,36 @@ impl Scripts {
         self
     }
 
+    /// Sets how many bytes of stdout and stderr together an answer holds. A longer stream keeps its start and end.
+    ///
+    /// By default it is 32 KiB under [`isolated`](Self::isolated), and otherwise 128 KiB for each stream.
+    pub fn output_limit(mut self, bytes: usize) -> Self {
+        self.output_limit = Some(bytes);
+        self
+    }
+
     /// Makes workspaces on this machine in `folder`, such as a volume with a quota, not in the temporary one.
     pub fn workspaces_in(mut self, folder: impl Into<PathBuf>) -> Self {
         self.parent = Some(folder.into());
+        self.keeps_workspaces = false;
         self
+    }
+
+    /// [`workspaces_in`](Self::workspaces_in), but each stays until [`delete`](crate::Workspace::delete).
+    ///
+    /// A session's snapshot then names its workspace, and resuming it finds the files again.
+    pub fn keep_workspaces_in(self, folder: impl Into<PathBuf>) -> Self {
+        Self { keeps_workspaces: true, ..self.workspaces_in(folder) }
     }
 }
 
-// The environment's values may be keys.
-impl fmt::Debug for Scripts {
+impl fmt::Debug for Mode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mode = match self.mode {
-            Mode::Sandboxed => "sandboxed",
-            Mode::Unconfined => "unconfined",
-            Mode::Remote(_) => "remote",
-        };
-        f.debug_struct("Scripts")
-            .field("mode", &mode)
-            .field("interpreters", &self.interpreters)
-            .field("env", &self.env.keys())
-            .field("grants", &self.grants)
-            .field("parent", &self.parent)
-            .field("timeout", &self.timeout)
-            .field("max_timeout", &self.max_timeout)
-            .finish()
+        f.write_str(match self {
+            Self::Isolated => "Isolated",
+            Self::Sandboxed => "Sandboxed",
+            Self::Unconfined => "Unconfined",
+            Self::Remote(_) => "Remote",
+        })
     }
 }

@@ -1,75 +1,167 @@
 //! [`Scripts`], checked and ready for sessions to share.
 
-use std::collections::BTreeMap;
-use std::fmt;
-use std::sync::Arc;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
+use std::{fmt, io};
 
-use super::SetupError;
+use skills_format::path;
+
+use super::backend::{Backend, Caller};
+use super::grant::PerGrant;
 use super::interpreter::CommandLine;
+use super::layout::{FOLDERS, GRANTED_HOME, HOME, TEMPORARY};
 use super::local::{self, LocalExecutor};
 use super::options::Mode;
-use super::{Executor, Invocation, Scripts};
-use super::{HOME, TEMPORARY};
+use super::output::OutputLimit;
+use super::remote::RemoteWorkspace;
+use super::{Executor, Grant, Invocation, Scripts, SetupError};
+use crate::{Context, Skill, SkillSet, wording};
 
 const LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
 const PATH_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 
 pub(crate) struct Runner {
-    pub(super) executor: Arc<dyn Executor>,
-    /// By extension.
-    pub(crate) interpreters: BTreeMap<String, String>,
-    env: BTreeMap<String, String>,
+    mode: Mode,
+    pub(super) machine: Machine,
+    /// Each skill's includes what all scripts get.
+    grants: PerGrant<Grant>,
+    /// Where each skill with a grant came from when the runtime was built.
+    holders: OnceLock<HashMap<String, Provenance>>,
+    pub(super) output_limit: OutputLimit,
+}
+
+pub(super) enum Machine {
+    Local(LocalExecutor),
+    Remote(Arc<dyn Executor>),
+}
+
+/// A skill's trust, and the name and address of its source. Not the commit, so a grant survives an update.
+#[derive(PartialEq)]
+struct Provenance(bool, Option<(String, String)>);
+
+impl Provenance {
+    fn of(skill: &Skill) -> Self {
+        Self(
+            skill.is_trusted(),
+            skill.origin().map(|origin| (origin.name().to_owned(), origin.url().to_owned())),
+        )
+    }
 }
 
 impl Runner {
     pub(crate) fn new(scripts: &Scripts) -> Result<Self, SetupError> {
-        let is_variable = |key: &str| !key.is_empty() && !key.contains(['=', '\0']);
-        if let Some((key, _)) =
-            scripts.env.iter().find(|(key, value)| !is_variable(key) || value.contains('\0'))
-        {
-            return Err(SetupError::Invalid(format!("the environment variable {key:?} cannot be passed")));
+        let is_isolated = matches!(scripts.mode, Mode::Isolated);
+        if let Some(skill) = scripts.grants.by_skill.keys().next().filter(|_| !is_isolated) {
+            return Err(SetupError::Invalid(format!(
+                "the grant for `{skill}` takes `Scripts::isolated()`, which alone can keep it from other scripts"
+            )));
         }
-        let mut scripts = scripts.clone();
-        let executor = match &scripts.mode {
-            Mode::Remote(executor) => Arc::clone(executor),
-            Mode::Sandboxed | Mode::Unconfined => {
-                scripts.interpreters.values_mut().for_each(local::anchor);
-                Arc::new(LocalExecutor::new(&scripts)?)
+        let grants = scripts.grants.try_map(|own| {
+            let mut grant = scripts.grants.common.clone();
+            grant.merge(own.clone());
+            if !matches!(scripts.mode, Mode::Remote(_)) {
+                grant.interpreters.values_mut().for_each(local::anchor);
             }
+            check(&grant).map(|()| grant).map_err(SetupError::Invalid)
+        })?;
+        let machine = match &scripts.mode {
+            Mode::Remote(_) if scripts.keeps_workspaces => {
+                return Err(SetupError::Invalid("only workspaces on this machine can be kept".to_owned()));
+            }
+            Mode::Remote(executor) => Machine::Remote(Arc::clone(executor)),
+            _ => Machine::Local(LocalExecutor::new(scripts, &grants)?),
         };
-        let interpreters = scripts.interpreters.into_iter().map(|(extension, program)| {
-            let not_text = || format!("the interpreter's path `{}` is not UTF-8", program.display());
-            Ok((extension, program.to_str().ok_or_else(not_text)?.to_owned()))
-        });
-        let interpreters = interpreters.collect::<Result<_, _>>().map_err(SetupError::Invalid)?;
-        Ok(Self { executor, interpreters, env: scripts.env })
+        let usual_limit = if is_isolated { OutputLimit::ISOLATED } else { OutputLimit::DEFAULT };
+        let output_limit = scripts.output_limit.map_or(usual_limit, OutputLimit::in_all);
+        Ok(Self { mode: scripts.mode.clone(), machine, grants, holders: OnceLock::new(), output_limit })
     }
 
-    /// `command`, to start in `folder` of the workspace at `root`. Python can import from that folder.
+    /// Ties each grant to its skill as it is in `skills`, the runtime's first set.
+    pub(crate) fn bind_grants(&self, skills: &SkillSet) -> Result<(), SetupError> {
+        let holders = self.grants.by_skill.keys().map(|name| {
+            let skill = skills.find(name).filter(|_| path::is_plain_name(name)).ok_or_else(|| {
+                let unknown = wording::unknown("skill", name, skills.names());
+                SetupError::Invalid(format!("cannot apply `for_skill`: {unknown}"))
+            })?;
+            Ok((name.clone(), Provenance::of(skill)))
+        });
+        let holders = holders.collect::<Result<_, SetupError>>()?;
+        self.holders.get_or_init(|| holders);
+        Ok(())
+    }
+
+    pub(super) fn has_grant_for(&self, name: &str) -> bool {
+        self.grants.by_skill.contains_key(name)
+    }
+
+    pub(super) fn is_granted(&self, skill: &Skill) -> bool {
+        let holder = self.holders.get().and_then(|holders| holders.get(skill.name()));
+        holder.is_some_and(|holder| *holder == Provenance::of(skill))
+    }
+
+    /// Whether the files of `skill` may be where a program can run them.
+    pub(super) fn admits(&self, skill: &Skill) -> bool {
+        skill.is_trusted() || !matches!(self.mode, Mode::Unconfined)
+    }
+
+    pub(super) fn grant(&self, caller: &Caller) -> &Grant {
+        self.grants.get(caller.granted())
+    }
+
+    pub(super) async fn open(&self, context: &Context) -> io::Result<Box<dyn Backend>> {
+        Ok(match &self.machine {
+            Machine::Local(executor) => Box::new(executor.create().await?),
+            Machine::Remote(executor) => {
+                Box::new(RemoteWorkspace::new(executor.open(context, &FOLDERS).await?))
+            }
+        })
+    }
+
+    /// `command`, to start in the caller's folder of the workspace at `root`. Python can import from that folder.
     pub(super) fn invocation(
         &self,
         command: CommandLine,
         root: &str,
-        folder: String,
+        caller: &Caller,
         timeout: Duration,
     ) -> Invocation {
-        let defaults = [
-            ("HOME", format!("{root}/{HOME}")),
-            ("TMPDIR", format!("{root}/{TEMPORARY}")),
-            ("LANG", LOCALE.to_owned()),
-        ];
-        let mut env = BTreeMap::from(defaults.map(|(key, value)| (key.to_owned(), value)));
-        env.extend(self.env.clone());
+        let folder = match caller {
+            Caller::Model => root.to_owned(),
+            Caller::Skill { folder, .. } => path::join(root, folder),
+        };
+        let (home, temporary) = match caller.granted() {
+            Some(_) => (GRANTED_HOME.to_owned(), "/tmp".to_owned()),
+            None => (format!("{root}/{HOME}"), format!("{root}/{TEMPORARY}")),
+        };
+        let defaults = [("HOME", &*home), ("TMPDIR", &temporary), ("LANG", LOCALE), ("PYTHONUTF8", "1")];
+        let mut env = BTreeMap::from(defaults.map(|(key, value)| (key.to_owned(), value.to_owned())));
+        // Python holds back what it prints to a pipe, and a timeout would lose that.
+        if command.programs.iter().chain(&command.args).any(|word| word.contains("python")) {
+            env.insert("PYTHONUNBUFFERED".to_owned(), "1".to_owned());
+        }
+        env.extend(self.grant(caller).env.clone());
         env.entry("PYTHONPATH".to_owned())
             .and_modify(|rest| *rest = format!("{folder}{PATH_SEPARATOR}{rest}"))
             .or_insert_with(|| folder.clone());
-        Invocation { programs: command.programs, args: command.args, folder, env, timeout }
+        let output_limit = self.output_limit.kept();
+        Invocation { programs: command.programs, args: command.args, folder, env, timeout, output_limit }
+    }
+}
+
+fn check(grant: &Grant) -> Result<(), String> {
+    let is_variable = |key: &str| !key.is_empty() && !key.contains(['=', '\0']);
+    if let Some((key, _)) = grant.env.iter().find(|(key, value)| !is_variable(key) || value.contains('\0')) {
+        return Err(format!("the environment variable {key:?} cannot be passed"));
+    }
+    match grant.interpreters.values().find(|program| program.to_str().is_none()) {
+        Some(program) => Err(format!("the interpreter's path `{}` is not UTF-8", program.display())),
+        None => Ok(()),
     }
 }
 
 impl fmt::Debug for Runner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Runner").finish_non_exhaustive()
+        f.debug_struct("Runner").field("mode", &self.mode).finish_non_exhaustive()
     }
 }

@@ -3,11 +3,11 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
-use skills_runtime::{Scripts, Session};
+use skills_runtime::Session;
 use tempfile::TempDir;
 use tokio::runtime::{Builder, Runtime};
 
-use super::{command, kit, with_tools};
+use super::{command, kit, local, with_tools};
 use crate::session::fixture::{Expect, open};
 
 const MANY_FOLDERS: &str = "seq 1000 | xargs mkdir";
@@ -17,7 +17,7 @@ const LARGE_FILE: &str = "dd if=/dev/null of=large bs=1048576 seek=1000";
 fn filled(line: &str) -> (Runtime, Session, TempDir) {
     let parent = tempfile::tempdir().unwrap();
     let runtime = Builder::new_current_thread().enable_all().max_blocking_threads(1).build().unwrap();
-    let scripts = Scripts::unconfined().workspaces_in(parent.path());
+    let scripts = local().workspaces_in(parent.path());
     let session = runtime.block_on(open(with_tools(kit(&[]), scripts)));
     runtime.block_on(session.ok("bash", command(line)));
     (runtime, session, parent)

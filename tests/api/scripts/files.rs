@@ -6,7 +6,7 @@ use std::io::ErrorKind;
 use serde_json::json;
 use skills_runtime::Session;
 
-use super::{RUN, command, script, stdout, unconfined};
+use super::{RUN, command, script, session_of, stdout};
 use crate::session::fixture::{Expect, assert_has};
 use crate::support::{awkward_text, for_each_seed};
 
@@ -18,7 +18,7 @@ async fn edit(session: &Session, old: &str, new: &str) -> String {
 #[tokio::test]
 async fn uploads_go_in_and_outputs_come_back() {
     let copy = "mkdir ../../outputs/deep; cp \"../../$1\" ../../outputs/deep/b; touch ../../outputs/a";
-    let session = unconfined(&[("copy.sh", copy)]).await;
+    let session = session_of(&[("copy.sh", copy)]).await;
     let workspace = session.workspace();
     let path = workspace.upload("my résumé.pdf", [0, 255, 13, 10]).await.unwrap();
     session.ok(RUN, script("copy.sh", &[&path])).await;
@@ -32,7 +32,7 @@ async fn uploads_go_in_and_outputs_come_back() {
 
 #[tokio::test]
 async fn the_model_writes_reads_and_lists() {
-    let session = unconfined(&[]).await;
+    let session = session_of(&[]).await;
     let long = "x".repeat(20_000);
     session.ok("write_file", json!({"path": "outputs/new/a.txt", "content": long})).await;
     assert_has(&session.ok("read_file", json!({"path": "./outputs/new/a.txt"})).await, "offset 16384");
@@ -49,7 +49,7 @@ async fn the_model_writes_reads_and_lists() {
 
 #[tokio::test]
 async fn an_edit_must_be_certain_and_keeps_line_ends() {
-    let session = unconfined(&[]).await;
+    let session = session_of(&[]).await;
     session.workspace().write("a.txt", "one\r\ntwo\r\ntwo\r\n").await.unwrap();
     assert_has(&edit(&session, "two", "2").await, "occurs 2 times");
     assert_has(&edit(&session, "three", "3").await, "is not in");
@@ -62,7 +62,7 @@ async fn an_edit_must_be_certain_and_keeps_line_ends() {
 
 #[tokio::test]
 async fn parallel_edits_all_land() {
-    let session = unconfined(&[]).await;
+    let session = session_of(&[]).await;
     session.workspace().write("a.txt", "a b c").await.unwrap();
     tokio::join!(edit(&session, "a", "1"), edit(&session, "b", "2"), edit(&session, "c", "3"));
     assert_eq!(session.workspace().read("a.txt").await.unwrap(), b"1 2 3");
@@ -72,7 +72,7 @@ async fn parallel_edits_all_land() {
 async fn a_planted_link_or_fifo_is_not_followed() {
     let outside = tempfile::tempdir().unwrap();
     fs::write(outside.path().join("secret"), "kept").unwrap();
-    let session = unconfined(&[("a.sh", "")]).await;
+    let session = session_of(&[("a.sh", "")]).await;
     let plant = "rmdir uploads; ln -s OUT uploads; ln -s OUT skills/kit; ln -s OUT outputs/folder; \
         ln -s OUT/secret outputs/file; ln -s OUT/new outputs/dangling; mkfifo outputs/fifo";
     session.ok("bash", command(&plant.replace("OUT", outside.path().to_str().unwrap()))).await;
@@ -95,7 +95,7 @@ async fn a_planted_link_or_fifo_is_not_followed() {
 #[tokio::test]
 async fn no_path_leaves_the_workspace() {
     let parent = tempfile::tempdir().unwrap();
-    let scripts = skills_runtime::Scripts::unconfined().workspaces_in(parent.path());
+    let scripts = super::local().workspaces_in(parent.path());
     let session = crate::session::fixture::open(super::with_tools(super::kit(&[]), scripts)).await;
     let mut paths =
         vec![parent.path().join("x").display().to_string(), "../x".to_owned(), r"a\..\..\x".to_owned()];
@@ -113,13 +113,12 @@ async fn no_path_leaves_the_workspace() {
 
 #[tokio::test]
 async fn a_file_is_read_up_to_the_limit_and_refused_past_it() {
-    let session = unconfined(&[]).await;
-    let root = stdout(&session.ok("bash", command("pwd")).await);
-    let sparse = fs::File::create(format!("{}/sparse", root.trim_end())).unwrap();
-    sparse.set_len(256 << 20).unwrap();
+    let session = session_of(&[]).await;
+    let resize = |size: u64| command(&format!("dd if=/dev/null of=sparse bs=1 seek={size}"));
+    session.ok("bash", resize(256 << 20)).await;
     assert_eq!(session.workspace().read("sparse").await.unwrap().len(), 256 << 20);
     for size in [(256 << 20) + 1, 1 << 36] {
-        sparse.set_len(size).unwrap();
+        session.ok("bash", resize(size)).await;
         assert_eq!(session.workspace().read("sparse").await.unwrap_err().kind(), ErrorKind::FileTooLarge);
     }
 }
@@ -127,7 +126,7 @@ async fn a_file_is_read_up_to_the_limit_and_refused_past_it() {
 #[cfg(target_os = "linux")]
 #[tokio::test]
 async fn a_name_that_is_not_utf8_does_not_hide_the_other_outputs() {
-    let session = unconfined(&[]).await;
+    let session = session_of(&[]).await;
     session.ok("bash", command(r"cd outputs; mkdir $'caf\xe9'; touch a $'b\xe9' $'caf\xe9/c'")).await;
     assert_eq!(session.workspace().outputs().await.unwrap(), ["outputs/a"]);
 }

@@ -3,9 +3,7 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use skills_runtime::Scripts;
-
-use super::{RUN, kit, script, stdout, unconfined, with_tools};
+use super::{RUN, kit, local, script, session_of, stdout, with_tools};
 use crate::session::fixture::{Expect, assert_has, open};
 
 #[tokio::test]
@@ -18,7 +16,7 @@ async fn the_first_line_or_the_extension_names_it() {
         ("e.SH", "echo e"),
         ("f", "#!/usr/bin/env -S WORD=f sh\necho $WORD"),
     ];
-    let session = unconfined(&files).await;
+    let session = session_of(&files).await;
     for (path, _) in files {
         assert_eq!(stdout(&session.ok(RUN, script(path, &[])).await), path[..1]);
     }
@@ -32,7 +30,7 @@ async fn a_script_saved_on_windows_runs_and_data_keeps_its_bytes() {
         ("b", "#!/bin/sh\r\necho b\r\n"),
         ("data.csv", "1\r\n2\r\n"),
     ];
-    let answer = unconfined(&files).await.ok(RUN, script("a.sh", &[])).await;
+    let answer = session_of(&files).await.ok(RUN, script("a.sh", &[])).await;
     assert_eq!(stdout(&answer).replace(' ', ""), "lib\nb\n6");
 }
 
@@ -42,7 +40,7 @@ async fn one_that_the_program_sets_beats_the_first_line_and_leads_the_path() {
     let program = home.path().join("custom");
     fs::write(&program, "#!/bin/sh\necho \"${1##*/} $2 ${PATH%%:*}\"").unwrap();
     fs::set_permissions(&program, fs::Permissions::from_mode(0o755)).unwrap();
-    let scripts = Scripts::unconfined().interpreter(".py", &program);
+    let scripts = local().interpreter(".py", &program).allow_read(home.path());
     let session = open(with_tools(kit(&[("a.py", "#!/bin/false")]), scripts)).await;
     let answer = session.ok(RUN, script("a.py", &["x"])).await;
     assert_eq!(stdout(&answer), format!("a.py x {}", home.path().display()));
@@ -50,7 +48,7 @@ async fn one_that_the_program_sets_beats_the_first_line_and_leads_the_path() {
 
 #[tokio::test]
 async fn a_missing_one_is_named_and_never_replaced() {
-    let scripts = Scripts::unconfined().interpreter("sh", "/gone/bin/sh");
+    let scripts = local().interpreter("sh", "/gone/bin/sh");
     let session = open(with_tools(kit(&[("a", "#!/usr/bin/env no-such-tool"), ("b.sh", "")]), scripts)).await;
     assert_has(&session.error(RUN, script("a", &[])).await, "`no-such-tool` is not installed");
     assert_has(&session.error(RUN, script("b.sh", &[])).await, "`/gone/bin/sh` is not installed");
@@ -59,6 +57,8 @@ async fn a_missing_one_is_named_and_never_replaced() {
 #[cfg(target_os = "linux")]
 mod sandboxed {
     use std::process::Command;
+
+    use skills_runtime::Scripts;
 
     use super::*;
 

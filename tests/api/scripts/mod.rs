@@ -1,14 +1,31 @@
-//! Scripts and the workspace, with real processes. Those that need only a shell run unconfined.
+//! Scripts and the workspace, with real processes. Most run unconfined, and `again.rs` repeats those in each sandbox.
 
+#[cfg(target_os = "linux")]
+mod again;
+mod answers;
 mod deletion;
 mod files;
+mod folders;
 mod governance;
+#[cfg(target_os = "linux")]
+mod grants;
 mod interpreters;
+#[cfg(target_os = "linux")]
+mod isolation;
+mod kept;
+#[cfg(target_os = "linux")]
+mod limits;
 mod processes;
+mod reloads;
 mod remote;
 mod running;
 #[cfg(target_os = "linux")]
 mod sandbox;
+mod siblings;
+mod trust;
+
+use std::env;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use skills_runtime::{Scripts, Session, SkillBuilder, SkillRuntimeBuilder};
@@ -25,8 +42,34 @@ fn with_tools(skill: SkillBuilder, scripts: Scripts) -> SkillRuntimeBuilder {
     runtime([skill]).scripts(scripts).workspace_tools(true)
 }
 
-async fn unconfined(files: &[(&str, &str)]) -> Session {
-    open(with_tools(kit(files), Scripts::unconfined())).await
+/// Names the sandbox that [`local`] gives.
+const SANDBOX: &str = "SKILLS_TEST_SANDBOX";
+
+fn local() -> Scripts {
+    match env::var(SANDBOX).as_deref() {
+        Ok("isolated") => Scripts::isolated(),
+        Ok("sandboxed") => Scripts::sandboxed(),
+        _ => Scripts::unconfined(),
+    }
+}
+
+async fn session_of(files: &[(&str, &str)]) -> Session {
+    open(with_tools(kit(files), local())).await
+}
+
+async fn until(what: &str, holds: impl AsyncFn() -> bool) {
+    let polling = async {
+        while !holds().await {
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
+    };
+    tokio::time::timeout(Duration::from_mins(1), polling)
+        .await
+        .unwrap_or_else(|_| panic!("never true: {what}"));
+}
+
+async fn until_made(session: &Session, path: &str) {
+    until(path, async || session.workspace().read(path).await.is_ok()).await;
 }
 
 const RUN: &str = "run_skill_script";

@@ -1,11 +1,9 @@
 //! What a script is given, and what the model gets back.
 
-use std::path::Path;
-
 use serde_json::json;
 use skills_runtime::{BuildError, Context, Scripts, Skill};
 
-use super::{RUN, command, kit, script, stdout, unconfined, with_tools};
+use super::{RUN, command, kit, local, script, session_of, stdout, with_tools};
 use crate::session::fixture::{Expect, assert_has, open, runtime};
 use crate::support::{set_of, skill};
 
@@ -18,32 +16,34 @@ async fn a_script_runs_in_its_skills_folder_with_its_other_files() {
         ("data/a.txt", "data\n"),
     ];
     let answer =
-        unconfined(&files).await.ok(RUN, script("./scripts/main.sh", &["{baseDir}/data/a.txt"])).await;
+        session_of(&files).await.ok(RUN, script("./scripts/main.sh", &["{baseDir}/data/a.txt"])).await;
     assert_eq!(stdout(&answer), "hello\ntool\ndata\n---");
 }
 
 #[tokio::test]
 async fn arguments_never_pass_through_a_shell() {
-    let session = unconfined(&[("a.sh", r#"printf '[%s]' "$@""#)]).await;
+    let session = session_of(&[("a.sh", r#"printf '[%s]' "$@""#)]).await;
     let args = json!(["a b", "$(echo x)", "'; ls", "*", "", "-n", "日本", 7, true]);
     let answer = session.ok(RUN, json!({"skill_name": "kit", "file_path": "a.sh", "args": args})).await;
     assert_eq!(stdout(&answer), "[a b][$(echo x)]['; ls][*][][-n][日本][7][true]");
 }
 
 #[tokio::test]
-async fn a_failure_has_the_code_and_both_streams() {
+async fn a_failure_has_the_code_both_streams_and_the_interpreter() {
     let session =
-        unconfined(&[("a.sh", "echo out; printf 'bad \\377' >&2; exit 3"), ("b.sh", "kill -9 $$")]).await;
+        session_of(&[("a.sh", "echo out; printf 'bad \\377' >&2; exit 3"), ("b.sh", "kill -9 $$")]).await;
+    let bash = stdout(&session.ok("bash", command("type -P bash")).await);
     assert_eq!(
         session.error(RUN, script("a.sh", &[])).await,
-        "exit code: 3\nstdout:\nout\nstderr:\nbad \u{fffd}"
+        format!("exit code: 3\nstdout:\nout\nstderr:\nbad \u{fffd}\ninterpreter: {bash}")
     );
-    assert_eq!(session.error(RUN, script("b.sh", &[])).await, "exit code: 137");
+    assert_eq!(session.error(RUN, script("b.sh", &[])).await, format!("exit code: 137\ninterpreter: {bash}"));
+    assert_eq!(session.error("bash", command("exit 2")).await, "exit code: 2");
 }
 
 #[tokio::test]
 async fn input_is_closed_and_the_environment_is_bare() {
-    let scripts = Scripts::unconfined().env("TOKEN", "t0ken").env("PYTHONPATH", "/extra");
+    let scripts = local().env("TOKEN", "t0ken").env("PYTHONPATH", "/extra");
     assert!(!format!("{scripts:?}").contains("t0ken"));
     let session = open(with_tools(kit(&[("a.sh", "cat; env")]), scripts)).await;
     let root = stdout(&session.ok("bash", command("pwd")).await);
@@ -52,7 +52,7 @@ async fn input_is_closed_and_the_environment_is_bare() {
     let mut names: Vec<&str> = answer.lines().filter_map(|line| Some(line.split_once('=')?.0)).collect();
     names.retain(|name| !["_", "PWD", "SHLVL"].contains(name));
     names.sort_unstable();
-    assert_eq!(names, ["HOME", "LANG", "PATH", "PYTHONPATH", "TMPDIR", "TOKEN"]);
+    assert_eq!(names, ["HOME", "LANG", "PATH", "PYTHONPATH", "PYTHONUTF8", "TMPDIR", "TOKEN"]);
     for line in ["HOME=ROOT/home", "TMPDIR=ROOT/tmp", "PYTHONPATH=ROOT/skills/kit:/extra", "TOKEN=t0ken"] {
         assert_has(&answer, &line.replace("ROOT", &root));
     }
@@ -60,7 +60,7 @@ async fn input_is_closed_and_the_environment_is_bare() {
 
 #[tokio::test]
 async fn a_models_mistake_is_answered_and_nothing_runs() {
-    let session = unconfined(&[("scripts/run.sh", "echo ran"), ("notes.md", "text")]).await;
+    let session = session_of(&[("scripts/run.sh", "echo ran"), ("notes.md", "text")]).await;
     for (arguments, answer) in [
         (json!({"name": "kat", "path": "scripts/run.sh"}), "the nearest: `kit`"),
         (script("scripts/rnu.sh", &[]), "the nearest: `scripts/run.sh`"),
@@ -80,7 +80,7 @@ async fn a_models_mistake_is_answered_and_nothing_runs() {
 #[tokio::test]
 async fn a_skill_is_written_once_and_again_when_it_is_replaced() {
     let count = |word| kit(&[("a.sh", &format!("echo {word} >> log; cat log")), ("log", "")]);
-    let runtime = with_tools(count("old"), Scripts::unconfined()).build().unwrap();
+    let runtime = with_tools(count("old"), local()).build().unwrap();
     let session = runtime.session(Context::new()).await;
     session.ok(RUN, script("a.sh", &[])).await;
     assert_eq!(stdout(&session.ok(RUN, script("a.sh", &[])).await), "old\nold");
@@ -93,17 +93,16 @@ async fn a_skill_is_written_once_and_again_when_it_is_replaced() {
 #[tokio::test]
 async fn each_session_has_its_own_workspace_which_goes_with_it() {
     let parent = tempfile::tempdir().unwrap();
-    let runtime = with_tools(kit(&[]), Scripts::unconfined().workspaces_in(parent.path())).build().unwrap();
+    let runtime = with_tools(kit(&[]), local().workspaces_in(parent.path())).build().unwrap();
     let (first, second) = (runtime.session(Context::new()).await, runtime.session(Context::new()).await);
     assert_eq!(parent.path().read_dir().unwrap().count(), 0, "none is made until it is used");
 
     let litter = "mkdir -p locked/in; touch locked/in/f; chmod 0 locked/in locked; ln -s / root; ls -ld . | cut -c 1-10";
     assert_eq!(stdout(&first.ok("bash", command(litter)).await), "drwx------");
-    let root = stdout(&first.ok("bash", command("pwd")).await);
     assert_has(&second.error("read_file", json!({"path": "locked"})).await, "`locked`");
 
     drop(first);
-    assert!(!Path::new(&root).exists());
+    assert_eq!(parent.path().read_dir().unwrap().count(), 1);
     drop(second);
     assert_eq!(parent.path().read_dir().unwrap().count(), 0);
 }
@@ -119,7 +118,7 @@ async fn a_name_that_is_a_path_is_never_written_out() {
     let (set, _) = loader.load(tree.path()).unwrap();
     assert_eq!(set.iter().map(Skill::name).collect::<Vec<_>>(), ["../uploads"]);
 
-    let session = open(skills_runtime::SkillRuntime::builder(&set).scripts(Scripts::unconfined())).await;
+    let session = open(skills_runtime::SkillRuntime::builder(&set).scripts(local())).await;
     assert_has(&session.error(RUN, json!({"name": "../uploads", "path": "a.sh"})).await, "a folder's name");
     assert!(session.workspace().read("uploads/a.sh").await.is_err());
 }
@@ -131,7 +130,7 @@ async fn scripts_are_off_until_asked_for() {
     assert_has(&session.workspace().outputs().await.unwrap_err().to_string(), "without `scripts`");
     assert!(!session.system_prompt("").contains("workspace"));
 
-    let no_files = open(runtime([skill("plain")]).scripts(Scripts::unconfined())).await;
+    let no_files = open(runtime([skill("plain")]).scripts(local())).await;
     assert!(!no_files.offered().contains(&RUN.to_owned()));
 }
 
@@ -139,8 +138,8 @@ async fn scripts_are_off_until_asked_for() {
 fn a_setting_that_cannot_work_fails_the_build() {
     for (builder, cause) in [
         (runtime([]).workspace_tools(true), "`.scripts(..)`"),
-        (runtime([]).scripts(Scripts::unconfined().env("A=B", "c")), "A=B"),
-        (runtime([]).scripts(Scripts::unconfined().workspaces_in("/no/such/folder")), "/no/such/folder"),
+        (runtime([]).scripts(local().env("A=B", "c")), "A=B"),
+        (runtime([]).scripts(local().workspaces_in("/no/such/folder")), "/no/such/folder"),
         (runtime([]).scripts(Scripts::sandboxed().allow_read("/no/such/folder")), "/no/such/folder"),
     ] {
         let error = builder.build().unwrap_err();

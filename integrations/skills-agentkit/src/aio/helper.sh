@@ -25,7 +25,7 @@ resolve() {
 # Exits unless `real` is a regular file or could become one.
 expect_file() {
     [[ -d $real ]] && exit $FOLDER
-    [[ -e $real && ! -f $real ]] && exit $IRREGULAR
+    [[ -L $real || (-e $real && ! -f $real) ]] && exit $IRREGULAR
     local above=${real%/*}
     until [[ -e $above/ || -e $above ]]; do above=${above%/*}; done
     [[ -d $above/ ]] || exit $NOT_FOLDER
@@ -34,7 +34,12 @@ expect_file() {
 # NAME FOLDER...; here BASE is the folder to make it in. Prints its real path.
 do_open() {
     cd -- "${base:-${TMPDIR:-/tmp}}" && (umask 077 && mkdir -p -- "$1") && cd -- "$1" || exit
-    mkdir -p jobs work && (cd work && mkdir -p -- . "${@:2}") && printf %s "$(pwd -P)" | base64 -w0
+    mkdir -p jobs work && printf '%s\0' . "${@:2}" >folders && make_folders . && printf %s "$(pwd -P)" | base64 -w0
+}
+
+# BASE. Makes those of the workspace's own folders that are missing.
+make_folders() {
+    (cd -- "$1/work" && xargs -0 mkdir -p -- <../folders)
 }
 
 # PATH LIMIT. Succeeds if the client may download the file.
@@ -68,7 +73,11 @@ do_write() {
         expect_file
         [[ -d ${real%/*} ]] || mkdir -p -- "${real%/*}" || exit
         [[ -w $real || (! -e $real && -w ${real%/*}) ]] || exit $DENIED
-        head -c "$size" >"$real" || exit
+        # The file is replaced only once its new content is whole, since the disk may fill up.
+        local draft=$base/jobs/$1.draft
+        head -c "$size" >"$draft" || { rm -f -- "$draft" && exit 1; }
+        [[ ! -e $real ]] || chmod --reference "$real" -- "$draft" || exit
+        mv -fT -- "$draft" "$real" || exit
         [[ $mode != x ]] || chmod 755 -- "$real" || exit
     done
 }
@@ -83,10 +92,11 @@ do_remove() {
 }
 
 # JOB SECONDS LIMIT PROGRAMS VARIABLES. The job has a folder, that many programs and variables, then the arguments.
-# Prints a line each for the exit code, stdout and stderr.
+# Prints a line each for the exit code, the program, the starts of stdout and stderr, and their ends.
 do_run() {
     job=$base/jobs/$1
     trap 'end_groups "$job.group"; rm -f -- "$job" "$job".*' EXIT
+    make_folders "$base" 2>/dev/null
     mapfile -d '' words <"$job" && rm -- "$job" && cd -- "${words[0]}" || exit
     local variables=("PATH=$PATH" "${words[@]:1+$4:$5}") search program readers=()
     for variable in "${variables[@]}"; do
@@ -99,8 +109,8 @@ do_run() {
 
     # Reads on past the limit, or the program would block on a full pipe.
     for stream in "$job".{out,err}; do
-        mkfifo -- "$stream.pipe" && : >"$stream" || exit
-        { stdbuf -o0 head -c "$3" >"$stream"; cat; } <"$stream.pipe" &>/dev/null &
+        mkfifo -- "$stream.pipe" && : >"$stream" && : >"$stream.end" || exit
+        { stdbuf -o0 head -c "$3" >"$stream"; tail -c "$3" >"$stream.end"; } <"$stream.pipe" &>/dev/null &
         readers+=($!)
     done
 
@@ -122,7 +132,10 @@ do_run() {
         kill -0 "${readers[@]}" 2>/dev/null || break
         sleep 0.01
     done
-    base64 -w0 <"$job.out" && echo && base64 -w0 <"$job.err"
+    printf %s "$program" | base64 -w0
+    for stream in "$job".{out,err,out.end,err.end}; do
+        echo && base64 -w0 <"$stream" || exit
+    done
 }
 
 end_groups() {

@@ -110,8 +110,9 @@ impl WorkspaceBackend for RemoteWorkspace {
 
         let mut lines = printed.lines();
         let exit_code = lines.next().and_then(|code| code.parse().ok()).ok_or_else(garbled)?;
-        let mut stream = || decode(lines.next().unwrap_or_default());
-        Ok(ProcessOutput::new(exit_code, stream()?, stream()?))
+        let mut next = || decode(lines.next().unwrap_or_default());
+        let program = String::from_utf8_lossy(&next()?).into_owned();
+        Ok(ProcessOutput::new(exit_code, next()?, next()?).with_ends(next()?, next()?).with_program(program))
     }
 }
 

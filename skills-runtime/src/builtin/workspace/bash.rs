@@ -1,15 +1,18 @@
 //! The tool `bash`.
 
 use async_trait::async_trait;
-use serde_json::json;
+use serde_json::{Value, json};
+use skills_format::path::{BASE_DIR, CLAUDE_SKILL_DIR};
 
-use super::{provide, workspace_in, workspace_tool};
-use crate::discovery::arguments::{object, parameter};
-use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition};
+use super::prepare::{self, prepared, set_up};
+use super::{workspace_in, workspace_tool};
+use crate::discovery::arguments::{Arguments, object, parameter};
+use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, SessionAccess};
 use crate::runtime::{BuildError, Settings};
 use crate::tool::ToolError;
-use crate::workspace::interpreter::CommandLine;
-use crate::{ToolAnnotations, ToolSpec};
+use crate::wording::quoted;
+use crate::workspace::{Prepared, folder_of};
+use crate::{Context, ToolAnnotations, ToolOutput, ToolSpec};
 
 #[derive(Debug)]
 pub(super) struct Bash;
@@ -27,12 +30,78 @@ impl BuiltinTool for Bash {
         )
     }
 
-    async fn prepare(&self, call: BuiltinCall<'_>) -> Result<(), String> {
-        provide(call.session, &call.session.active_skills()).await
+    async fn normalize(&self, session: &dyn SessionAccess, arguments: &mut Value) -> Result<(), String> {
+        let command = Arguments(arguments).text("command").replace(CLAUDE_SKILL_DIR, BASE_DIR);
+        if command.contains(BASE_DIR) {
+            let folder = active_folder(session).await?;
+            let absolute = set_up(workspace_in(session.context()).absolute(&folder)).await?;
+            arguments["command"] = with_folder(&command, &absolute).into();
+        }
+        Ok(())
     }
 
-    async fn run(&self, call: BuiltinCall<'_>) -> Result<String, ToolError> {
-        let command = CommandLine::new(&["bash"], &["-c", "--", call.arguments.text("command")]);
-        workspace_in(call.session.extensions()).run("", call.timeout, |_, _| Ok(command)).await
+    async fn prepare(&self, call: BuiltinCall<'_>) -> Result<Context, String> {
+        prepare::for_program(call.session, call.session.active_skills(), [call.arguments.text("command")])
+            .await
     }
+
+    async fn run(&self, call: BuiltinCall<'_>) -> Result<ToolOutput, ToolError> {
+        prepared(&call)?.run_shell(call.arguments.text("command"), call.timeout).await
+    }
+
+    fn partial_answer(&self, call: BuiltinCall<'_>) -> Option<String> {
+        call.prepared.get().and_then(Prepared::output_so_far)
+    }
+}
+
+/// The folder that `{baseDir}` stands for, or why it stands for none.
+async fn active_folder(session: &dyn SessionAccess) -> Result<String, String> {
+    const NAMED: usize = 5;
+    let cause = match &session.active_skills()[..] {
+        [] => "no skill is active; load the skill first".to_owned(),
+        [only] => match folder_of(session.read(only).await?) {
+            Some(folder) => return Ok(folder),
+            None => format!("{} cannot be a folder's name", quoted(only)),
+        },
+        several => {
+            let folders: Vec<_> =
+                several.iter().take(NAMED).map(|name| quoted(&format!("skills/{name}"))).collect();
+            format!(
+                "{} skills are active; write the folder instead, such as {}",
+                several.len(),
+                folders.join(" or ")
+            )
+        }
+    };
+    Err(format!("`{BASE_DIR}` stands for the active skill's folder, but {cause}"))
+}
+
+/// Puts `folder` in the place of each `{baseDir}`, as one word whatever quotes are open there.
+fn with_folder(command: &str, folder: &str) -> String {
+    if folder.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
+        return command.replace(BASE_DIR, folder);
+    }
+    let word = format!("'{}'", folder.replace('\'', r"'\''"));
+    let mut pieces = command.split(BASE_DIR);
+    let mut filled = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let quote = open_quote(&filled);
+        filled.extend([quote, &word, quote, piece]);
+    }
+    filled
+}
+
+/// The quotation mark that is still open at the end of `command`, if any.
+fn open_quote(command: &str) -> &'static str {
+    let (mut open, mut chars) = ("", command.chars());
+    while let Some(c) = chars.next() {
+        match (open, c) {
+            ("", '\'') => open = "'",
+            ("", '"') => open = "\"",
+            ("'", '\'') | ("\"", '"') => open = "",
+            ("" | "\"", '\\') => _ = chars.next(),
+            _ => {}
+        }
+    }
+    open
 }

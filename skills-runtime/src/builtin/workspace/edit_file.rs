@@ -3,14 +3,14 @@
 use async_trait::async_trait;
 use serde_json::{Value, json};
 
-use super::files::{FILE_BYTES, normalize_path, path_parameter};
-use super::{provide, workspace_in, workspace_tool};
+use super::files::{FILE_BYTES, normalize_path, path_parameter, written};
+use super::{prepare, workspace_in, workspace_tool};
 use crate::discovery::arguments::{object, parameter};
 use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, SessionAccess};
 use crate::runtime::{BuildError, Settings};
 use crate::tool::ToolError;
 use crate::wording::quoted;
-use crate::{ToolAnnotations, ToolSpec};
+use crate::{Context, ToolAnnotations, ToolOutput, ToolSpec};
 
 #[derive(Debug)]
 pub(super) struct EditFile;
@@ -40,12 +40,12 @@ impl BuiltinTool for EditFile {
         normalize_path(session, arguments).await
     }
 
-    async fn prepare(&self, call: BuiltinCall<'_>) -> Result<(), String> {
-        provide(call.session, &call.session.active_skills()).await
+    async fn prepare(&self, call: BuiltinCall<'_>) -> Result<Context, String> {
+        prepare::for_files(call.session).await
     }
 
-    async fn run(&self, call: BuiltinCall<'_>) -> Result<String, ToolError> {
-        let (workspace, arguments) = (workspace_in(call.session.extensions()), call.arguments);
+    async fn run(&self, call: BuiltinCall<'_>) -> Result<ToolOutput, ToolError> {
+        let (workspace, arguments) = (workspace_in(call.session.context()), call.arguments);
         let (path, old, new) =
             (arguments.text("path"), arguments.text("old_string"), arguments.text("new_string"));
         let everywhere = arguments.0["replace_all"] == true;
@@ -71,7 +71,7 @@ impl BuiltinTool for EditFile {
             }
             count => {
                 workspace.write(path, text.replace(&old, &new)).await?;
-                return Ok(format!("Replaced {count} in {}.", quoted(path)));
+                return Ok(written(path, format!("Replaced {count} in {}.", quoted(path))));
             }
         };
         Err(ToolError::Malformed(mistake))

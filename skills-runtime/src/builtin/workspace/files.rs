@@ -5,11 +5,13 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::{provide, workspace_in};
+use super::prepare::set_up;
+use super::workspace_in;
+use crate::ToolOutput;
 use crate::discovery::arguments::{Arguments, parameter};
 use crate::runtime::builtin::SessionAccess;
 use crate::tool::ToolError;
-use crate::wording::quoted;
+use crate::workspace::is_output;
 
 /// The largest file that these tools read. A model can still look into a larger one with `bash`.
 pub(super) const FILE_BYTES: u64 = 16 << 20;
@@ -21,14 +23,19 @@ pub(super) fn path_parameter() -> Value {
 /// Rewrites the argument `path` to start at the workspace's root, with no `.` or `..` in it.
 pub(super) async fn normalize_path(session: &dyn SessionAccess, arguments: &mut Value) -> Result<(), String> {
     let written = Arguments(arguments).text("path");
+    let workspace = workspace_in(session.context());
     // Where an absolute path leads is only known once the workspace exists.
     if Path::new(written).has_root() {
-        provide(session, &[]).await?;
+        set_up(workspace.absolute("")).await?;
     }
-    let outside = || format!("{} is outside the workspace; give a path from its root", quoted(written));
-    let plain = workspace_in(session.extensions()).resolve(written).ok_or_else(outside)?;
+    let plain = workspace.resolve(written)?;
     arguments["path"] = if plain.is_empty() { ".".into() } else { plain.into() };
     Ok(())
+}
+
+/// The answer of a tool that has written the file at `path`.
+pub(super) fn written(path: &str, text: String) -> ToolOutput {
+    ToolOutput { files: Vec::from_iter(is_output(path).then(|| path.to_owned())), ..ToolOutput::new(text) }
 }
 
 /// A wrong path is the model's mistake. Anything else, such as a full disk, is the tool's failure.

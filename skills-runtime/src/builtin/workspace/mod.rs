@@ -3,18 +3,16 @@
 mod bash;
 mod edit_file;
 mod files;
+mod prepare;
 mod read_file;
 mod run_skill_script;
+mod sessions;
 mod write_file;
 
-use std::sync::LazyLock;
-use std::time::Duration;
-
-use crate::runtime::builtin::{BuiltinTool, Definition, GovernedBy, SessionAccess};
+use self::sessions::workspace_in;
+use crate::runtime::builtin::{BuiltinTool, Definition, GovernedBy};
 use crate::runtime::{BuildError, Settings};
-use crate::tool::callback::supervised;
-use crate::workspace::SetupError;
-use crate::{Context, Scripts, Session, SkillGovernance, SkillRuntimeBuilder, ToolSpec, Workspace};
+use crate::{Scripts, SkillGovernance, SkillRuntimeBuilder, ToolSpec};
 
 pub(super) const TOOLS: &[&dyn BuiltinTool] = &[
     &run_skill_script::RunSkillScript,
@@ -28,13 +26,10 @@ pub(super) const TOOLS: &[&dyn BuiltinTool] = &[
 const PROMPT_NOTE: &str = "You have a private workspace. The user's files are in its folder `uploads`. Put files \
     for the user in its folder `outputs`.";
 
-/// How long a workspace may take to be made and filled. A remote one may first have to boot.
-const SETUP_TIMEOUT: Duration = Duration::from_mins(5);
-
 struct WorkspaceTools(bool);
 
 impl SkillRuntimeBuilder {
-    /// Offers `run_skill_script`, and gives each session a [`Workspace`].
+    /// Offers `run_skill_script`, and gives each session a [`Workspace`](crate::Workspace).
     ///
     /// A script runs under its skill's governance and guardrails. Under lazy activation this turns
     /// [`discovery`](Self::discovery) on, unless you have set that, since the model must find the scripts.
@@ -51,28 +46,6 @@ impl SkillRuntimeBuilder {
         self.settings.extend(WorkspaceTools(is_on));
         self
     }
-}
-
-impl Session {
-    /// The session's private folder, through which to give it the user's files and take its results.
-    pub fn workspace(&self) -> &Workspace {
-        workspace_in(self.extensions())
-    }
-}
-
-impl From<SetupError> for BuildError {
-    fn from(error: SetupError) -> Self {
-        match error {
-            SetupError::SandboxUnavailable(reason) => Self::SandboxUnavailable(reason),
-            SetupError::Invalid(reason) => Self::InvalidScripts(reason),
-        }
-    }
-}
-
-/// Without scripts, a workspace whose every method says that there is none.
-fn workspace_in(extensions: &Context) -> &Workspace {
-    static ABSENT: LazyLock<Workspace> = LazyLock::new(|| Workspace::new(None, Context::new()));
-    extensions.get().unwrap_or(&ABSENT)
 }
 
 /// What the definitions of all these tools have in common.
@@ -100,19 +73,4 @@ fn workspace_tool(spec: ToolSpec, settings: &Settings) -> Result<Option<Definiti
         is_stateful: true,
         ..definition(spec, scripts, GovernedBy::ListingSkills)
     }))
-}
-
-/// Makes the workspace if need be, and writes the skills with these `names` into it.
-async fn provide(session: &dyn SessionAccess, names: &[String]) -> Result<(), String> {
-    let mut skills = Vec::new();
-    for name in names {
-        skills.push(session.read(name).await?);
-    }
-    let workspace = workspace_in(session.extensions());
-    match supervised(Some(SETUP_TIMEOUT), || workspace.provide(&skills, |name| session.is_enabled(name)))
-        .await
-    {
-        Ok(provided) => provided.map_err(|error| format!("the workspace cannot be set up: {error}")),
-        Err(fault) => Err(format!("the workspace cannot be set up: it {fault}")),
-    }
 }

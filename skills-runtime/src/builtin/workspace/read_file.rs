@@ -6,14 +6,15 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 
 use super::files::{FILE_BYTES, normalize_path, path_parameter};
-use super::{provide, workspace_in, workspace_tool};
+use super::{prepare, workspace_in, workspace_tool};
 use crate::discovery::arguments::{object, offset_parameter};
 use crate::discovery::page::page_of_file;
+use crate::discovery::picture;
 use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, SessionAccess};
 use crate::runtime::{BuildError, Settings};
 use crate::tool::ToolError;
 use crate::wording::escaped_path;
-use crate::{ToolAnnotations, ToolSpec};
+use crate::{Context, ToolAnnotations, ToolOutput, ToolSpec};
 
 #[derive(Debug)]
 pub(super) struct ReadFile;
@@ -34,12 +35,12 @@ impl BuiltinTool for ReadFile {
         normalize_path(session, arguments).await
     }
 
-    async fn prepare(&self, call: BuiltinCall<'_>) -> Result<(), String> {
-        provide(call.session, &call.session.active_skills()).await
+    async fn prepare(&self, call: BuiltinCall<'_>) -> Result<Context, String> {
+        prepare::for_files(call.session).await
     }
 
-    async fn run(&self, call: BuiltinCall<'_>) -> Result<String, ToolError> {
-        let workspace = workspace_in(call.session.extensions());
+    async fn run(&self, call: BuiltinCall<'_>) -> Result<ToolOutput, ToolError> {
+        let workspace = workspace_in(call.session.context());
         let (path, offset) = (call.arguments.text("path"), call.arguments.count("offset"));
         let content = match workspace.read_up_to(path, FILE_BYTES).await {
             Err(error) if error.kind() == ErrorKind::IsADirectory => {
@@ -48,6 +49,11 @@ impl BuiltinTool for ReadFile {
             }
             read => read?,
         };
-        Ok(page_of_file(path, &content, offset)?)
+        if call.session.shows_images()
+            && let Some(output) = picture::of_file(path, &content)
+        {
+            return Ok(output);
+        }
+        Ok(ToolOutput::new(page_of_file(path, &content, offset)?))
     }
 }

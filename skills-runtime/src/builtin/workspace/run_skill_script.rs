@@ -4,18 +4,19 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use serde_json::{Value, json};
-use skills_format::path::{self, BASE_DIR, CLAUDE_SKILL_DIR};
+use skills_format::path::{BASE_DIR, CLAUDE_SKILL_DIR};
 
-use super::{definition, provide, workspace_in};
+use super::prepare::{self, prepared};
+use super::sessions::SessionWorkspaces;
+use super::{definition, workspace_in};
 use crate::discovery::arguments::{Arguments, name_parameter, object, parameter};
 use crate::discovery::resource;
 use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, GovernedBy, SessionAccess};
 use crate::runtime::{BuildError, Settings};
 use crate::tool::ToolError;
 use crate::wording::quoted;
-use crate::workspace::Runner;
-use crate::workspace::interpreter::CommandLine;
-use crate::{Context, Resource, Scripts, Skill, ToolAnnotations, ToolSpec, Workspace};
+use crate::workspace::{Prepared, Runner, folder_of};
+use crate::{Context, Resource, Scripts, Skill, ToolAnnotations, ToolOutput, ToolSpec};
 
 #[derive(Debug)]
 pub(super) struct RunSkillScript;
@@ -24,7 +25,7 @@ pub(super) struct RunSkillScript;
 impl BuiltinTool for RunSkillScript {
     fn set_up(&self, settings: &mut Settings) -> Result<Option<Definition>, BuildError> {
         let Some(scripts) = settings.extensions.get::<Scripts>().cloned() else { return Ok(None) };
-        settings.extend(Arc::new(Runner::new(&scripts)?));
+        settings.workspaces = Some(Arc::new(SessionWorkspaces(Arc::new(Runner::new(&scripts)?))));
         Ok(Some(Definition {
             // A source's listing does not say whether a skill has files.
             needs_skill: Some(|skill| skill.deferred.is_some() || skill.resources().len() > 0),
@@ -33,35 +34,27 @@ impl BuiltinTool for RunSkillScript {
         }))
     }
 
-    fn start_session(&self, settings: &Settings, context: &Context, extensions: Context) -> Context {
-        extensions.with(Workspace::new(settings.extensions.get().cloned(), context.clone()))
-    }
-
     async fn normalize(&self, session: &dyn SessionAccess, arguments: &mut Value) -> Result<(), String> {
         let ScriptCall { skill, script, args } = ScriptCall::new(session, Arguments(arguments))?;
+        workspace_in(session.context()).check_runnable(skill)?;
         *arguments = json!({"name": skill.name(), "path": script.path(), "args": args});
         Ok(())
     }
 
-    async fn prepare(&self, call: BuiltinCall<'_>) -> Result<(), String> {
-        provide(call.session, &[call.arguments.text("name").to_owned()]).await
+    async fn prepare(&self, call: BuiltinCall<'_>) -> Result<Context, String> {
+        let ScriptCall { skill, args, .. } = ScriptCall::new(call.session, call.arguments)?;
+        prepare::for_program(call.session, vec![skill.name().to_owned()], args.iter().map(String::as_str))
+            .await
     }
 
-    async fn run(&self, call: BuiltinCall<'_>) -> Result<String, ToolError> {
+    async fn run(&self, call: BuiltinCall<'_>) -> Result<ToolOutput, ToolError> {
         let ScriptCall { skill, script, args } = ScriptCall::new(call.session, call.arguments)?;
-        let folder = Workspace::folder_of(skill).ok_or_else(|| {
-            format!("{} cannot be a folder's name, so its scripts cannot run", quoted(skill.name()))
-        })?;
-        let not_a_script =
-            || format!("{} is not a script: it has no `#!` line or known extension", quoted(script.path()));
-        let command = |runner: &Runner, folder: &str| {
-            let location = path::join(folder, script.path());
-            let mut command =
-                CommandLine::of(script, &location, &runner.interpreters).ok_or_else(not_a_script)?;
-            command.args.extend(args.iter().map(|arg| arg.replace(BASE_DIR, folder)));
-            Ok(command)
-        };
-        workspace_in(call.session.extensions()).run(&folder, call.timeout, command).await
+        let args = |folder: &str| args.iter().map(|arg| arg.replace(BASE_DIR, folder)).collect();
+        prepared(&call)?.run_script(skill, script, args, call.timeout).await
+    }
+
+    fn partial_answer(&self, call: BuiltinCall<'_>) -> Option<String> {
+        call.prepared.get().and_then(Prepared::output_so_far)
     }
 }
 
@@ -111,7 +104,7 @@ impl<'a> ScriptCall<'a> {
 
 /// What a model must know of an active skill to follow the paths in its instructions.
 fn skill_note(skill: &Skill) -> String {
-    let folder = Workspace::folder_of(skill).filter(|_| skill.resources().len() > 0);
+    let folder = folder_of(skill).filter(|_| skill.resources().len() > 0);
     folder.map_or_else(String::new, |folder| {
         format!(
             "This skill's folder, which `{BASE_DIR}` stands for, is {} in the workspace. Run its scripts with \

@@ -3,14 +3,14 @@
 use async_trait::async_trait;
 use serde_json::{Value, json};
 
-use super::files::{normalize_path, path_parameter};
-use super::{provide, workspace_in, workspace_tool};
+use super::files::{normalize_path, path_parameter, written};
+use super::{prepare, workspace_in, workspace_tool};
 use crate::discovery::arguments::{object, parameter};
 use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, SessionAccess};
 use crate::runtime::{BuildError, Settings};
 use crate::tool::ToolError;
 use crate::wording::quoted;
-use crate::{ToolAnnotations, ToolSpec};
+use crate::{Context, ToolAnnotations, ToolOutput, ToolSpec};
 
 #[derive(Debug)]
 pub(super) struct WriteFile;
@@ -31,15 +31,15 @@ impl BuiltinTool for WriteFile {
         normalize_path(session, arguments).await
     }
 
-    async fn prepare(&self, call: BuiltinCall<'_>) -> Result<(), String> {
-        provide(call.session, &call.session.active_skills()).await
+    async fn prepare(&self, call: BuiltinCall<'_>) -> Result<Context, String> {
+        prepare::for_files(call.session).await
     }
 
-    async fn run(&self, call: BuiltinCall<'_>) -> Result<String, ToolError> {
-        let workspace = workspace_in(call.session.extensions());
+    async fn run(&self, call: BuiltinCall<'_>) -> Result<ToolOutput, ToolError> {
+        let workspace = workspace_in(call.session.context());
         let (path, content) = (call.arguments.text("path"), call.arguments.text("content"));
         let _editing = workspace.editing.lock().await;
         workspace.write(path, content).await?;
-        Ok(format!("Wrote {} bytes to {}.", content.len(), quoted(path)))
+        Ok(written(path, format!("Wrote {} bytes to {}.", content.len(), quoted(path))))
     }
 }

@@ -34,16 +34,23 @@ impl Deletion {
     }
 
     /// Deletes a small folder now, and a large one on a blocking thread if there is a runtime.
-    pub(super) fn start(self) {
+    pub(super) fn start(mut self) {
         if let Ok(runtime) = Handle::try_current()
             && self.empty(ENTRIES_IN_PLACE).is_err()
         {
+            // Under another name it cannot be taken for a workspace that is in use.
+            let aside = self.path.with_extension("deleted");
+            if fs::rename(&self.path, &aside).is_ok() {
+                self.path = aside;
+            }
             runtime.spawn_blocking(move || drop(self));
         }
     }
 
-    fn finish(&mut self) -> io::Result<()> {
-        let emptied = self.empty(u64::MAX);
+    /// Deletes the folder on this thread.
+    pub(super) fn finish(&mut self) -> io::Result<()> {
+        // A program that has just been killed may still have made a file during the first pass.
+        let emptied = self.empty(u64::MAX).or_else(|_| self.empty(u64::MAX));
         if self.dir.take().is_none() {
             return Ok(());
         }

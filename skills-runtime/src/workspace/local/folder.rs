@@ -1,64 +1,63 @@
-//! A workspace's files. A script may have planted anything here, so every path goes through one `Dir`.
+//! Reads and writes files in a folder where a script may have planted anything. No path or link leads out of it.
 
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::{Path, PathBuf};
 
-use cap_std::ambient_authority;
-use cap_std::fs::{Dir, File, OpenOptions};
+use cap_std::fs::{Dir, File, Metadata, OpenOptions};
 #[cfg(unix)]
 use cap_std::fs::{OpenOptionsExt, Permissions, PermissionsExt};
 use skills_format::path;
+use uuid::Uuid;
 
-use super::delete::Deletion;
 use crate::Resource;
+use crate::workspace::backend::Listing;
 
 const LISTED_ENTRIES: usize = 100_000;
 
 pub(super) struct Folder {
     dir: Dir,
-    root: String,
-    /// After `dir`, since Windows cannot delete a folder that is open.
-    _temporary: Temporary,
+    /// The folder's own path, with which every path that it is given starts.
+    prefix: String,
 }
 
 impl Folder {
-    pub(super) fn new(parent: &Path, folders: &[PathBuf]) -> io::Result<Self> {
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let temporary = builder.prefix("skills-").tempdir_in(parent)?;
-        let root =
-            temporary.path().to_str().ok_or_else(|| io::Error::other("its path is not UTF-8"))?.to_owned();
-        let dir = Dir::open_ambient_dir(&root, ambient_authority())?;
-        folders.iter().try_for_each(|folder| dir.create_dir_all(folder))?;
-        let deletion = Deletion::new(dir.try_clone()?, temporary.keep());
-        Ok(Self { dir, root, _temporary: Temporary(Some(deletion)) })
+    pub(super) fn new(dir: Dir, prefix: String) -> Self {
+        Self { dir, prefix }
     }
 
-    pub(super) fn root(&self) -> &str {
-        &self.root
-    }
-
-    pub(super) fn write(&self, resource: &Resource) -> io::Result<()> {
-        self.dir.create_dir_all(path::parent(resource.path()))?;
-        let mut file =
-            self.open(resource.path(), OpenOptions::new().write(true).create(true).truncate(true))?;
-        #[cfg(unix)]
-        if resource.is_executable() {
-            file.set_permissions(Permissions::from_mode(0o755))?;
+    /// Writes `content` to `path`. If that fails, as on a full disk, the file is as it was.
+    pub(super) fn write(&self, path: &str, content: &Resource) -> io::Result<()> {
+        let path = self.inside(path);
+        self.dir.create_dir_all(path::parent(path))?;
+        let is_new = self.dir.symlink_metadata(path).is_err();
+        let file = self.open(path, OpenOptions::new().write(true).create(true))?;
+        if is_new {
+            return fill(file, content).inspect_err(|_| drop(self.dir.remove_file(path)));
         }
-        file.write_all(resource.bytes())
+        let permissions = file.metadata()?.permissions();
+        drop(file);
+        let target = self.dir.canonicalize(path)?;
+        let draft = target.with_file_name(format!(".{}", Uuid::new_v4().simple()));
+        let replace = || {
+            let file = self.dir.open_with(&draft, OpenOptions::new().write(true).create_new(true))?;
+            file.set_permissions(permissions)?;
+            fill(file, content)?;
+            self.dir.rename(&draft, &self.dir, target)
+        };
+        replace().inspect_err(|_| drop(self.dir.remove_file(&draft)))
     }
 
-    pub(super) fn remove(&self, paths: &[String]) {
-        for path in paths {
-            // A script may have deleted it, or filled it with files of its own.
-            let _ = self.dir.remove_file(path).or_else(|_| self.dir.remove_dir(path));
-        }
+    /// Deletes a file or an empty folder, if it can.
+    pub(super) fn remove(&self, path: &str) {
+        let path = self.inside(path);
+        let _ = self.dir.remove_file(path).or_else(|_| self.dir.remove_dir(path));
+    }
+
+    pub(super) fn has(&self, path: &str) -> bool {
+        self.dir.symlink_metadata(self.inside(path)).is_ok()
     }
 
     pub(super) fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
-        let file = self.open(path, OpenOptions::new().read(true))?;
+        let file = self.open(self.inside(path), OpenOptions::new().read(true))?;
         if file.metadata()?.len() > limit {
             return Err(io::Error::new(ErrorKind::FileTooLarge, format!("it is larger than {limit} bytes")));
         }
@@ -67,16 +66,22 @@ impl Folder {
         Ok(bytes)
     }
 
-    pub(super) fn list(&self, folder: String) -> io::Result<Vec<String>> {
-        let (mut files, mut folders, mut seen) = (Vec::new(), vec![folder], 0);
+    /// A folder below `top` that cannot be read is left out.
+    pub(super) fn list(&self, top: &str) -> io::Result<Listing> {
+        let (mut files, mut folders, mut seen) = (Listing::new(), vec![top.to_owned()], 0);
         while let Some(folder) = folders.pop() {
-            for entry in self.dir.read_dir(or_root(&folder))? {
+            let entries = match self.dir.read_dir(self.inside(&folder)) {
+                Err(error) if folder != top => {
+                    tracing::warn!(folder, %error, "a folder is left out of a listing");
+                    continue;
+                }
+                entries => entries?,
+            };
+            for entry in entries {
                 let entry = entry?;
-                let kind = entry.file_type()?;
                 match entry.file_name().to_str().map(|name| path::join(&folder, name)) {
-                    Some(path) if kind.is_dir() => folders.push(path),
-                    Some(path) if kind.is_file() || self.dir.is_file(&path) => files.push(path),
-                    Some(_) => {}
+                    Some(path) if entry.file_type().is_ok_and(|kind| kind.is_dir()) => folders.push(path),
+                    Some(path) => files.extend(self.regular_file(&path).map(|file| (path, stamp(&file)))),
                     None => tracing::warn!(folder, "a name that is not UTF-8 is left out of a listing"),
                 }
                 seen += 1;
@@ -88,29 +93,38 @@ impl Folder {
         Ok(files)
     }
 
-    fn open(&self, path: &str, options: &mut OpenOptions) -> io::Result<File> {
-        if self.dir.is_dir(or_root(path)) {
+    fn regular_file(&self, path: &str) -> Option<Metadata> {
+        self.dir.metadata(self.inside(path)).ok().filter(Metadata::is_file)
+    }
+
+    fn open(&self, inside: &str, options: &mut OpenOptions) -> io::Result<File> {
+        if self.dir.is_dir(inside) {
             return Err(ErrorKind::IsADirectory.into());
         }
         // Without this, opening a FIFO would wait for its other end.
         #[cfg(unix)]
         options.custom_flags(libc::O_NONBLOCK);
-        let file = self.dir.open_with(path, options)?;
+        let file = self.dir.open_with(inside, options)?;
         if !file.metadata()?.is_file() {
             return Err(io::Error::new(ErrorKind::InvalidInput, "it is not a regular file"));
         }
         Ok(file)
     }
-}
 
-struct Temporary(Option<Deletion>);
-
-impl Drop for Temporary {
-    fn drop(&mut self) {
-        self.0.take().into_iter().for_each(Deletion::start);
+    /// `path`, from this folder.
+    fn inside<'a>(&self, path: &'a str) -> &'a str {
+        path::below(&self.prefix, path).filter(|rest| !rest.is_empty()).unwrap_or(".")
     }
 }
 
-fn or_root(path: &str) -> &str {
-    if path.is_empty() { "." } else { path }
+fn fill(mut file: File, content: &Resource) -> io::Result<()> {
+    #[cfg(unix)]
+    if content.is_executable() {
+        file.set_permissions(Permissions::from_mode(0o755))?;
+    }
+    file.write_all(content.bytes())
+}
+
+fn stamp(file: &Metadata) -> Option<(u64, std::time::SystemTime)> {
+    Some((file.len(), file.modified().ok()?.into_std()))
 }

@@ -2,119 +2,109 @@
 
 mod delete;
 mod folder;
+mod hint;
+mod launch;
 mod permissions;
 mod process;
 mod programs;
+mod record;
 #[cfg_attr(not(target_os = "linux"), path = "sandbox/unsupported.rs")]
 mod sandbox;
+mod spawner;
+mod storage;
+mod workspace;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::Arc;
 use std::{env, io};
 
-use async_trait::async_trait;
-
-use self::folder::Folder;
+use self::launch::Sandbox;
 use self::programs::Programs;
 pub(super) use self::programs::anchor;
-use self::sandbox::{Confinement, Sandbox};
-use super::options::{Grants, Mode};
-use super::{Executor, Invocation, ProcessOutput, Scripts, WorkspaceBackend};
+use self::spawner::Spawner;
+use self::storage::{Layout, Storage};
+use self::workspace::LocalWorkspace;
+use super::grant::PerGrant;
+use super::options::Mode;
+use super::{Grant, Scripts, SetupError};
 use crate::tool::callback::off_thread;
-use crate::workspace::SetupError;
-use crate::{Context, Resource};
 
 pub(super) struct LocalExecutor(Arc<Host>);
 
 struct Host {
-    /// Where workspaces are made.
-    parent: PathBuf,
-    sandbox: Option<Sandbox>,
-    programs: Programs,
+    layout: Arc<Layout>,
+    environments: PerGrant<Environment>,
+    /// Set if programs are isolated.
+    spawner: Option<Spawner>,
 }
 
-struct LocalWorkspace {
-    host: Arc<Host>,
-    folder: Arc<Folder>,
-    confinement: Option<Confinement>,
+/// What the programs that have the same grant run in.
+struct Environment {
+    sandbox: Option<Box<dyn Sandbox>>,
+    programs: Programs,
+    has_network: bool,
 }
 
 impl LocalExecutor {
-    pub(super) fn new(scripts: &Scripts) -> Result<Self, SetupError> {
-        let parent = real(&scripts.parent.clone().unwrap_or_else(env::temp_dir))?;
-        let sandbox = if matches!(scripts.mode, Mode::Sandboxed) {
-            let all_real =
-                |paths: &[PathBuf]| paths.iter().map(|path| real(path)).collect::<Result<Vec<_>, _>>();
-            let (mut read, write) = (all_real(&scripts.grants.read)?, all_real(&scripts.grants.write)?);
-            read.extend(scripts.interpreters.values().flat_map(|program| programs::installation_of(program)));
-            let grants = Grants { read, write, network: scripts.grants.network };
-            Some(Sandbox::new(grants).map_err(|error| SetupError::SandboxUnavailable(error.to_string()))?)
-        } else {
-            None
+    pub(super) fn new(scripts: &Scripts, grants: &PerGrant<Grant>) -> Result<Self, SetupError> {
+        let is_isolated = matches!(scripts.mode, Mode::Isolated);
+        let layout = Layout {
+            parent: real(&scripts.parent.clone().unwrap_or_else(env::temp_dir))?,
+            is_kept: scripts.keeps_workspaces,
+            is_isolated,
+            granted: grants.by_skill.keys().cloned().collect(),
         };
-        let programs = Programs::new(scripts, sandbox.as_ref().map(Sandbox::readable))?;
-        Ok(Self(Arc::new(Host { parent, sandbox, programs })))
-    }
-}
-
-#[async_trait]
-impl Executor for LocalExecutor {
-    async fn open(&self, _: &Context, folders: &[&str]) -> io::Result<Box<dyn WorkspaceBackend>> {
-        let host = Arc::clone(&self.0);
-        let folders: Vec<PathBuf> = folders.iter().map(PathBuf::from).collect();
-        off_thread(move || {
-            let folder = Arc::new(Folder::new(&host.parent, &folders)?);
-            let confinement =
-                host.sandbox.as_ref().map(|sandbox| sandbox.around(folder.root())).transpose()?;
-            Ok(Box::new(LocalWorkspace { host, folder, confinement }) as _)
-        })
-        .await
-    }
-}
-
-#[async_trait]
-impl WorkspaceBackend for LocalWorkspace {
-    fn root(&self) -> &str {
-        self.folder.root()
-    }
-
-    async fn write(&self, files: Vec<Resource>) -> io::Result<()> {
-        let folder = Arc::clone(&self.folder);
-        off_thread(move || files.iter().try_for_each(|file| folder.write(file))).await
-    }
-
-    async fn remove(&self, paths: &[String]) -> io::Result<()> {
-        let (folder, paths) = (Arc::clone(&self.folder), paths.to_owned());
-        off_thread(move || folder.remove(&paths)).await;
-        Ok(())
-    }
-
-    async fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
-        let (folder, path) = (Arc::clone(&self.folder), path.to_owned());
-        off_thread(move || folder.read(&path, limit)).await
-    }
-
-    async fn list(&self, path: &str) -> io::Result<Vec<String>> {
-        let (folder, path) = (Arc::clone(&self.folder), path.to_owned());
-        off_thread(move || folder.list(path)).await
-    }
-
-    async fn run(&self, invocation: &Invocation) -> io::Result<ProcessOutput> {
-        let programs = &self.host.programs;
-        let mut command = Command::new(programs.find(invocation.programs(), self.root())?);
-        command.args(invocation.args()).current_dir(invocation.folder());
-        command.env_clear().envs(invocation.env()).env("PATH", programs.search_path());
-        // Little starts on Windows without it.
-        command.envs(env::var_os("SystemRoot").filter(|_| cfg!(windows)).map(|root| ("SystemRoot", root)));
-        if let Some(confinement) = &self.confinement {
-            confinement.apply(&mut command)?;
+        let environments = grants.try_map(|grant| Environment::new(&scripts.mode, grant, &layout.parent))?;
+        if let Some(sandbox) = &environments.common.sandbox {
+            sandbox.probe().map_err(SetupError::SandboxUnavailable)?;
         }
-        process::run(command, invocation.output_limit()).await
+        let spawner = is_isolated.then(Spawner::start).transpose();
+        let spawner = spawner.map_err(|error| SetupError::SandboxUnavailable(error.to_string()))?;
+        Ok(Self(Arc::new(Host { layout: Arc::new(layout), environments, spawner })))
+    }
+
+    pub(super) fn keeps_workspaces(&self) -> bool {
+        self.0.layout.is_kept
+    }
+
+    pub(super) async fn create(&self) -> io::Result<LocalWorkspace> {
+        let host = Arc::clone(&self.0);
+        off_thread(move || Ok(LocalWorkspace::new(Storage::create(&host.layout)?, host))).await
+    }
+
+    pub(super) async fn reopen(&self, name: &str) -> io::Result<LocalWorkspace> {
+        let (host, name) = (Arc::clone(&self.0), name.to_owned());
+        off_thread(move || Ok(LocalWorkspace::new(Storage::reopen(&host.layout, &name)?, host))).await
     }
 }
 
-/// A mistyped path must not pass for a grant that simply has no effect.
+impl Environment {
+    /// `workspaces` is the folder that holds them all.
+    fn new(mode: &Mode, grant: &Grant, workspaces: &Path) -> Result<Self, SetupError> {
+        let mut access = grant.access.clone();
+        access
+            .read
+            .extend(grant.interpreters.values().flat_map(|program| programs::installation_of(program)));
+        let folders = programs::search_folders(grant);
+        let sandbox = match mode {
+            Mode::Isolated => {
+                let named: Vec<PathBuf> =
+                    folders.iter().chain(grant.interpreters.values()).cloned().collect();
+                Some(sandbox::bubblewrap(&access, &named, workspaces)?)
+            }
+            Mode::Sandboxed => Some(sandbox::landlock(&access)?),
+            Mode::Unconfined | Mode::Remote(_) => None,
+        };
+        // When isolated, an interpreter's folder exists even if all that it holds there is the interpreter.
+        let interpreters = grant.interpreters.values().filter(|_| matches!(mode, Mode::Isolated));
+        let mounted_in: Vec<&Path> = interpreters.filter_map(|program| program.parent()).collect();
+        let programs =
+            Programs::new(folders, &mounted_in, sandbox.as_ref().map(|sandbox| sandbox.readable()))?;
+        Ok(Self { sandbox, programs, has_network: access.network })
+    }
+}
+
+/// Fails if `path` does not exist, since a mistyped grant would otherwise just have no effect.
 fn real(path: &Path) -> Result<PathBuf, SetupError> {
     dunce::canonicalize(path).map_err(|error| SetupError::Invalid(format!("`{}`: {error}", path.display())))
 }

@@ -1,7 +1,7 @@
-//! Gives the owner back the access to a folder that a script has taken away with `chmod`.
+//! Keeps a workspace closed to other users, and open to its owner whatever a script does with `chmod`.
 
-use std::io;
 use std::path::Path;
+use std::{fs, io};
 
 use cap_std::fs::Dir;
 #[cfg(unix)]
@@ -9,6 +9,12 @@ use cap_std::fs::{Permissions, PermissionsExt};
 
 #[cfg(unix)]
 const OWNER: u32 = 0o700;
+
+/// Makes a folder that only its owner can enter.
+#[cfg(unix)]
+pub(super) fn create_private(path: &Path) -> io::Result<()> {
+    std::os::unix::fs::DirBuilderExt::mode(&mut fs::DirBuilder::new(), OWNER).create(path)
+}
 
 /// Unlocks the folder `name` of `parent`.
 #[cfg(unix)]
@@ -33,6 +39,11 @@ pub(super) fn unlock_root(dir: &Dir) -> io::Result<()> {
     // On Linux the descriptor is an `O_PATH` one, which `fchmod` refuses.
     Ok(rustix::fs::fchmod(dir, mode)
         .or_else(|_| rustix::fs::chmod(format!("/proc/self/fd/{}", dir.as_raw_fd()), mode))?)
+}
+
+#[cfg(not(unix))]
+pub(super) fn create_private(path: &Path) -> io::Result<()> {
+    fs::create_dir(path)
 }
 
 #[cfg(not(unix))]

@@ -8,70 +8,95 @@ use std::time::Duration;
 use futures_util::FutureExt;
 use futures_util::future::{Either, select, try_join};
 #[cfg(unix)]
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::process::Child;
 use tokio::time;
 
-use crate::ProcessOutput;
+use super::spawner::Spawner;
+use crate::workspace::output::Capture;
 
 /// How long to wait for the end of the output. It never comes if a process that left the group holds the pipe.
 const OUTPUT_TIMEOUT: Duration = Duration::from_millis(50);
 
-pub(super) async fn run(command: Command, limit: usize) -> io::Result<ProcessOutput> {
-    let mut command = tokio::process::Command::from(command);
-    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
-    #[cfg(unix)]
-    command.process_group(0);
-    let mut child = command
-        .spawn()
+/// What a pipe holds on Linux, so one read can empty it.
+const READ_BYTES: usize = 64 << 10;
+
+/// Gives the exit code. `capture` gets the first and the last `kept` bytes of each stream.
+pub(super) async fn run(
+    command: Command,
+    spawner: Option<&Spawner>,
+    capture: &Capture,
+    kept: usize,
+) -> io::Result<i32> {
+    let spawn = || Group::spawn(command);
+    let group = if let Some(spawner) = spawner { spawner.run(spawn).await } else { spawn() };
+    let mut group = group
         .map_err(|error| io::Error::new(error.kind(), format!("the program cannot be started: {error}")))?;
 
-    let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
-    let status = {
-        let out = keep(child.stdout.take(), &mut stdout, limit);
-        let reading = pin!(try_join(out, keep(child.stderr.take(), &mut stderr, limit)));
-        match select(pin!(wait(child)), reading).await {
-            Either::Left((status, reading)) => {
-                time::timeout(OUTPUT_TIMEOUT, reading).map(Result::ok).await.transpose()?;
-                status
-            }
-            Either::Right((read, exiting)) => {
-                read?;
-                exiting.await
-            }
+    let stdout = read(group.leader.stdout.take(), |bytes| capture.push(0, bytes, kept));
+    let stderr = read(group.leader.stderr.take(), |bytes| capture.push(1, bytes, kept));
+    let status = match select(pin!(group.wait()), pin!(try_join(stdout, stderr))).await {
+        Either::Left((status, reading)) => {
+            time::timeout(OUTPUT_TIMEOUT, reading).map(Result::ok).await.transpose()?;
+            status
+        }
+        Either::Right((read, exiting)) => {
+            read?;
+            exiting.await
         }
     };
-    Ok(ProcessOutput::new(exit_code(status?), stdout, stderr))
+    Ok(exit_code(status?))
 }
 
-/// Keeps up to `limit` bytes and discards the rest, so that the program never blocks on a full pipe.
-async fn keep(pipe: Option<impl AsyncRead + Unpin>, kept: &mut Vec<u8>, limit: usize) -> io::Result<()> {
+/// Reads to the end, so that the program never blocks on a full pipe.
+async fn read(pipe: Option<impl AsyncRead + Unpin>, keep: impl Fn(&[u8])) -> io::Result<()> {
     let Some(mut pipe) = pipe else { return Ok(()) };
-    let mut start = (&mut pipe).take(limit as u64);
-    while start.read_buf(kept).await? > 0 {}
-    tokio::io::copy(&mut pipe, &mut tokio::io::sink()).await.map(drop)
+    let mut buffer = Vec::with_capacity(READ_BYTES);
+    while pipe.read_buf(&mut buffer).await? > 0 {
+        keep(&buffer);
+        buffer.clear();
+    }
+    Ok(())
 }
 
-/// Waits for `child`. Its process group ends when it exits, or the future is dropped.
-fn wait(mut child: Child) -> impl Future<Output = io::Result<ExitStatus>> {
-    let group = Group(child.id());
-    async move {
-        let _group = group;
-        child.wait().await
+/// A process group, which ends when this is dropped. On Windows only the leader ends.
+struct Group {
+    leader: Child,
+    /// The leader forgets its id once it has been waited for.
+    #[cfg_attr(not(unix), expect(dead_code))]
+    id: Option<u32>,
+}
+
+impl Group {
+    fn spawn(command: Command) -> io::Result<Self> {
+        let mut command = tokio::process::Command::from(command);
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
+        #[cfg(unix)]
+        command.process_group(0);
+        command.spawn().map(|leader| Self { id: leader.id(), leader })
+    }
+
+    async fn wait(mut self) -> io::Result<ExitStatus> {
+        self.leader.wait().await
     }
 }
 
-/// Ends the process group with this id when dropped. On Windows only the child itself ends.
-struct Group(#[cfg_attr(not(unix), expect(dead_code))] Option<u32>);
-
+// Signalling fails if no process is left, which is the usual case.
+#[cfg(unix)]
 impl Drop for Group {
     fn drop(&mut self) {
-        #[cfg(unix)]
-        if let Some(group) = self.0.and_then(|id| Pid::from_raw(id.cast_signed())) {
-            // It fails if no process is left, which is the usual case.
-            let _ = kill_process_group(group, Signal::KILL);
+        let Some(group) = self.id.and_then(|id| Pid::from_raw(id.cast_signed())) else { return };
+        // bubblewrap's child leaves the group a moment before it arranges to die with its parent.
+        if let Some(id) = self.leader.id().filter(|_| cfg!(target_os = "linux")) {
+            let _ = kill_process_group(group, Signal::STOP);
+            let children =
+                std::fs::read_to_string(format!("/proc/{id}/task/{id}/children")).unwrap_or_default();
+            for child in children.split_whitespace().filter_map(|child| Pid::from_raw(child.parse().ok()?)) {
+                let _ = kill_process(child, Signal::KILL);
+            }
         }
+        let _ = kill_process_group(group, Signal::KILL);
     }
 }
 

@@ -4,9 +4,14 @@ use std::ffi::{OsStr, OsString};
 use std::path::{self, Path, PathBuf};
 use std::{env, fs, io};
 
-use crate::Scripts;
+use super::hint;
+use super::storage::Storage;
+use crate::Grant;
 use crate::wording::quoted;
 use crate::workspace::SetupError;
+
+/// An MCP client may start its server with no environment at all.
+pub(super) const DEFAULT_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 pub(super) struct Programs {
     search_path: OsString,
@@ -15,20 +20,17 @@ pub(super) struct Programs {
 }
 
 impl Programs {
-    pub(super) fn new(scripts: &Scripts, readable: Option<Vec<PathBuf>>) -> Result<Self, SetupError> {
+    /// Of the `folders`, `PATH` keeps those that can be read, and those that are `mounted_in`.
+    pub(super) fn new(
+        folders: Vec<PathBuf>,
+        mounted_in: &[&Path],
+        readable: Option<Vec<PathBuf>>,
+    ) -> Result<Self, SetupError> {
         let mut programs = Self { search_path: OsString::new(), readable };
-        let rest = scripts.env.get("PATH").map(OsString::from).or_else(|| env::var_os("PATH"));
-        // An MCP client may start its server with no environment at all.
-        let rest = rest.unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
-        let rest: Vec<PathBuf> = env::split_paths(&rest).collect();
-        let mut first: Vec<&Path> =
-            scripts.interpreters.values().filter_map(|program| program.parent()).collect();
-        // Folders that are not on `PATH` go first, so that a virtual environment's Python precedes the system's.
-        first.sort_by_key(|&folder| rest.iter().position(|known| known == folder));
-        let folders = first.into_iter().chain(rest.iter().map(PathBuf::as_path));
-        let usable = folders.filter(|folder| folder.is_absolute() && programs.can_read(folder));
-        programs.search_path = env::join_paths(usable)
-            .map_err(|error| SetupError::Invalid(format!("`PATH` cannot be made: {error}")))?;
+        programs.search_path = env::join_paths(
+            folders.into_iter().filter(|folder| mounted_in.contains(&&**folder) || programs.can_read(folder)),
+        )
+        .map_err(|error| SetupError::Invalid(format!("`PATH` cannot be made: {error}")))?;
         Ok(programs)
     }
 
@@ -36,24 +38,51 @@ impl Programs {
         &self.search_path
     }
 
-    /// The first of `names` that a script in the workspace at `root` could run.
-    pub(super) fn find(&self, names: &[String], root: &str) -> io::Result<PathBuf> {
-        let found = names.iter().flat_map(|name| which::which_in_all(name, Some(&self.search_path), root));
-        found.flatten().find(|path| path.starts_with(root) || self.can_read(path)).ok_or_else(|| {
-            let name = quoted(names.first().map_or("", String::as_str));
-            let or_hidden = if self.readable.is_some() { " where the sandbox can read it" } else { "" };
-            io::Error::new(
-                io::ErrorKind::NotFound,
-                format!("the interpreter {name} is not installed{or_hidden}"),
-            )
-        })
+    /// The first of `names` that a script in this workspace could run, by the path under which it sees it.
+    pub(super) fn find(&self, names: &[String], storage: &Storage) -> io::Result<PathBuf> {
+        let (host_root, root) = (storage.host_root(), Path::new(storage.visible_root()));
+        if let [script] = names
+            && Path::new(script).starts_with(root)
+        {
+            return Ok(script.into());
+        }
+        let found =
+            names.iter().flat_map(|name| which::which_in_all(name, Some(&self.search_path), host_root));
+        let visible = |path: PathBuf| match path.strip_prefix(host_root) {
+            Ok(inside) => Some(root.join(inside)),
+            Err(_) => self.can_read(&path).then_some(path),
+        };
+        found.flatten().find_map(visible).ok_or_else(|| self.missing(names))
     }
 
-    fn can_read(&self, path: &Path) -> bool {
+    pub(super) fn can_read(&self, path: &Path) -> bool {
         self.readable.as_ref().is_none_or(|readable| {
             fs::canonicalize(path).is_ok_and(|real| readable.iter().any(|folder| real.starts_with(folder)))
         })
     }
+
+    fn missing(&self, names: &[String]) -> io::Error {
+        let name = quoted(names.first().map_or("", String::as_str));
+        let mut message = format!("the interpreter {name} is not installed");
+        if self.readable.is_some() {
+            message.push_str(" where the sandbox can read it");
+            if let Some(hidden) = names.iter().find_map(|name| which::which(name).ok()) {
+                let hidden = hidden.display();
+                hint::warn(&format!("`interpreter(.., \"{hidden}\")`, or `allow_read` for its installation"));
+            }
+        }
+        io::Error::new(io::ErrorKind::NotFound, message)
+    }
+}
+
+/// The folders in which to look for programs, in order, whether or not a sandbox can read them.
+pub(super) fn search_folders(grant: &Grant) -> Vec<PathBuf> {
+    let rest = grant.env.get("PATH").map(OsString::from).or_else(|| env::var_os("PATH"));
+    let rest: Vec<PathBuf> = env::split_paths(&rest.unwrap_or_else(|| DEFAULT_PATH.into())).collect();
+    let mut first: Vec<&Path> = grant.interpreters.values().filter_map(|program| program.parent()).collect();
+    // Folders that are not on `PATH` go first, so that a virtual environment's Python precedes the system's.
+    first.sort_by_key(|&folder| rest.iter().position(|known| known == folder));
+    first.into_iter().map(Path::to_owned).chain(rest).filter(|folder| folder.is_absolute()).collect()
 }
 
 /// Makes a relative path independent of where a script starts. A bare name is left for the search path.
@@ -67,7 +96,7 @@ pub(in super::super) fn anchor(program: &mut PathBuf) {
     }
 }
 
-/// The real paths of what `program` needs to start: its virtual environment, and the installation behind that.
+/// What `program` needs to start: its virtual environment, and the installation behind that.
 pub(super) fn installation_of(program: &Path) -> Vec<PathBuf> {
     let Some(real) = fs::canonicalize(program).ok().filter(|_| program.is_absolute()) else {
         return Vec::new();
@@ -78,5 +107,5 @@ pub(super) fn installation_of(program: &Path) -> Vec<PathBuf> {
     // Not the whole prefix, which may be a home folder.
     let parts =
         prefixes.flat_map(|prefix| ["bin", "lib", "lib64", "pyvenv.cfg"].map(|part| prefix.join(part)));
-    parts.filter_map(|part| fs::canonicalize(part).ok()).chain([real.clone()]).collect()
+    parts.filter(|part| part.exists()).chain([real.clone()]).collect()
 }

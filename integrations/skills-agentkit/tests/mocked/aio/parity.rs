@@ -64,6 +64,9 @@ async fn scripts() {
         (RUN, script("missing", &[]), "error: the interpreter `no-such-interpreter` is not installed"),
         (RUN, script("slow.sh", &[]), "exit code: 0\nstdout:\nbefore\nstderr:\nafter"),
         (RUN, script("floods.sh", &[]), "error: exit code: 7\n"),
+        ("bash", json!({"command": "seq 100000; rm -rf skills tmp home"}), "exit code: 0\nstdout:\n1\n2\n"),
+        (RUN, script("scripts/tool", &[]), "exit code: 0\nstdout:\ntool"),
+        ("bash", json!({"command": "touch tmp/a home/a outputs/a"}), "exit code: 0\nfiles made: `outputs/a`"),
     ])
     .await;
 }

@@ -1,81 +1,74 @@
-//! The Linux sandbox: Landlock guards files and signals, and seccomp the sockets that Landlock lets through.
+//! The two Linux sandboxes, and what they share.
 
-mod files;
+mod bubblewrap;
+mod landlock;
 mod syscalls;
 
+use std::io;
+use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Arc;
-use std::{io, thread};
 
-use landlock::RulesetCreated;
-use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
-use seccompiler::sock_filter;
+use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, openat2};
+use rustix::io::{FdFlags, fcntl_setfd};
 
-use crate::workspace::options::Grants;
+use self::bubblewrap::Bubblewrap;
+use self::landlock::Landlock;
+use super::launch::Sandbox;
+use crate::workspace::SetupError;
+use crate::workspace::grant::Access;
 
-pub(super) struct Sandbox {
-    grants: Grants,
-    filter: Arc<[sock_filter]>,
+/// What programs need to start. Those that a system lacks are skipped.
+const SYSTEM: &[&str] = &[
+    "/bin",
+    "/sbin",
+    "/lib",
+    "/lib32",
+    "/lib64",
+    "/usr",
+    "/nix/store",
+    "/etc",
+    // Often a link into `/run`.
+    "/etc/resolv.conf",
+];
+
+pub(super) fn landlock(access: &Access) -> Result<Box<dyn Sandbox>, SetupError> {
+    Ok(Box::new(Landlock::new(access)?))
 }
 
-/// The sandbox of one workspace.
-pub(super) struct Confinement {
-    ruleset: RulesetCreated,
-    filter: Arc<[sock_filter]>,
+/// `named` are the paths by which programs are found. `workspaces` is the folder that holds them all.
+pub(super) fn bubblewrap(
+    access: &Access,
+    named: &[PathBuf],
+    workspaces: &Path,
+) -> Result<Box<dyn Sandbox>, SetupError> {
+    Ok(Box::new(Bubblewrap::new(access, named, workspaces)?))
 }
 
-impl Sandbox {
-    /// Fails unless this system enforces it.
-    pub(super) fn new(grants: Grants) -> io::Result<Self> {
-        let filter: Arc<[_]> = syscalls::filter(grants.network).map_err(io::Error::other)?.into();
-        let ruleset = files::ruleset(&grants, None).map_err(|error| {
-            io::Error::other(format!("it takes Linux 6.2 or later with Landlock turned on ({error})"))
-        })?;
-        // A container may let a ruleset be made but not applied. Restrictions hold for one thread, so try on one.
-        thread::scope(|scope| {
-            let trial = thread::Builder::new().spawn_scoped(scope, || enter(ruleset, &filter))?;
-            trial.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })?;
-        Ok(Self { grants, filter })
-    }
-
-    /// The real paths of all that a program can read outside its workspace.
-    pub(super) fn readable(&self) -> Vec<PathBuf> {
-        files::readable(&self.grants)
-    }
-
-    pub(super) fn around(&self, workspace: &str) -> io::Result<Confinement> {
-        let ruleset = files::ruleset(&self.grants, Some(workspace)).map_err(io::Error::other)?;
-        Ok(Confinement { ruleset, filter: Arc::clone(&self.filter) })
-    }
+/// Opens a path that had no link in it when the runtime was built. If it has one now, a script has put it there.
+fn open_real(path: &Path) -> io::Result<OwnedFd> {
+    Ok(openat2(CWD, path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty(), ResolveFlags::NO_SYMLINKS)?)
 }
 
-impl Confinement {
-    /// Makes `command` enter the sandbox before its program starts, or fail to start.
-    #[expect(unsafe_code, reason = "only `pre_exec` confines a child and not its parent")]
-    pub(super) fn apply(&self, command: &mut Command) -> io::Result<()> {
-        let (mut ruleset, filter) = (Some(self.ruleset.try_clone()?), Arc::clone(&self.filter));
-        let confine = move || {
-            // A descriptor that the host inherited, or a C library opened, would be a way out.
-            // SAFETY: the call takes no pointers, and closes nothing before `exec`.
-            if unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) } != 0 {
-                return Err(io::Error::last_os_error());
-            }
-            enter(ruleset.take().ok_or(io::ErrorKind::Other)?, &filter)
-        };
-        // SAFETY: between `fork` and `exec`, `confine` only makes system calls. It neither allocates nor locks.
-        unsafe { command.pre_exec(confine) };
-        Ok(())
-    }
-}
-
-/// Confines the calling thread. Its errors are plain codes, since it must not allocate.
-fn enter(ruleset: RulesetCreated, filter: &[sock_filter]) -> io::Result<()> {
-    ruleset.restrict_self().map_err(|_| io::Error::last_os_error())?;
-    // Root could otherwise load a kernel module. With `no_new_privs`, just set, `exec` does not give these back.
-    let none = CapabilitySet::empty();
-    set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
-    seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())
+/// Makes the child of `command` call `enter` before its program starts, or fail to start.
+///
+/// `enter` must only make system calls: it may neither allocate nor lock. The program inherits the standard streams
+/// and `passed`, but no descriptor that the host inherited or a C library opened, which would be a way out.
+#[expect(unsafe_code, reason = "only `pre_exec` confines a child and not its parent")]
+fn confine(
+    command: &mut Command,
+    passed: Vec<OwnedFd>,
+    mut enter: impl FnMut() -> io::Result<()> + Send + Sync + 'static,
+) {
+    let before_exec = move || {
+        // SAFETY: the call takes no pointers, and closes nothing before `exec`.
+        if unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) } != 0 {
+            return Err(io::Error::last_os_error());
+        }
+        passed.iter().try_for_each(|descriptor| fcntl_setfd(descriptor, FdFlags::empty()))?;
+        enter()
+    };
+    // SAFETY: between `fork` and `exec` this only makes system calls, as do both sandboxes' `enter`.
+    unsafe { command.pre_exec(before_exec) };
 }

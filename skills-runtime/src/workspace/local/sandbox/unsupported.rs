@@ -1,31 +1,20 @@
-//! Stands where the sandbox would on systems that have none. No value of its types can exist.
+//! Takes the place of the sandboxes on systems that have none.
 
-use std::path::PathBuf;
-use std::process::Command;
-use std::{env, io};
+use std::env;
+use std::path::{Path, PathBuf};
 
-use crate::workspace::options::Grants;
+use super::launch::Sandbox;
+use crate::workspace::SetupError;
+use crate::workspace::grant::Access;
 
-pub(super) enum Sandbox {}
-
-pub(super) enum Confinement {}
-
-impl Sandbox {
-    pub(super) fn new(_: Grants) -> io::Result<Self> {
-        Err(io::Error::other(format!("it takes Linux, and this is {}", env::consts::OS)))
-    }
-
-    pub(super) fn readable(&self) -> Vec<PathBuf> {
-        match *self {}
-    }
-
-    pub(super) fn around(&self, _: &str) -> io::Result<Confinement> {
-        match *self {}
-    }
+pub(super) fn landlock(_: &Access) -> Result<Box<dyn Sandbox>, SetupError> {
+    Err(unsupported())
 }
 
-impl Confinement {
-    pub(super) fn apply(&self, _: &mut Command) -> io::Result<()> {
-        match *self {}
-    }
+pub(super) fn bubblewrap(_: &Access, _: &[PathBuf], _: &Path) -> Result<Box<dyn Sandbox>, SetupError> {
+    Err(unsupported())
+}
+
+fn unsupported() -> SetupError {
+    SetupError::SandboxUnavailable(format!("it takes Linux, and this is {}", env::consts::OS))
 }

@@ -1,0 +1,15 @@
+//! The folders of a workspace, as its programs see them.
+
+pub(super) const SKILLS: &str = "skills";
+pub(super) const UPLOADS: &str = "uploads";
+pub(super) const OUTPUTS: &str = "outputs";
+pub(super) const HOME: &str = "home";
+pub(super) const TEMPORARY: &str = "tmp";
+
+pub(super) const FOLDERS: [&str; 5] = [SKILLS, UPLOADS, OUTPUTS, HOME, TEMPORARY];
+
+/// Where an isolated program finds the workspace. It is not `/workspace`, which many hosts have and may grant.
+pub(super) const ISOLATED_ROOT: &str = "/session/workspace";
+
+/// The home of a skill that has a grant.
+pub(super) const GRANTED_HOME: &str = "/session/home";

@@ -1,0 +1,106 @@
+//! Makes a workspace, finds a kept one again, and deletes it.
+
+use std::io::{self, ErrorKind};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{self, Arc, MutexGuard, PoisonError};
+
+use tokio::sync::Mutex;
+
+use super::backend::Backend;
+use super::runner::Machine;
+use super::siblings::Siblings;
+use super::skills::WrittenSkills;
+use super::{Runner, Workspace};
+use crate::Context;
+
+/// A workspace that exists.
+pub(super) struct Opened {
+    pub(super) backend: Box<dyn Backend>,
+    pub(super) skills: Mutex<WrittenSkills>,
+}
+
+impl Context {
+    /// The session's workspace, for a tool or a guardrail. `None` if the runtime has no
+    /// [`scripts`](crate::SkillRuntimeBuilder::scripts).
+    pub fn workspace(&self) -> Option<&Workspace> {
+        self.get()
+    }
+}
+
+impl Workspace {
+    /// Deletes the workspace and all its files, kept or not. If the session goes on, it gets an empty one.
+    ///
+    /// On another machine, the executor deletes it as it would with the session.
+    ///
+    /// # Errors
+    /// If some of it cannot be deleted.
+    pub async fn delete(&self) -> io::Result<()> {
+        self.runner()?;
+        let _changing = self.changing.lock().await;
+        let Some(opened) = self.slot().take() else { return Ok(()) };
+        opened.backend.delete().await
+    }
+
+    pub(crate) fn new(runner: Option<Arc<Runner>>, context: Context) -> Self {
+        Self {
+            runner,
+            // It has one if it comes from a tool of another session.
+            context: context.without::<Self>(),
+            current: sync::Mutex::default(),
+            is_closed: AtomicBool::new(false),
+            changing: Mutex::default(),
+            siblings: Siblings::default(),
+            editing: Mutex::default(),
+        }
+    }
+
+    /// The name by which [`reopen`](Self::reopen) finds the workspace, if it is kept and has been made.
+    pub(crate) fn kept_name(&self) -> Option<String> {
+        self.current()?.backend.kept_name().map(str::to_owned)
+    }
+
+    /// Goes on with a kept workspace, in the place of making one.
+    pub(crate) async fn reopen(&self, name: &str) -> io::Result<()> {
+        match self.runner.as_ref().map(|runner| &runner.machine) {
+            Some(Machine::Local(executor)) if executor.keeps_workspaces() => {
+                self.set(Box::new(executor.reopen(name).await?));
+                Ok(())
+            }
+            _ => Err(io::Error::new(ErrorKind::Unsupported, "the runtime has no `keep_workspaces_in`")),
+        }
+    }
+
+    /// Lets go of the files for good, which deletes them unless they are kept.
+    pub(crate) fn close(&self) {
+        self.is_closed.store(true, Ordering::Relaxed);
+        let opened = self.slot().take();
+        drop(opened);
+    }
+
+    /// Makes the workspace if need be.
+    pub(super) async fn opened(&self) -> io::Result<Arc<Opened>> {
+        let _changing = self.changing.lock().await;
+        match self.current() {
+            Some(opened) => Ok(opened),
+            None if self.is_closed.load(Ordering::Relaxed) => Err(io::Error::other("the session has ended")),
+            None => Ok(self.set(self.runner()?.open(&self.context).await?)),
+        }
+    }
+
+    pub(super) fn current(&self) -> Option<Arc<Opened>> {
+        self.slot().clone()
+    }
+
+    pub(super) fn runner(&self) -> io::Result<&Arc<Runner>> {
+        const OFF: &str = "there is no workspace, because the runtime was built without `scripts`";
+        self.runner.as_ref().ok_or_else(|| io::Error::new(ErrorKind::Unsupported, OFF))
+    }
+
+    fn set(&self, backend: Box<dyn Backend>) -> Arc<Opened> {
+        Arc::clone(self.slot().insert(Arc::new(Opened { backend, skills: Mutex::default() })))
+    }
+
+    fn slot(&self) -> MutexGuard<'_, Option<Arc<Opened>>> {
+        self.current.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

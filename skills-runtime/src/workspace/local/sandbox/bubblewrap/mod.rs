@@ -1,0 +1,148 @@
+//! `Scripts::isolated()`: each call gets its own namespaces, from the system's `bwrap`.
+//!
+//! bubblewrap follows links, both to what it mounts and to where. So what it mounts either lies where no script can
+//! write, or is passed as a descriptor that was opened without following a link. And each place where it mounts a
+//! grant is below read-only folders, or below ones that are mount points in every call and so cannot be renamed.
+
+mod diagnosis;
+mod options;
+mod view;
+
+use std::env;
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::os::fd::AsRawFd;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+
+use landlock::{Ruleset, RulesetAttr, Scope};
+use rustix::fs::{MemfdFlags, memfd_create};
+use seccompiler::sock_filter;
+use skills_format::path;
+
+use self::options::{Options, Permission};
+use self::view::View;
+use super::{confine, syscalls};
+use crate::workspace::SetupError;
+use crate::workspace::backend::Caller;
+use crate::workspace::grant::Access;
+use crate::workspace::layout::{GRANTED_HOME, HOME, ISOLATED_ROOT, SKILLS, TEMPORARY};
+use crate::workspace::local::launch::{Launch, Sandbox};
+use crate::workspace::local::programs::DEFAULT_PATH;
+use crate::workspace::local::storage::{GRANTED_FILES, Storage, granted_path};
+
+const CONFINEMENT: &str = "--unshare-all --unshare-user --disable-userns --die-with-parent --new-session \
+    --cap-drop ALL --proc /proc --dev /dev --tmpfs /var/tmp";
+
+pub(super) struct Bubblewrap {
+    program: PathBuf,
+    view: View,
+    has_network: bool,
+    filter: Arc<[sock_filter]>,
+}
+
+impl Bubblewrap {
+    pub(super) fn new(access: &Access, named: &[PathBuf], workspaces: &Path) -> Result<Self, SetupError> {
+        let view = View::new(access, named, workspaces)?;
+        // A relative folder on `PATH` could come to mean one that scripts can write.
+        let search_path = env::var_os("PATH").unwrap_or_else(|| DEFAULT_PATH.into());
+        let found = which::which_in_global("bwrap", Some(search_path)).into_iter().flatten();
+        let program = found.into_iter().find(|program| program.is_absolute());
+        let program = program.ok_or_else(|| SetupError::SandboxUnavailable(diagnosis::MISSING.to_owned()))?;
+        Ok(Self { program, view, has_network: access.network, filter: syscalls::for_bubblewrap()? })
+    }
+
+    fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.add(CONFINEMENT.split_whitespace().chain(self.has_network.then_some("--share-net")));
+        options
+    }
+
+    /// The options go through a file in memory, where `ps` does not show the secrets among them. bubblewrap's own
+    /// environment is empty, since a variable such as `LD_PRELOAD` would act on it outside the sandbox.
+    fn command_with(&self, mut options: Options) -> io::Result<Command> {
+        options.add(["--remount-ro", "/"]);
+        let Options { words, mut descriptors } = options;
+        let mut file = File::from(memfd_create("bwrap-options", MemfdFlags::CLOEXEC)?);
+        file.write_all(&words)?;
+        file.rewind()?;
+        let mut command = Command::new(&self.program);
+        command.env_clear().current_dir("/").args(["--args", &file.as_raw_fd().to_string(), "--"]);
+        descriptors.push(file.into());
+
+        // The host's network comes with its abstract Unix sockets. From Linux 6.12, Landlock can close those.
+        let scope = || Ruleset::default().scope(Scope::AbstractUnixSocket)?.create();
+        let mut scope = self.has_network.then(scope).transpose().map_err(io::Error::other)?;
+        let filter = Arc::clone(&self.filter);
+        confine(&mut command, descriptors, move || {
+            if let Some(scope) = scope.take() {
+                scope.restrict_self().map_err(|_| io::Error::last_os_error())?;
+            }
+            syscalls::apply(&filter)
+        });
+        Ok(command)
+    }
+}
+
+impl Sandbox for Bubblewrap {
+    fn probe(&self) -> Result<(), String> {
+        let attempt = || {
+            let mut options = self.options();
+            self.view.mount(&mut options)?;
+            options.bind_real(Permission::Read, Path::new("/etc"), ISOLATED_ROOT)?;
+            self.command_with(options)?.args(["/bin/sh", "-c", ":"]).stdin(Stdio::null()).output()
+        };
+        match attempt() {
+            Ok(output) if output.status.success() => Ok(()),
+            Ok(output) => Err(diagnosis::explain(String::from_utf8_lossy(&output.stderr).trim())),
+            Err(error) => Err(format!("`{}` cannot be started: {error}", self.program.display())),
+        }
+    }
+
+    fn readable(&self) -> Vec<PathBuf> {
+        self.view.readable()
+    }
+
+    fn command(&self, launch: &Launch, storage: &Storage, caller: &Caller) -> io::Result<Command> {
+        let (mut options, top) = (self.options(), storage.top_path());
+        let temporary = caller.granted().map_or(TEMPORARY.to_owned(), |skill| granted_path(skill, TEMPORARY));
+        self.view.make_room(&storage.top()?.open_dir(&temporary)?)?;
+        options.bind(Permission::Write, &top.join(temporary), "/tmp");
+        self.view.mount(&mut options)?;
+        if let Some(skill) = caller.granted() {
+            options.bind(Permission::Write, &top.join(granted_path(skill, HOME)), GRANTED_HOME);
+        }
+        mount_workspace(&mut options, storage, caller)?;
+        for (key, value) in &launch.env {
+            options.add(["--setenv".as_ref(), &**key, value]);
+        }
+        options.add(["--chdir", &launch.folder]);
+        let mut command = self.command_with(options)?;
+        command.arg(&launch.program).args(&launch.args);
+        Ok(command)
+    }
+}
+
+/// Mounts the workspace, with those skills read-only that the caller may not change.
+fn mount_workspace(options: &mut Options, storage: &Storage, caller: &Caller) -> io::Result<()> {
+    let host_root = Path::new(storage.host_root());
+    let visible = |folder: &str| path::join(ISOLATED_ROOT, folder);
+    options.bind(Permission::Write, host_root, ISOLATED_ROOT);
+
+    if let Caller::Skill { is_trusted: false, folder, granted } = caller {
+        options.bind_real(Permission::Read, &host_root.join(SKILLS), visible(SKILLS))?;
+        if granted.is_none() {
+            options.bind_real(Permission::Write, &host_root.join(folder), visible(folder))?;
+        }
+    } else if !storage.layout.granted.is_empty() {
+        // As a mount point it cannot be swapped for another folder, with the granted skills in it.
+        options.bind_real(Permission::Write, &host_root.join(SKILLS), visible(SKILLS))?;
+    }
+    for skill in &storage.layout.granted {
+        let permission = if caller.granted() == Some(skill) { Permission::Write } else { Permission::Read };
+        let files = storage.top_path().join(granted_path(skill, GRANTED_FILES));
+        options.bind(permission, &files, &visible(&path::join(SKILLS, skill)));
+    }
+    Ok(())
+}

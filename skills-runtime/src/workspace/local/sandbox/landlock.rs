@@ -1,0 +1,104 @@
+//! `Scripts::sandboxed()`: Landlock guards files and signals, and seccomp the sockets that Landlock lets through.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+use std::{fs, io, panic, thread};
+
+use landlock::{
+    ABI, Access as _, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, Ruleset, RulesetAttr,
+    RulesetCreated, RulesetCreatedAttr, RulesetError, Scope,
+};
+use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
+use seccompiler::sock_filter;
+
+use super::{SYSTEM, confine, open_real, syscalls};
+use crate::workspace::SetupError;
+use crate::workspace::backend::Caller;
+use crate::workspace::grant::Access;
+use crate::workspace::local::launch::{Launch, Sandbox};
+use crate::workspace::local::real;
+use crate::workspace::local::storage::Storage;
+
+/// Linux 6.2, the first to guard truncation.
+const REQUIRED: ABI = ABI::V3;
+
+const READABLE_DEVICES: [&str; 3] = ["/dev/random", "/dev/urandom", "/dev/zero"];
+
+pub(super) struct Landlock {
+    /// The system's files and the grants, by their real paths. Not `/proc`, which shows other processes.
+    read: Vec<PathBuf>,
+    write: Vec<PathBuf>,
+    filter: Arc<[sock_filter]>,
+}
+
+impl Landlock {
+    pub(super) fn new(access: &Access) -> Result<Self, SetupError> {
+        let all_real = |paths: &[PathBuf]| paths.iter().map(|path| real(path)).collect::<Result<Vec<_>, _>>();
+        let (mut read, write) = (all_real(&access.read)?, all_real(&access.write)?);
+        read.extend(SYSTEM.iter().chain(&READABLE_DEVICES).filter_map(|path| fs::canonicalize(path).ok()));
+        Ok(Self { read, write, filter: syscalls::for_landlock(access.network)? })
+    }
+
+    fn ruleset(&self, workspace: Option<&Path>) -> Result<RulesetCreated, RulesetError> {
+        // A device file in the workspace would be a way to the whole disk.
+        let write = AccessFs::from_all(REQUIRED) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
+        let readable = self.read.iter().filter_map(|path| rule(path, AccessFs::from_read(REQUIRED)));
+        let writable =
+            self.write.iter().map(PathBuf::as_path).chain(workspace).chain([Path::new("/dev/null")]);
+        Ruleset::default()
+            .set_compatibility(CompatLevel::HardRequirement)
+            .handle_access(AccessFs::from_all(REQUIRED))?
+            // From Linux 6.10 and 6.12.
+            .set_compatibility(CompatLevel::BestEffort)
+            .handle_access(AccessFs::IoctlDev)?
+            .scope(Scope::Signal | Scope::AbstractUnixSocket)?
+            .set_compatibility(CompatLevel::HardRequirement)
+            .create()?
+            .add_rules(readable.chain(writable.filter_map(|path| rule(path, write))).map(Ok))
+    }
+}
+
+impl Sandbox for Landlock {
+    fn probe(&self) -> Result<(), String> {
+        let ruleset = self
+            .ruleset(None)
+            .map_err(|error| format!("it takes Linux 6.2 or later with Landlock turned on ({error})"))?;
+        // A container may let a ruleset be made but not applied. Restrictions hold for one thread, so try on one.
+        let tried = thread::scope(|scope| {
+            let trial = thread::Builder::new().spawn_scoped(scope, || enter(ruleset, &self.filter))?;
+            trial.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
+        });
+        tried.map_err(|error| error.to_string())
+    }
+
+    fn readable(&self) -> Vec<PathBuf> {
+        [&*self.read, &self.write].concat()
+    }
+
+    fn command(&self, launch: &Launch, storage: &Storage, _: &Caller) -> io::Result<Command> {
+        let mut ruleset = Some(self.ruleset(Some(storage.host_root().as_ref())).map_err(io::Error::other)?);
+        let (mut command, filter) = (launch.command(), Arc::clone(&self.filter));
+        confine(&mut command, Vec::new(), move || {
+            enter(ruleset.take().ok_or(io::ErrorKind::Other)?, &filter)
+        });
+        Ok(command)
+    }
+}
+
+/// `None` if the path is gone, or has become a link.
+fn rule(real: &Path, access: BitFlags<AccessFs>) -> Option<PathBeneath<File>> {
+    let file = File::from(open_real(real).ok()?);
+    let access = if file.metadata().ok()?.is_dir() { access } else { access & AccessFs::from_file(REQUIRED) };
+    Some(PathBeneath::new(file, access))
+}
+
+/// Confines the calling thread. Its errors are plain codes, since it must not allocate.
+fn enter(ruleset: RulesetCreated, filter: &[sock_filter]) -> io::Result<()> {
+    ruleset.restrict_self().map_err(|_| io::Error::last_os_error())?;
+    // Root could otherwise load a kernel module. With `no_new_privs`, just set, `exec` does not give these back.
+    let none = CapabilitySet::empty();
+    set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+    syscalls::apply(filter)
+}

@@ -1,0 +1,98 @@
+//! Takes each path to the folder that really holds it: a granted skill's files are not below the root.
+
+use std::collections::HashSet;
+use std::io::{self, ErrorKind};
+use std::sync::PoisonError;
+
+use skills_format::path;
+
+use super::{GRANTED_FILES, Storage, granted_path};
+use crate::Resource;
+use crate::workspace::backend::{Listing, with_folders};
+use crate::workspace::layout::{FOLDERS, SKILLS};
+use crate::workspace::local::folder::Folder;
+use crate::workspace::local::permissions::unlock;
+
+impl Storage {
+    /// The folder in which `path` is to be looked up.
+    pub(in super::super) fn holding(&self, path: &str) -> io::Result<Folder> {
+        Ok(match self.grant_over(path) {
+            Some(skill) => {
+                let dir = self.top()?.open_dir(granted_path(skill, GRANTED_FILES))?;
+                Folder::new(dir, path::join(SKILLS, skill))
+            }
+            None => Folder::new(self.root()?, String::new()),
+        })
+    }
+
+    pub(in super::super) fn write(&self, file: &Resource) -> io::Result<()> {
+        if self.grant_over(file.path()).is_some() {
+            return Err(io::Error::new(ErrorKind::PermissionDenied, "only that skill can change its folder"));
+        }
+        self.holding(file.path())?.write(file.path(), file)
+    }
+
+    pub(in super::super) fn list(&self, folder: &str) -> io::Result<Listing> {
+        if FOLDERS.contains(&folder) {
+            // If this fails, the listing says what is wrong.
+            let _ = self.make_folders();
+        }
+        self.holding(folder)?.list(folder)
+    }
+
+    pub(in super::super) fn write_skill(&self, folder: &str, files: &[Resource]) -> io::Result<()> {
+        if self.layout.is_kept {
+            let mut record = self.record.lock().unwrap_or_else(PoisonError::into_inner);
+            let paths = files.iter().map(|file| file.path().to_owned());
+            record.skills.entry(folder.to_owned()).or_default().extend(paths);
+            record.save(self.top()?)?;
+        }
+        if self.grant_over(folder).is_none() {
+            self.root()?.create_dir_all(folder)?;
+        }
+        let own = self.skill_folder(folder)?;
+        files.iter().try_for_each(|file| own.write(file.path(), file))
+    }
+
+    /// What cannot be deleted is passed over: a script may have deleted it, or put files of its own in a folder.
+    pub(in super::super) fn remove_skill(&self, folder: &str, files: &[String]) {
+        if let Ok(own) = self.skill_folder(folder) {
+            for path in with_folders(files) {
+                own.remove(path);
+            }
+        }
+        // A granted skill's folder is a mount point in every call, so it must stay.
+        if self.grant_over(folder).is_none() {
+            let _ = self.root().and_then(|root| root.remove_dir(folder));
+        }
+    }
+
+    /// Those of `files` that do not exist.
+    pub(in super::super) fn missing(&self, files: &[String]) -> HashSet<String> {
+        let mut missing = HashSet::new();
+        for neighbours in files.chunk_by(|a, b| self.grant_over(a) == self.grant_over(b)) {
+            let folder = self.holding(&neighbours[0]);
+            let is_missing = |file: &&String| !folder.as_ref().is_ok_and(|folder| folder.has(file));
+            missing.extend(neighbours.iter().filter(is_missing).cloned());
+        }
+        missing
+    }
+
+    /// No link leads out of it, or a skill could have its files written into another's folder.
+    fn skill_folder(&self, folder: &str) -> io::Result<Folder> {
+        let (dir, path) = match self.grant_over(folder) {
+            Some(skill) => (self.top()?, granted_path(skill, GRANTED_FILES)),
+            None => (self.root()?, folder.to_owned()),
+        };
+        if !dir.symlink_metadata(&path)?.is_dir() {
+            return Err(ErrorKind::NotADirectory.into());
+        }
+        unlock(&dir, &path)?;
+        Ok(Folder::new(dir.open_dir(path)?, String::new()))
+    }
+
+    /// The skill with a grant in whose folder `path` lies.
+    fn grant_over<'a>(&self, path: &'a str) -> Option<&'a str> {
+        path::below(SKILLS, path)?.split('/').next().filter(|&skill| self.layout.granted.contains(skill))
+    }
+}

@@ -1,0 +1,196 @@
+//! Where a workspace's files are on the disk.
+//!
+//! A plain workspace is one folder. One that is isolated or kept has more, which no program can reach by a path:
+//!
+//! ```text
+//! skills-<id>/
+//!     work/                              the workspace's root
+//!     tmp/                               the session's /tmp
+//!     granted/<skill>/{files,home,tmp}/  for each skill with a grant
+//!     workspace.json                     the record of a kept workspace
+//! ```
+
+mod files;
+
+use std::collections::BTreeSet;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
+
+use cap_std::ambient_authority;
+use cap_std::fs::Dir;
+use skills_format::path;
+use uuid::Uuid;
+
+use super::delete::Deletion;
+use super::permissions::{create_private, unlock, unlock_root};
+use super::record::Record;
+use crate::workspace::layout::{FOLDERS, HOME, ISOLATED_ROOT, OUTPUTS, SKILLS, TEMPORARY, UPLOADS};
+
+const WORK: &str = "work";
+const GRANTED: &str = "granted";
+pub(super) const GRANTED_FILES: &str = "files";
+
+/// What all the workspaces of a runtime have in common.
+pub(super) struct Layout {
+    pub(super) parent: PathBuf,
+    pub(super) is_kept: bool,
+    pub(super) is_isolated: bool,
+    /// The names of the skills that have a grant.
+    pub(super) granted: BTreeSet<String>,
+}
+
+pub(super) struct Storage {
+    pub(super) layout: Arc<Layout>,
+    name: String,
+    /// The outermost folder, until it is deleted. It is the only descriptor that an idle workspace holds.
+    top: RwLock<Option<Dir>>,
+    host_root: String,
+    record: Mutex<Record>,
+}
+
+impl Storage {
+    pub(super) fn create(layout: &Arc<Layout>) -> io::Result<Self> {
+        let name = format!("skills-{}", &Uuid::new_v4().simple().to_string()[20..]);
+        create_private(&layout.parent.join(&name))?;
+        let storage = Self::open(layout, name)?;
+        match storage.fill() {
+            Ok(()) => Ok(storage),
+            Err(error) => storage.delete().and(Err(error)),
+        }
+    }
+
+    /// Opens a kept workspace. The skills in it are removed, since they may have changed or been disabled.
+    pub(super) fn reopen(layout: &Arc<Layout>, name: &str) -> io::Result<Self> {
+        if !path::is_plain_name(name) {
+            return Err(io::Error::new(ErrorKind::InvalidInput, "that is not a workspace's name"));
+        }
+        let opened = Self::open(layout, name.to_owned()).and_then(|storage| {
+            storage.root()?;
+            Ok((Record::load(&storage.top()?)?, storage))
+        });
+        let (record, storage) = opened.map_err(|error| match error.kind() {
+            kind @ ErrorKind::NotFound => {
+                io::Error::new(kind, format!("it is gone from `{}`", layout.parent.display()))
+            }
+            _ => error,
+        })?;
+        for (folder, files) in record.skills {
+            storage.remove_skill(&folder, &Vec::from_iter(files));
+        }
+        Ok(storage)
+    }
+
+    fn open(layout: &Arc<Layout>, name: String) -> io::Result<Self> {
+        let path = layout.parent.join(&name);
+        let top = RwLock::new(Some(Dir::open_ambient_dir(&path, ambient_authority())?));
+        let root = if layout.is_nested() { path.join(WORK) } else { path };
+        let host_root = root.to_str().ok_or_else(|| io::Error::other("its path is not UTF-8"))?.to_owned();
+        Ok(Self { layout: Arc::clone(layout), name, top, host_root, record: Mutex::default() })
+    }
+
+    fn fill(&self) -> io::Result<()> {
+        if self.layout.is_nested() {
+            create_private(Path::new(&self.host_root))?;
+        }
+        if self.layout.is_kept {
+            Record::default().save(self.top()?)?;
+        }
+        self.make_folders()
+    }
+
+    /// Makes those of the workspace's own folders that are missing, and unlocks the others.
+    pub(super) fn make_folders(&self) -> io::Result<()> {
+        let root = self.root()?;
+        for folder in FOLDERS {
+            // A link or a file in the place of these two is the user's business.
+            if ![UPLOADS, OUTPUTS].contains(&folder)
+                || !root.symlink_metadata(folder).is_ok_and(|it| !it.is_dir())
+            {
+                make_folder(&root, folder)?;
+            }
+        }
+        if self.layout.is_isolated {
+            let top = self.top()?;
+            make_folder(&top, TEMPORARY)?;
+            for skill in &self.layout.granted {
+                make_folder(&root, &path::join(SKILLS, skill))?;
+                for part in [GRANTED_FILES, HOME, TEMPORARY] {
+                    make_folder(&top, &granted_path(skill, part))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn delete(&self) -> io::Result<()> {
+        self.take_for_deletion().map_or(Ok(()), |mut deletion| deletion.finish())
+    }
+
+    pub(super) fn kept_name(&self) -> Option<&str> {
+        self.layout.is_kept.then_some(&self.name)
+    }
+
+    pub(super) fn host_root(&self) -> &str {
+        &self.host_root
+    }
+
+    /// The root's path as programs see it.
+    pub(super) fn visible_root(&self) -> &str {
+        if self.layout.is_isolated { ISOLATED_ROOT } else { &self.host_root }
+    }
+
+    pub(super) fn top_path(&self) -> PathBuf {
+        self.layout.parent.join(&self.name)
+    }
+
+    pub(super) fn top(&self) -> io::Result<Dir> {
+        let top = self.top.read().unwrap_or_else(PoisonError::into_inner);
+        top.as_ref().ok_or_else(|| io::Error::other("the workspace has been deleted"))?.try_clone()
+    }
+
+    pub(super) fn root(&self) -> io::Result<Dir> {
+        let top = self.top()?;
+        let root = if self.layout.is_nested() { top.open_dir(WORK) } else { Ok(top) };
+        let root =
+            root.map_err(|error| io::Error::new(error.kind(), format!("the workspace is gone: {error}")))?;
+        unlock_root(&root)?;
+        Ok(root)
+    }
+
+    fn take_for_deletion(&self) -> Option<Deletion> {
+        let top = self.top.write().unwrap_or_else(PoisonError::into_inner).take()?;
+        Some(Deletion::new(top, self.top_path()))
+    }
+}
+
+impl Layout {
+    fn is_nested(&self) -> bool {
+        self.is_kept || self.is_isolated
+    }
+}
+
+impl Drop for Storage {
+    fn drop(&mut self) {
+        if !self.layout.is_kept
+            && let Some(deletion) = self.take_for_deletion()
+        {
+            deletion.start();
+        }
+    }
+}
+
+/// One of a granted skill's own folders, from the outermost folder.
+pub(super) fn granted_path(skill: &str, part: &str) -> String {
+    format!("{GRANTED}/{skill}/{part}")
+}
+
+/// Leaves a real folder at `path`, which its owner can use. A link or a file that is there is moved aside.
+pub(super) fn make_folder(dir: &Dir, path: &str) -> io::Result<()> {
+    match dir.symlink_metadata(path) {
+        Ok(found) if found.is_dir() => return unlock(dir, path),
+        Ok(_) => dir.rename(path, dir, format!("{path}.{}", Uuid::new_v4().simple()))?,
+        Err(_) => {}
+    }
+    dir.create_dir_all(path)
+}

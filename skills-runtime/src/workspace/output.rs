@@ -1,0 +1,123 @@
+//! What a program wrote, and how much of it a model is shown.
+
+use std::collections::VecDeque;
+use std::sync::{Mutex, PoisonError};
+
+/// How many bytes of a program's output an answer holds.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct OutputLimit {
+    each: usize,
+    both: usize,
+}
+
+impl OutputLimit {
+    pub(super) const DEFAULT: Self = Self { each: 128 << 10, both: 256 << 10 };
+    pub(super) const ISOLATED: Self = Self::in_all(32 << 10);
+
+    pub(super) const fn in_all(bytes: usize) -> Self {
+        Self { each: bytes, both: bytes }
+    }
+
+    /// How much to keep of a stream's start, and of its end. One byte more than is shown tells that there was more.
+    pub(super) fn kept(self) -> usize {
+        self.each.saturating_add(1)
+    }
+
+    /// Each stream gets half, and whatever the other does not need.
+    fn share(self, other_length: usize) -> usize {
+        (self.both - other_length.min(self.both / 2)).min(self.each)
+    }
+}
+
+/// How a program ended, and what it wrote.
+#[derive(Debug, Clone)]
+pub struct ProcessOutput {
+    pub(super) exit_code: i32,
+    pub(super) streams: Streams,
+    pub(super) program: Option<String>,
+}
+
+impl ProcessOutput {
+    /// As in a shell, the code of a program that a signal ended is 128 plus the signal's number.
+    pub fn new(exit_code: i32, stdout: impl Into<Vec<u8>>, stderr: impl Into<Vec<u8>>) -> Self {
+        let streams = Streams([stdout.into(), stderr.into()].map(|start| Stream { start, end: None }));
+        Self { exit_code, streams, program: None }
+    }
+
+    /// Adds the last [`output_limit`](crate::Invocation::output_limit) bytes of what followed each stream's start.
+    #[must_use]
+    pub fn with_ends(mut self, stdout: impl Into<Vec<u8>>, stderr: impl Into<Vec<u8>>) -> Self {
+        for (stream, end) in self.streams.0.iter_mut().zip([stdout.into(), stderr.into()]) {
+            stream.end = Some(end.into());
+        }
+        self
+    }
+
+    /// Says which file ran, for the answer of a script that failed.
+    #[must_use]
+    pub fn with_program(self, path: impl Into<String>) -> Self {
+        Self { program: Some(path.into()), ..self }
+    }
+}
+
+/// Stdout and stderr.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Streams([Stream; 2]);
+
+#[derive(Debug, Clone, Default)]
+struct Stream {
+    start: Vec<u8>,
+    /// The last of what followed `start`. `None` if that was discarded.
+    end: Option<VecDeque<u8>>,
+}
+
+impl Streams {
+    /// A section for each stream that is not empty.
+    pub(super) fn sections(&self, limit: OutputLimit) -> Vec<String> {
+        let [out, err] = self.texts();
+        let shares = [limit.share(err.len()), limit.share(out.len())];
+        let named = ["stdout", "stderr"].into_iter().zip(&self.0).zip([out, err].into_iter().zip(shares));
+        let sections =
+            named.filter(|(_, (text, _))| !text.is_empty()).map(|((name, stream), (text, share))| {
+                let start = |bytes| &text[..text.floor_char_boundary(bytes)];
+                let shown = if text.len() <= share {
+                    text.clone()
+                } else if stream.end.is_none() && stream.start.len() == limit.kept() {
+                    format!("{}\n[{name} was truncated after {share} bytes.]", start(share))
+                } else {
+                    let end = &text[text.ceil_char_boundary(text.len() - share / 2)..];
+                    format!("{}\n[{name} was truncated here; its end follows.]\n{end}", start(share / 2))
+                };
+                format!("{name}:\n{}", shown.strip_suffix('\n').unwrap_or(&shown))
+            });
+        sections.collect()
+    }
+
+    /// All that was kept of each stream.
+    pub(super) fn texts(&self) -> [String; 2] {
+        self.0.each_ref().map(|Stream { start, end }| {
+            let bytes: Vec<u8> = start.iter().chain(end.iter().flatten()).copied().collect();
+            String::from_utf8_lossy(&bytes).into_owned()
+        })
+    }
+}
+
+/// Collects output as it comes. It outlives the program's future, so a call that times out still has it.
+#[derive(Debug, Default)]
+pub(super) struct Capture(Mutex<Streams>);
+
+impl Capture {
+    /// Adds `bytes` to stdout (0) or stderr (1), of which it keeps the first and the last `kept`.
+    pub(super) fn push(&self, index: usize, bytes: &[u8], kept: usize) {
+        let stream = &mut self.0.lock().unwrap_or_else(PoisonError::into_inner).0[index];
+        let (start, rest) = bytes.split_at(bytes.len().min(kept - stream.start.len()));
+        stream.start.extend(start);
+        let end = stream.end.get_or_insert_default();
+        end.extend(rest);
+        end.drain(..end.len().saturating_sub(kept));
+    }
+
+    pub(super) fn streams(&self) -> Streams {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}

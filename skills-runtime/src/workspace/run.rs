@@ -1,0 +1,161 @@
+//! Gets a workspace ready for a call, runs the call's program, and words the answer.
+
+use std::collections::HashMap;
+use std::io::{self, ErrorKind};
+use std::sync::Arc;
+use std::time::Duration;
+
+use skills_format::path;
+
+use super::backend::{Caller, Job, Listing};
+use super::interpreter::CommandLine;
+use super::layout::OUTPUTS;
+use super::output::Capture;
+use super::skills::{Lease, folder_of};
+use super::{Opened, ProcessOutput, Runner, Workspace};
+use crate::tool::ToolError;
+use crate::wording::quoted;
+use crate::{Resource, Skill, ToolOutput};
+
+/// How many of a call's new files its answer names.
+const NAMED_FILES: usize = 20;
+
+/// A workspace that is ready for one call. The skills that were asked for keep their files while this lives.
+pub(crate) struct Prepared {
+    runner: Arc<Runner>,
+    opened: Arc<Opened>,
+    /// By the skill's name.
+    leases: HashMap<String, io::Result<Lease>>,
+    capture: Capture,
+}
+
+impl Workspace {
+    /// Makes the workspace if need be, and writes out `skills`. First it takes away those that are outdated.
+    ///
+    /// A skill that cannot be written is no error here, since `bash` must still be able to free the disk.
+    pub(crate) async fn prepare(
+        &self,
+        skills: &[&Skill],
+        is_enabled: impl Fn(&str) -> bool,
+    ) -> io::Result<Prepared> {
+        let (runner, opened) = (Arc::clone(self.runner()?), self.opened().await?);
+        let wanted: HashMap<&str, &Skill> = skills.iter().map(|&skill| (skill.name(), skill)).collect();
+        let is_current = |old: &Skill| {
+            is_enabled(old.name())
+                && wanted.get(old.name()).is_none_or(|&new| new == old && runner.admits(new))
+        };
+        let mut written = opened.skills.lock().await;
+        written.tidy(&*opened.backend, is_current).await?;
+        let mut leases = HashMap::new();
+        for &skill in skills.iter().filter(|skill| runner.admits(skill)) {
+            if let Some(usual) = folder_of(skill) {
+                leases.insert(
+                    skill.name().to_owned(),
+                    written.lease(&*opened.backend, &runner, skill, usual).await,
+                );
+            }
+        }
+        drop(written);
+        Ok(Prepared { runner, opened, leases, capture: Capture::default() })
+    }
+
+    /// Fails, in words for the model, if no script of `skill` can run.
+    pub(crate) fn check_runnable(&self, skill: &Skill) -> Result<(), String> {
+        let name = quoted(skill.name());
+        if folder_of(skill).is_none() {
+            return Err(format!("{name} cannot be a folder's name, so its scripts cannot run"));
+        }
+        if self.runner().is_ok_and(|runner| !runner.admits(skill)) {
+            return Err(format!("{name} is not trusted, and there is no sandbox, so its scripts cannot run"));
+        }
+        Ok(())
+    }
+}
+
+impl Prepared {
+    /// Runs `script` in the folder of its `skill`. `args` gives its arguments, from that folder's absolute path.
+    pub(crate) async fn run_script(
+        &self,
+        skill: &Skill,
+        script: &Resource,
+        args: impl FnOnce(&str) -> Vec<String>,
+        timeout: Option<Duration>,
+    ) -> Result<ToolOutput, ToolError> {
+        let unavailable =
+            |error: &io::Error| ToolError::Failed(format!("the workspace cannot be set up: {error}"));
+        let lease = self.leases.get(skill.name()).ok_or_else(|| unavailable(&ErrorKind::NotFound.into()))?;
+        let folder = lease.as_ref().map_err(unavailable)?.folder.clone();
+        let absolute = path::join(self.opened.backend.root(), &folder);
+        let granted = self.runner.is_granted(skill).then(|| skill.name().to_owned());
+        let caller = Caller::Skill { granted, folder, is_trusted: skill.is_trusted() };
+
+        let location = path::join(&absolute, script.path());
+        let mut command = CommandLine::of(script, &location, &self.runner.grant(&caller).interpreters)
+            .ok_or_else(|| {
+                format!("{} is not a script: it has no `#!` line or known extension", quoted(script.path()))
+            })?;
+        let interpreter = (command.programs != [location]).then(|| command.programs.join(" or "));
+        command.args.extend(args(&absolute));
+        self.run(command, caller, interpreter, timeout).await
+    }
+
+    /// Runs the model's `line` at the workspace's root.
+    pub(crate) async fn run_shell(
+        &self,
+        line: &str,
+        timeout: Option<Duration>,
+    ) -> Result<ToolOutput, ToolError> {
+        self.run(CommandLine::new(&["bash"], &["-c", "--", line]), Caller::Model, None, timeout).await
+    }
+
+    /// What the program had written when its call timed out.
+    pub(crate) fn output_so_far(&self) -> Option<String> {
+        let sections = self.capture.streams().sections(self.runner.output_limit);
+        (!sections.is_empty()).then(|| sections.join("\n"))
+    }
+
+    async fn run(
+        &self,
+        command: CommandLine,
+        caller: Caller,
+        interpreter: Option<String>,
+        timeout: Option<Duration>,
+    ) -> Result<ToolOutput, ToolError> {
+        let backend = &self.opened.backend;
+        let invocation =
+            self.runner.invocation(command, backend.root(), &caller, timeout.unwrap_or(Duration::MAX));
+        let before = backend.known_outputs().await;
+        let output = backend.run(Job { invocation, caller }, &self.capture).await;
+        let ProcessOutput { exit_code, streams, program } =
+            output.map_err(|error| ToolError::Failed(error.to_string()))?;
+        let files = changed(before, backend.list(OUTPUTS).await);
+
+        // The code comes first, since a result that is over its token limit keeps its start.
+        let mut sections = vec![format!("exit code: {exit_code}")];
+        sections.extend(streams.sections(self.runner.output_limit));
+        if let Some(names) = interpreter.filter(|_| exit_code != 0) {
+            sections.push(format!("interpreter: {}", program.unwrap_or(names)));
+        }
+        sections.extend(files_section(&files));
+        let failure = self.leases.values().find_map(|lease| lease.as_ref().err());
+        sections.extend(failure.map(|error| format!("[A skill's files could not be written: {error}]")));
+        let text = sections.join("\n");
+        Ok(ToolOutput {
+            files,
+            ..if exit_code == 0 { ToolOutput::new(text) } else { ToolOutput::error(text) }
+        })
+    }
+}
+
+/// The files that are new or have changed. None if the folder could not be listed.
+fn changed(before: io::Result<Listing>, after: io::Result<Listing>) -> Vec<String> {
+    let (Ok(before), Ok(mut after)) = (before, after) else { return Vec::new() };
+    after.retain(|path, stamp| before.get(path) != Some(stamp));
+    after.into_keys().collect()
+}
+
+fn files_section(files: &[String]) -> Option<String> {
+    let mut named: Vec<String> = files.iter().take(NAMED_FILES).map(|path| quoted(path)).collect();
+    named.extend((files.len() > NAMED_FILES).then(|| format!("and {} more", files.len() - NAMED_FILES)));
+    (!files.is_empty()).then(|| format!("files made: {}", named.join(", ")))
+}

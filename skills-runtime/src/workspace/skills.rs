@@ -1,0 +1,143 @@
+//! Keeps the skills in a workspace whole and current, without changing one under a program that is using it.
+
+use std::io;
+use std::sync::Arc;
+
+use skills_format::path::{self, SKILL_FILE};
+use tokio::sync::{OwnedRwLockReadGuard, RwLock};
+
+use super::backend::Backend;
+use super::interpreter::runnable;
+use super::layout::SKILLS;
+use super::{Runner, about};
+use crate::{Resource, Skill};
+
+/// The skills that have been written to a workspace.
+#[derive(Default)]
+pub(super) struct WrittenSkills(Vec<Written>);
+
+/// One version of a skill, in one folder.
+struct Written {
+    skill: Skill,
+    folder: String,
+    /// Emptied only once the files are written, so a call that is dropped midway leaves the work to the next.
+    unwritten: Vec<Resource>,
+    /// Each call that uses the folder holds this for reading.
+    users: Arc<RwLock<()>>,
+}
+
+/// A skill's folder, which keeps its files while this lives.
+pub(super) struct Lease {
+    pub(super) folder: String,
+    _guard: OwnedRwLockReadGuard<()>,
+}
+
+/// Where a skill is written out. `None` if its name, with `name-format` allowed, would lead elsewhere.
+pub(crate) fn folder_of(skill: &Skill) -> Option<String> {
+    path::is_plain_name(skill.name()).then(|| path::join(SKILLS, skill.name()))
+}
+
+impl WrittenSkills {
+    /// Removes each skill that `is_current` rejects and no call is using, and notes what programs have deleted.
+    pub(super) async fn tidy(
+        &mut self,
+        backend: &dyn Backend,
+        is_current: impl Fn(&Skill) -> bool,
+    ) -> io::Result<()> {
+        while let Some(index) =
+            self.0.iter().position(|old| !is_current(&old.skill) && old.users.try_write().is_ok())
+        {
+            self.remove(backend, index).await?;
+        }
+        let paths = self.0.iter().flat_map(|old| paths(&old.skill).map(|file| path::join(&old.folder, file)));
+        let deleted = backend.check(paths.collect()).await;
+        for old in self.0.iter_mut().filter(|_| !deleted.is_empty()) {
+            let is_unwritten = |file: &Resource| {
+                deleted.contains(&path::join(&old.folder, file.path()))
+                    || old.unwritten.iter().any(|other| other.path() == file.path())
+            };
+            old.unwritten = files(&old.skill).filter(is_unwritten).collect();
+        }
+        Ok(())
+    }
+
+    /// Writes out whatever is missing of `skill`, whose usual folder is `usual`.
+    pub(super) async fn lease(
+        &mut self,
+        backend: &dyn Backend,
+        runner: &Runner,
+        skill: &Skill,
+        usual: String,
+    ) -> io::Result<Lease> {
+        let folder = if runner.is_granted(skill) {
+            // Only the usual folder is protected, so this waits for the calls that use an older version.
+            if let Some(index) = self.position(&usual).filter(|&index| self.0[index].skill != *skill) {
+                drop(self.0[index].users.write().await);
+                self.remove(backend, index).await?;
+            }
+            usual
+        } else {
+            self.free_folder(runner, skill, &usual)
+        };
+        let index = self.position(&folder).unwrap_or_else(|| {
+            let (skill, unwritten) = (skill.clone(), files(skill).collect());
+            self.0.push(Written { skill, folder: folder.clone(), unwritten, users: Arc::default() });
+            self.0.len() - 1
+        });
+        self.0[index].complete(backend).await.map_err(|error| about(&folder, &error))?;
+        Ok(Lease { folder, _guard: Arc::clone(&self.0[index].users).read_owned().await })
+    }
+
+    /// The usual folder or, while another version is in use there, one such as `skills/pdf@2`.
+    fn free_folder(&self, runner: &Runner, skill: &Skill, usual: &str) -> String {
+        let is_free = |folder: &str| {
+            !runner.has_grant_for(path::file_name(folder))
+                && self.position(folder).is_none_or(|index| self.0[index].skill == *skill)
+        };
+        let (mut folder, mut number) = (usual.to_owned(), 1);
+        while !is_free(&folder) {
+            number += 1;
+            folder = format!("{usual}@{number}");
+        }
+        folder
+    }
+
+    fn position(&self, folder: &str) -> Option<usize> {
+        self.0.iter().position(|written| written.folder == folder)
+    }
+
+    /// Files that scripts have put beside the skill's own may be the user's work, so they stay.
+    async fn remove(&mut self, backend: &dyn Backend, index: usize) -> io::Result<()> {
+        let old = &mut self.0[index];
+        old.unwritten = files(&old.skill).collect();
+        let files = paths(&old.skill).map(str::to_owned).collect();
+        backend.remove_skill(&old.folder, files).await.map_err(|error| about(&old.folder, &error))?;
+        self.0.swap_remove(index);
+        Ok(())
+    }
+}
+
+impl Written {
+    async fn complete(&mut self, backend: &dyn Backend) -> io::Result<()> {
+        if self.unwritten.is_empty() {
+            return Ok(());
+        }
+        let written = backend.write_skill(&self.folder, self.unwritten.iter().map(runnable).collect()).await;
+        if written.is_ok() {
+            self.unwritten = Vec::new();
+        } else {
+            // Half a skill is of no use, and may have taken the last space on the disk.
+            let paths = self.unwritten.iter().map(|file| file.path().to_owned());
+            let _ = backend.remove_skill(&self.folder, paths.collect()).await;
+        }
+        written
+    }
+}
+
+fn files(skill: &Skill) -> impl Iterator<Item = Resource> {
+    skill.resources().cloned().chain([Resource::new(SKILL_FILE, skill.source())])
+}
+
+fn paths(skill: &Skill) -> impl Iterator<Item = &str> {
+    skill.resources().map(Resource::path).chain([SKILL_FILE])
+}

@@ -1,0 +1,40 @@
+//! Limits how many programs run on this machine at once, so that none fails for want of file descriptors.
+
+use std::sync::LazyLock;
+
+use tokio::sync::{Semaphore, SemaphorePermit};
+
+use super::Workspace;
+use super::runner::Machine;
+
+/// A program takes about four. The rest are left for workspaces, clients and the host's own files.
+#[cfg(unix)]
+const DESCRIPTORS_PER_PROGRAM: u64 = 16;
+
+const MOST_PROGRAMS: usize = 4096;
+
+/// One for the process, since all its runtimes draw on the same descriptors.
+static TURNS: LazyLock<Semaphore> = LazyLock::new(|| Semaphore::new(capacity().clamp(1, MOST_PROGRAMS)));
+
+/// The right to run one program, until it is dropped.
+pub(crate) struct Turn {
+    _permit: Option<SemaphorePermit<'static>>,
+}
+
+impl Workspace {
+    pub(crate) async fn wait_for_turn(&self) -> Turn {
+        let is_local = self.runner().is_ok_and(|runner| matches!(runner.machine, Machine::Local(_)));
+        Turn { _permit: if is_local { TURNS.acquire().await.ok() } else { None } }
+    }
+}
+
+#[cfg(unix)]
+fn capacity() -> usize {
+    let limit = rustix::process::getrlimit(rustix::process::Resource::Nofile).current;
+    limit.and_then(|limit| usize::try_from(limit / DESCRIPTORS_PER_PROGRAM).ok()).unwrap_or(MOST_PROGRAMS)
+}
+
+#[cfg(not(unix))]
+fn capacity() -> usize {
+    MOST_PROGRAMS
+}

@@ -1,0 +1,58 @@
+//! Runs the other tests of scripts again: in each sandbox, and as a user who is not root.
+
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::{env, fs};
+
+use super::SANDBOX;
+use crate::session::fixture::assert_has;
+
+const NOBODY: u32 = 65534;
+
+/// Runs this test program as `command`, and checks that some tests ran and passed.
+#[track_caller]
+pub(super) fn assert_passes(command: &mut Command) {
+    let output = command.output().unwrap();
+    let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success() && !printed.contains("running 0 tests"), "{printed}");
+    assert_has(&printed, "test result: ok");
+}
+
+fn as_this_user(sandbox: &str) {
+    assert_passes(Command::new(env::current_exe().unwrap()).arg("scripts::").env(SANDBOX, sandbox));
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn isolated() {
+    as_this_user("isolated");
+}
+
+#[test]
+#[ignore = "needs Landlock"]
+fn sandboxed() {
+    as_this_user("sandboxed");
+}
+
+/// Under any other user, the tests above have done this.
+#[test]
+#[ignore = "needs bubblewrap and Python"]
+fn as_an_ordinary_user_if_this_is_root() {
+    let folder = tempfile::tempdir().unwrap();
+    if folder.path().metadata().unwrap().uid() != 0 {
+        return;
+    }
+    // The build folder may be closed to that user.
+    let program = folder.path().join("tests");
+    fs::set_permissions(&folder, fs::Permissions::from_mode(0o755)).unwrap();
+    assert!(Command::new("cp").arg(env::current_exe().unwrap()).arg(&program).status().unwrap().success());
+    for (sandbox, tests) in [
+        ("unconfined", &["scripts::"][..]),
+        ("isolated", &["scripts::"]),
+        ("isolated", &["--ignored", "scripts::isolation::", "scripts::grants::", "scripts::trust::"]),
+    ] {
+        let mut command = Command::new(&program);
+        assert_passes(command.args(tests).env(SANDBOX, sandbox).current_dir("/").uid(NOBODY).gid(NOBODY));
+    }
+}

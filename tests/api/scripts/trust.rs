@@ -1,0 +1,79 @@
+//! What the scripts of an untrusted skill can do.
+
+use std::fs;
+
+use serde_json::{Value, json};
+use skills_runtime::{Context, Grant, Loader, Scripts, SkillRuntime, SkillSet};
+
+use super::{RUN, command, stdout};
+use crate::session::fixture::{Expect, assert_has, open};
+
+/// A skill whose script runs its argument, and that has a file in the folder `data`.
+fn loaded(name: &str, is_trusted: bool) -> SkillSet {
+    let tree = tempfile::tempdir().unwrap();
+    let folder = tree.path().join(name);
+    fs::create_dir_all(folder.join("data")).unwrap();
+    fs::write(folder.join("SKILL.md"), format!("---\nname: {name}\ndescription: Runs.\n---\nRun.\n"))
+        .unwrap();
+    fs::write(folder.join("a.bash"), "eval \"$1\"").unwrap();
+    fs::write(folder.join(format!("data/{name}")), "").unwrap();
+    Loader::new().trusted(is_trusted).load(tree.path()).unwrap().0
+}
+
+fn run(name: &str, line: &str) -> Value {
+    json!({"name": name, "path": "a.bash", "args": [line]})
+}
+
+fn both(scripts: Scripts) -> skills_runtime::SkillRuntimeBuilder {
+    let skills = loaded("own", true).overlay(&loaded("stranger", false));
+    SkillRuntime::builder(&skills).scripts(scripts).workspace_tools(true)
+}
+
+#[tokio::test]
+async fn unconfined_they_never_run_and_are_not_written_out() {
+    let session = open(both(Scripts::unconfined())).await;
+    assert_has(&session.error(RUN, run("stranger", "true")).await, "is not trusted");
+    session.activate("stranger").await.unwrap();
+    session.ok(RUN, run("own", "test ! -e ../stranger")).await;
+    assert_eq!(stdout(&session.ok("bash", command("ls skills")).await), "own");
+}
+
+#[tokio::test]
+#[ignore = "needs bubblewrap"]
+async fn isolated_they_can_change_no_other_skill() {
+    let session = open(both(Scripts::isolated())).await;
+    session.ok(RUN, run("stranger", "touch mine ../../outputs/mine; cat ../own/a.bash")).await;
+    for line in [
+        "touch ../own/new",
+        "rm ../own/a.bash",
+        "mkdir ../next",
+        "mv ../../skills ../../x",
+        "ln ../own/a.bash b",
+    ] {
+        session.error(RUN, run("stranger", line)).await;
+    }
+    // Its deleted file is to be written again, but not through this link.
+    session.ok(RUN, run("stranger", "rm -r data; ln -s ../own/data data")).await;
+    session.error(RUN, run("stranger", "true")).await;
+    assert_eq!(stdout(&session.ok(RUN, run("own", "touch new; ls data")).await), "own");
+}
+
+#[tokio::test]
+#[ignore = "needs bubblewrap"]
+async fn one_that_takes_a_granted_name_gets_nothing() {
+    let (own, scripts) =
+        (loaded("own", true), Scripts::isolated().for_skill("own", Grant::new().env("KEY", "k")));
+    let runtime = SkillRuntime::builder(&own).scripts(scripts).build().unwrap();
+    let session = runtime.session(Context::new()).await;
+    session.ok(RUN, run("own", "touch ~/token")).await;
+
+    runtime.replace_skills(&loaded("own", false)).unwrap();
+    session.start_run().await;
+    session
+        .ok(RUN, run("own", "touch planted; test -z \"$KEY\" -a ! -e ~/token && ! touch ../own/planted"))
+        .await;
+
+    runtime.replace_skills(&own).unwrap();
+    session.start_run().await;
+    session.ok(RUN, run("own", "test \"$KEY\" -a -e ~/token -a ! -e planted")).await;
+}
