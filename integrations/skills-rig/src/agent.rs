@@ -4,7 +4,7 @@ use std::fmt;
 
 use rig_agent::{Agent, AgentRunner};
 use rig_core::message::Message;
-use skills_runtime::{Interrupt, PendingApproval, Session};
+use skills_runtime::{Interrupt, PendingApproval, Session, ToolOutput};
 
 use crate::hook::Hook;
 use crate::interrupts::{CUT_SHORT, Interrupts, placeholder};
@@ -123,11 +123,14 @@ impl SkillAgent {
             .ok_or_else(|| Error::NotWaiting(pending.id().to_owned()))?;
 
         // If this future is dropped while the tool runs, the history must not say that it has not.
-        history::rewrite(result, Err(CUT_SHORT.to_owned()));
+        history::rewrite(result, &ToolOutput::error(CUT_SHORT));
         let interrupts = Interrupts::default();
         let answer = interrupts.answer(self.session.resolve(pending, approved).await);
         // In an aborted run, an approved call goes on waiting.
-        history::rewrite(result, if is_pending() { Err(placeholder(pending)) } else { answer });
+        history::rewrite(
+            result,
+            &if is_pending() { ToolOutput::error(placeholder(pending)) } else { answer },
+        );
         Ok((position, interrupts.get()))
     }
 }

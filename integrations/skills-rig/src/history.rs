@@ -1,8 +1,9 @@
 //! Keeps a history valid for providers: each call has exactly one result, in the next message.
 
-use rig_core::message::{Message, ToolResult, ToolResultContent, UserContent};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use rig_core::message::{ImageMediaType, Message, MimeType, ToolResult, ToolResultContent, UserContent};
 use rig_core::transcript::tool_result_message;
-use skills_runtime::PendingApproval;
+use skills_runtime::{PendingApproval, ToolOutput};
 
 use crate::interrupts::{CUT_SHORT, placeholder};
 
@@ -37,9 +38,17 @@ pub(crate) fn waiting<'a>(message: &'a mut Message, pending: &PendingApproval) -
     })
 }
 
-/// Replaces the content of `result` with `answer`, and marks it as an error if that is `Err`.
-pub(crate) fn rewrite(result: &mut ToolResult, answer: Result<String, String>) {
-    result.is_error = answer.is_err();
-    let (Ok(text) | Err(text)) = answer;
-    result.content = vec![ToolResultContent::text(text)];
+/// Replaces the content of `result` with `answer`.
+pub(crate) fn rewrite(result: &mut ToolResult, answer: &ToolOutput) {
+    result.is_error = answer.is_error();
+    result.content = content(answer);
+}
+
+/// The text, then the images. For a provider that takes none in a tool's result, rig moves them to the next message.
+pub(crate) fn content(answer: &ToolOutput) -> Vec<ToolResultContent> {
+    let images = answer.images().map(|image| {
+        let media_type = ImageMediaType::from_mime_type(image.media_type());
+        ToolResultContent::image_base64(BASE64_STANDARD.encode(image.bytes()), media_type, None)
+    });
+    [ToolResultContent::text(answer.text())].into_iter().chain(images).collect()
 }

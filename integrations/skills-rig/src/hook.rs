@@ -84,7 +84,7 @@ impl AgentHook for Hook {
             return None;
         }
         let refusal = self.interrupts.answer(self.session.call(&call.tool_name, json!({})).await);
-        refusal.err().map(InvalidToolCallAction::skip)
+        refusal.is_error().then(|| InvalidToolCallAction::skip(refusal.text()))
     }
 
     async fn on_run_settled(&self, _: &HookContext, event: RunSettled<'_>) {

@@ -18,21 +18,20 @@ pub(crate) const CUT_SHORT: &str = "the turn ended before this call was answered
 pub(crate) struct Interrupts(Arc<Mutex<Option<Interrupt>>>);
 
 impl Interrupts {
-    /// Gives the text of a call's result, as an `Err` if it is an error, and notes any interrupt.
-    pub(crate) fn answer(&self, outcome: Result<ToolOutput, Interrupt>) -> Result<String, String> {
+    /// Gives a call's result for the model, and notes any interrupt.
+    pub(crate) fn answer(&self, outcome: Result<ToolOutput, Interrupt>) -> ToolOutput {
         match outcome {
-            Ok(output) if output.is_error() => Err(output.text().to_owned()),
-            Ok(output) => Ok(output.text().to_owned()),
+            Ok(output) => output,
             Err(Interrupt::Approval(pending)) => {
                 let text = placeholder(&pending);
                 lock(&self.0).get_or_insert(Interrupt::Approval(pending));
-                Err(text)
+                ToolOutput::error(text)
             }
             // An abort takes priority over an approval. Its message is for the program, and is not shown to the
             // model.
             Err(interrupt) => {
                 *lock(&self.0) = Some(interrupt);
-                Err(CUT_SHORT.to_owned())
+                ToolOutput::error(CUT_SHORT)
             }
         }
     }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use skills_runtime::{Session, ToolSpec};
 
 use crate::interrupts::Interrupts;
-use crate::lock;
+use crate::{history, lock};
 
 /// An agent's registry, and which tools in it are the session's. Clones share both.
 #[derive(Clone)]
@@ -53,7 +53,12 @@ fn governed(spec: &ToolSpec, session: Session, interrupts: Interrupts) -> Result
         let arguments = if arguments.is_null() { json!({}) } else { arguments };
         Box::pin(async move {
             let outcome = session.call(tool.as_str(), arguments).await;
-            interrupts.answer(outcome).map(ToolOutput::text).map_err(ToolExecutionError::other)
+            let answer = interrupts.answer(outcome);
+            let content = ToolOutput::content(history::content(&answer))?;
+            if answer.is_error() {
+                return Err(ToolExecutionError::other(answer.text()).with_model_output(content));
+            }
+            Ok(content)
         })
     }))
 }

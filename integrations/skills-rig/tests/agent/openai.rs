@@ -8,6 +8,7 @@ use rig_agent::AgentBuilder;
 use rig_core::providers::openai::OpenAIConfig;
 use serde_json::{Value, json};
 use skills_rig::BuildWithSkills;
+use skills_runtime::{Context, Guardrail, Image, Tool, ToolOutput, Verdict};
 use tokio::net::TcpListener;
 
 use crate::support::*;
@@ -70,4 +71,34 @@ async fn an_approval_goes_over_the_wire() {
     assert!(messages[0]["content"].to_string().contains(POLICY));
     let result = |id, text| json!({"role": "tool", "tool_call_id": id, "content": text});
     assert_eq!(messages[3..], [result("a", "12 euros"), result("b", "refunded 7"), result("c", "12 euros")]);
+}
+
+#[tokio::test]
+async fn an_image_goes_over_the_wire_with_or_without_an_approval() {
+    const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01";
+    for verdict in [Verdict::allow(), Verdict::ask("a chart")] {
+        let call = json!({"id": "a", "type": "function", "function": {"name": "chart", "arguments": "{}"}});
+        let (url, requests) = serve(vec![
+            json!({"role": "assistant", "content": null, "tool_calls": [call]}),
+            json!({"role": "assistant", "content": "Seen."}),
+        ])
+        .await;
+        let chart = Tool::new("chart", "Draw a chart.", |_: Context, (): ()| async {
+            Image::new(PNG).map(|image| ToolOutput::new("The chart").with_image(image))
+        });
+        let review = Guardrail::input("review", move |_| std::future::ready(verdict.clone()));
+        let session = session(shop().tool(chart.guardrail(review))).await;
+        let model = OpenAIConfig::new("no key").with_base_url(url).client().chat("gpt-4o");
+        let mut agent = AgentBuilder::new(model).default_max_turns(5).build_with_skills(session.clone());
+        let mut history = Vec::new();
+        let mut reply = agent.chat("Draw.", &mut history).await;
+        if let Some(pending) = session.pending().first() {
+            reply = agent.resolve(pending, true, &mut history).await;
+        }
+        assert_eq!(answer(reply), "Seen.");
+
+        let sent = requests.lock().unwrap()[1]["messages"].to_string();
+        assert!(sent.contains("The chart"), "{sent}");
+        assert!(sent.contains("data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAAB"), "{sent}");
+    }
 }
