@@ -71,6 +71,8 @@ impl Inspection {
         report.diagnostics = diagnose(general);
 
         for folder in &mut folders {
+            // A pack also holds the findings of allowed rules, which must not affect the order of the others.
+            folder.findings.retain(|finding| levels.of(finding.rule, finding.names()) > Level::Allow);
             folder.check_mentions(options);
         }
         let is_sound = |folder: &InspectedFolder| {
