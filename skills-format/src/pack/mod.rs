@@ -38,6 +38,8 @@ pub struct PackedSkill<'a> {
     pub governance: SkillGovernance,
     /// The `SKILL.md`.
     pub source: &'a [u8],
+    /// The bytes of `source` that are the description, if the record's is empty.
+    pub description: Range<usize>,
     /// The bytes of `source` that are the instructions.
     pub body: Range<usize>,
     /// Its rows in the table of resources.
@@ -71,11 +73,12 @@ impl<'a> Pack<'a> {
         let [mut skills, _] = self.tables()?;
         let mut next_resource = 0_usize;
         skills.rows.list(|row| {
-            let (record, governance, body) = (row.text()?, read_limits(row)?, row.number()?..row.number()?);
+            let (record, governance) = (row.text()?, read_limits(row)?);
+            let (description, body) = (row.number()?..row.number()?, row.number()?..row.number()?);
             let resources = next_resource..next_resource.checked_add(row.number()?)?;
             next_resource = resources.end;
             let source = skills.contents.next(row.number()?)?;
-            Some(make(PackedSkill { record, governance, source, body, resources }))
+            Some(make(PackedSkill { record, governance, source, description, body, resources }))
         })
     }
 

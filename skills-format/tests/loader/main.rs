@@ -13,6 +13,7 @@ mod manual;
 mod markers;
 mod mentions;
 mod options;
+mod pack;
 mod properties;
 mod resources;
 mod rules;

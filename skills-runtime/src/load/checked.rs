@@ -32,6 +32,7 @@ pub(super) fn skill(tree: &dyn Tree, checked: CheckedSkill) -> Result<Skill, Loa
         resources: resources.collect::<Result<_, _>>()?,
         record: Shared::new(checked.fields.pack()),
         source: Shared::new(checked.source.into_bytes()),
+        description: 0..0,
         body: checked.body,
         governance: checked.governance,
         bindings: Shared::Static(&[]),

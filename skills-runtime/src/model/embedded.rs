@@ -52,9 +52,10 @@ impl Embedded {
 
     /// Sorted by name.
     pub(super) fn skills(&'static self) -> &'static [Skill] {
-        let skill = |PackedSkill { record, governance, source, body, resources }| Skill {
+        let skill = |PackedSkill { record, governance, source, description, body, resources }| Skill {
             record: Static(record),
             source: Static(source),
+            description,
             body,
             resources: Files::Embedded(self, resources),
             governance,

@@ -1,20 +1,30 @@
 //! Writes checked skills as a pack.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use crate::pack::bytes::Writer;
+use crate::record::Fields;
 use crate::{CheckedResource, CheckedSkill, Tree, governance, path};
 
 /// The header and the tables, for [`Pack::with_files`](crate::pack::Pack::with_files).
 pub fn tables(skills: &[CheckedSkill]) -> Vec<u8> {
     let (mut skill_table, mut resource_table) = (Writer::default(), Writer::default());
     skill_table.list(skills, |row, skill| {
-        row.bytes(skill.fields.pack());
+        let (record, description) = record(skill);
+        row.bytes(record);
         row.list(&Vec::from_iter(governance::entries(skill.governance)), |row, (key, value)| {
             row.bytes(key);
             row.bytes(value);
         });
-        for number in [skill.body.start, skill.body.end, skill.resources.len(), skill.source.len()] {
+        for number in [
+            description.start,
+            description.end,
+            skill.body.start,
+            skill.body.end,
+            skill.resources.len(),
+            skill.source.len(),
+        ] {
             row.number(number);
         }
     });
@@ -47,6 +57,20 @@ pub(super) fn whole(skills: &[CheckedSkill], tree: &dyn Tree, to: &mut impl Writ
         to.write_all(&skill.read(tree, resource).map_err(|problem| io::Error::other(problem.to_string()))?)?;
     }
     to.flush()
+}
+
+/// The skill's record, and where its description is in its source if the record leaves that out.
+///
+/// A description is half of a record, and is usually in the frontmatter to the letter.
+fn record(skill: &CheckedSkill) -> (String, Range<usize>) {
+    let description = &skill.fields.description;
+    match skill.source[..skill.body.start].find(description) {
+        Some(start) => {
+            let fields = Fields { description: String::new(), ..skill.fields.clone() };
+            (fields.pack(), start..start + description.len())
+        }
+        None => (skill.fields.pack(), 0..0),
+    }
 }
 
 fn section_start(length: usize) -> Vec<u8> {

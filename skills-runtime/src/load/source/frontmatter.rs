@@ -30,6 +30,7 @@ impl Frontmatter {
         Self(Skill {
             record: Shared::new(Fields { name: name.into(), description, ..Fields::default() }.pack()),
             source: Shared::Static(&[]),
+            description: 0..0,
             body: 0..0,
             resources: Files::default(),
             governance: SkillGovernance::new(),

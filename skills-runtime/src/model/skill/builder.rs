@@ -159,6 +159,7 @@ impl SkillBuilder {
         Ok(Skill {
             record: Shared::new(self.fields.pack()),
             source: Shared::new(source.into_bytes()),
+            description: 0..0,
             body,
             resources: self.resources.into_values().collect(),
             governance: self.governance,

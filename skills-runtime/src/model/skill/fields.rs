@@ -15,7 +15,9 @@ impl Skill {
 
     /// What the skill does and when to use it, trimmed.
     pub fn description(&self) -> &str {
-        self.values(Field::Description).next().unwrap_or_default()
+        let in_source = || str::from_utf8(self.source.get(self.description.clone())?).ok();
+        let in_record = self.values(Field::Description).next().filter(|text| !text.is_empty());
+        in_record.or_else(in_source).unwrap_or_default()
     }
 
     /// `when_to_use`: more on when the skill applies. The catalogue and search read it after the description.

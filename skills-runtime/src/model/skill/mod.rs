@@ -32,6 +32,9 @@ pub struct Skill {
     pub(crate) record: Shared<str>,
     /// Bytes, so that an embedded file is checked for UTF-8 only when it is read.
     pub(crate) source: Shared<[u8]>,
+    /// The bytes of `source` that are the description, if the record's is empty. Only a pack saves space so.
+    pub(crate) description: Range<usize>,
+    /// The bytes of `source` that are the instructions, if the record has none.
     pub(crate) body: Range<usize>,
     pub(crate) resources: Files,
     pub(crate) governance: SkillGovernance,

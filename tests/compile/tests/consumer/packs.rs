@@ -60,6 +60,18 @@ fn an_added_edited_renamed_or_deleted_file_is_noticed() {
     prints("c=back;");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_change_behind_a_skills_link_is_noticed() {
+    let package = packed("linked");
+    package.write_skill("store/b", "linked");
+    std::os::unix::fs::symlink("../store/b", package.join("skills/b")).unwrap();
+    assert_eq!(package.run().0, "a=first;b=linked;");
+    package.write("store/b/x.txt", "");
+    assert_eq!(package.run().0, "a=first;b=linked+x.txt;");
+    assert_eq!(package.included(), ["pack"]);
+}
+
 #[test]
 fn a_tree_that_is_not_packed_gets_the_warning() {
     let package = packed("two-trees");
