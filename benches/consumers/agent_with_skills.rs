@@ -2,7 +2,7 @@
 
 use skills_runtime::{SkillDiscoveryToolset, SkillSet, skills};
 
-static SKILLS: SkillSet = skills!("{skills}");
+static SKILLS: SkillSet = skills!("{skills}", allow = ["not-packaged"]);
 
 #[derive(serde::Serialize)]
 struct Request {

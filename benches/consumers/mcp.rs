@@ -7,7 +7,7 @@ use std::net::Ipv4Addr;
 use skills_mcp::{Http, Server};
 use skills_runtime::{SkillSet, skills};
 
-static SKILLS: SkillSet = skills!("{skills}");
+static SKILLS: SkillSet = skills!("{skills}", allow = ["not-packaged"]);
 
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn Error>> {

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use skills_runtime::{SkillSet, skills};
 
-static SKILLS: SkillSet = skills!("{skills}");
+static SKILLS: SkillSet = skills!("{skills}", allow = ["not-packaged"]);
 
 fn main() -> ExitCode {
     let name = env::args().nth(1).unwrap_or_default();
