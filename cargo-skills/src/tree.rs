@@ -60,7 +60,7 @@ impl TreeArgs {
     }
 
     /// For `--fix`, which must see the findings that lenient reading would repair.
-    pub(crate) fn as_saved(self) -> Self {
+    pub(crate) fn without_repairs(self) -> Self {
         Self { lenient: false, ..self }
     }
 

@@ -41,7 +41,7 @@ enum Format {
 impl Check {
     pub(crate) fn run(mut self) -> Result<Outcome> {
         if self.fix {
-            self.tree = self.tree.as_saved();
+            self.tree = self.tree.without_repairs();
         }
         let check = || self.tree.check(Scope::default());
         let report = if self.fix { fix::repair(self.tree.root(), check) } else { check() };
