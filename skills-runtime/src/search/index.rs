@@ -1,62 +1,69 @@
-//! Which skills have each term, and each pair of neighbouring terms.
+//! Which skills have each term, and how well each matches a query.
 
 use std::collections::HashSet;
-use std::fmt;
+use std::{fmt, mem};
 
+use super::inverter::Inverter;
+use super::pairs::Pairs;
+use super::postings::Postings;
 use super::terms::{Reader, Term, Vocabulary};
 use super::weights::{self, Field};
 use crate::Skill;
 
-/// A term and the one after it, or [`ALONE`].
-type Key = (Term, Term);
+/// How many terms of a set are indexed, so that every number fits in a posting. That is gigabytes of text.
+const MOST_TERMS: u32 = 1 << 29;
 
-const ALONE: Term = Term::MAX;
-
-/// An inverted index. A posting's weight depends on its own skill alone, so any part of the set can be searched
-/// as if the rest were not there.
+/// An inverted index. A match's weight depends on its own skill alone, so any part of the set can be searched as
+/// if the rest were not there.
 pub(crate) struct Index {
     vocabulary: Vocabulary,
-    /// For each term, sorted by `next`. Most pairs occur once, so a list for each would be mostly overhead.
-    postings: Vec<Vec<Posting>>,
+    /// For each term, the position of each skill that has it, and its [packed](weights::packed) weight there.
+    terms: Box<[Postings]>,
+    pairs: Pairs,
 }
 
-#[derive(Clone, Copy)]
-struct Posting {
-    next: Term,
-    skill: u32,
-    weight: f32,
+/// What a query looks for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Key {
+    Term(Term),
+    Pair(Term, Term),
 }
 
 impl Index {
     pub(super) fn new(skills: &[Skill]) -> Self {
-        let mut reader = Reader::default();
-        let mut postings = Vec::new();
-        for (position, skill) in (0..).zip(skills) {
-            let frequencies = frequencies(skill, &mut reader);
-            postings.resize_with(reader.vocabulary.len(), Vec::new);
-            for ((term, next), frequency) in frequencies {
-                let weight = weights::saturated(frequency);
-                postings[term as usize].push(Posting { next, skill: position, weight });
+        let (mut reader, mut tally) = (Reader::default(), Tally::default());
+        let (mut terms, mut pairs) = (Inverter::new(skills.len()), Inverter::new(skills.len() * Field::ALL.len()));
+        let (mut starts, mut position) = (vec![0], 0);
+        for (number, skill) in (0..).zip(skills) {
+            for field in Field::ALL {
+                let mut found = reader.read(&field.text(skill));
+                let length = u32::try_from(found.len()).unwrap_or(u32::MAX).min(MOST_TERMS - position);
+                found.truncate(length as usize);
+                let occurrences = (0..length).map(|place| field.occurrence(place, length));
+                tally.add(&found, occurrences, reader.vocabulary.len());
+                pairs.extend(Pairs::postings(&found, position), reader.vocabulary.len());
+                position += length;
+                starts.push(position);
             }
+            let posting = |(term, frequency)| (term, [number, weights::packed(weights::saturated(frequency))]);
+            terms.extend(tally.drain().map(posting), reader.vocabulary.len());
         }
-        for list in &mut postings {
-            list.sort_by_key(|posting| posting.next);
-            list.shrink_to_fit();
-        }
-        Self { vocabulary: reader.vocabulary, postings }
+        let (terms, pairs) = (terms.finish(), Pairs { lists: pairs.finish(), starts });
+        Self { vocabulary: reader.vocabulary, terms, pairs }
     }
 
     /// The score of each skill, by its position; zero if it does not match or is not `admitted`.
     ///
-    /// A term's rarity is counted among the admitted skills, or the order would tell what the others say.
+    /// A term's rarity is counted among the admitted skills only, so that the order reveals nothing of the others.
     pub(super) fn scores(&self, query: &str, admitted: &[bool]) -> Vec<f32> {
         let skills = admitted.iter().filter(|&&is_admitted| is_admitted).count();
         let mut scores = vec![0.0; admitted.len()];
         for (key, importance) in self.keys(query) {
-            let matches = self.matches(key).iter().filter(|posting| admitted[posting.skill as usize]);
-            let factor = importance * weights::rarity(matches.clone().count(), skills);
-            for posting in matches {
-                scores[posting.skill as usize] += factor * posting.weight;
+            let mut matches = self.matches(key);
+            matches.retain(|&(skill, _)| admitted[skill]);
+            let factor = importance * weights::rarity(matches.len(), skills);
+            for (skill, weight) in matches {
+                scores[skill] += factor * weight;
             }
         }
         scores
@@ -65,44 +72,60 @@ impl Index {
     /// What to look for, once each, and how much it counts. In the query's order, so sums always round alike.
     fn keys(&self, query: &str) -> Vec<(Key, f32)> {
         let terms = self.vocabulary.look_up(query);
-        let singles = terms.iter().flatten().map(|&(term, unit)| ((term, ALONE), weights::alone(unit)));
-        let pairs = terms.windows(2).filter_map(|pair| {
-            let ((term, unit), (next, next_unit)) = pair[0].zip(pair[1])?;
-            Some(((term, next), weights::together(unit, next_unit)))
+        let singles = terms.iter().flatten().map(|&(term, unit)| (Key::Term(term), weights::alone(unit)));
+        let pairs = terms.array_windows().filter_map(|&[first, second]| {
+            let ((term, unit), (next, next_unit)) = first.zip(second)?;
+            Some((Key::Pair(term, next), weights::together(unit, next_unit)))
         });
         let mut seen = HashSet::new();
         singles.chain(pairs).filter(|&(key, _)| seen.insert(key)).collect()
     }
 
-    fn matches(&self, (term, next): Key) -> &[Posting] {
-        let list = &self.postings[term as usize];
-        &list[list.partition_point(|posting| posting.next < next)
-            ..list.partition_point(|posting| posting.next <= next)]
-    }
-}
-
-/// The weighted frequency of each term and pair in one skill.
-fn frequencies(skill: &Skill, reader: &mut Reader) -> Vec<(Key, f32)> {
-    let mut found = Vec::new();
-    for field in Field::ALL {
-        let terms = reader.read(&field.text(skill));
-        for (place, &term) in terms.iter().enumerate() {
-            let weight = field.occurrence(place, terms.len());
-            found.push(((term, ALONE), weight));
-            found.extend(terms.get(place + 1).map(|&next| ((term, next), weight)));
+    /// Each skill that has `key`, and its weight there.
+    fn matches(&self, key: Key) -> Vec<(usize, f32)> {
+        match key {
+            Key::Term(term) => (self.terms[term as usize].iter())
+                .map(|[skill, weight]| (skill as usize, weights::unpacked(weight)))
+                .collect(),
+            Key::Pair(first, second) => (self.pairs.frequencies(first, second).into_iter())
+                .map(|(skill, frequency)| (skill, weights::saturated(frequency)))
+                .collect(),
         }
     }
-    // A stable sort, so that equal texts are summed in the same order and tie exactly.
-    found.sort_by_key(|&(key, _)| key);
-    found
-        .chunk_by(|a, b| a.0 == b.0)
-        .map(|run| (run[0].0, run.iter().map(|(_, weight)| weight).sum()))
-        .collect()
 }
 
 // A derived one would print every posting.
 impl fmt::Debug for Index {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Index").field("terms", &self.vocabulary.len()).finish_non_exhaustive()
+    }
+}
+
+/// The weighted frequency of each term in one skill.
+#[derive(Default)]
+struct Tally {
+    /// By term; zero for those that the skill lacks.
+    frequencies: Vec<f32>,
+    present: Vec<Term>,
+}
+
+impl Tally {
+    fn add(&mut self, terms: &[Term], weights: impl Iterator<Item = f32>, vocabulary_size: usize) {
+        self.frequencies.resize(vocabulary_size, 0.0);
+        let mut count = self.present.len();
+        self.present.resize(count + terms.len(), 0);
+        // Every term is written and only a new one is kept, since a branch would be mispredicted half of the time.
+        for (&term, weight) in terms.iter().zip(weights) {
+            let frequency = &mut self.frequencies[term as usize];
+            self.present[count] = term;
+            count += usize::from(*frequency == 0.0);
+            *frequency += weight;
+        }
+        self.present.truncate(count);
+    }
+
+    /// Gives the frequencies, and leaves the tally empty for the next skill.
+    fn drain(&mut self) -> impl Iterator<Item = (Term, f32)> {
+        self.present.drain(..).map(|term| (term, mem::take(&mut self.frequencies[term as usize])))
     }
 }

@@ -2,6 +2,10 @@
 
 mod fold;
 mod index;
+mod inverter;
+mod pairs;
+mod pieces;
+mod postings;
 mod terms;
 mod weights;
 mod words;

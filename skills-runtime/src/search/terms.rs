@@ -1,11 +1,10 @@
 //! Turns words into numbered terms, so that the forms of a word match each other.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use rust_stemmers::{Algorithm, Stemmer};
 
-use super::fold;
 use super::words::{self, Unit};
+use super::{fold, pieces};
 
 /// A term, by its place in a [`Vocabulary`].
 pub(super) type Term = u32;
@@ -34,25 +33,40 @@ impl Vocabulary {
     }
 }
 
-/// Gathers a vocabulary from the texts that it reads.
+/// Gathers a vocabulary from the texts that it reads. Splitting and stemming are slow, so it remembers the results.
 #[derive(Default)]
 pub(super) struct Reader {
     pub(super) vocabulary: Vocabulary,
-    /// Stemming is slow, and most words have been met before.
-    met: HashMap<Box<str>, Option<Term>>,
+    /// The term of each word that has been read, or `None` for a stop word.
+    words: HashMap<Box<str>, Option<Term>>,
+    /// The same for short pieces with no more than one term, which is nearly all of them.
+    pieces: HashMap<pieces::Key, Option<Term>>,
+    edges: Vec<usize>,
 }
 
 impl Reader {
     /// The terms of `text`, in order.
     pub(super) fn read(&mut self, text: &str) -> Vec<Term> {
-        let mut terms = Vec::new();
-        words::split(text, |word, _| {
-            terms.extend(self.met.get(word).copied().unwrap_or_else(|| {
-                let term = stem(word).and_then(|stem| self.vocabulary.add(stem));
-                self.met.insert(word.into(), term);
-                term
-            }));
-        });
+        let pieces = pieces::cut(text, &mut self.edges);
+        let mut terms = Vec::with_capacity(pieces.len());
+        for piece in pieces {
+            let key = piece.key();
+            if let Some(&term) = key.and_then(|key| self.pieces.get(&key)) {
+                terms.extend(term);
+                continue;
+            }
+            let before = terms.len();
+            words::split(piece.text(), |word, _| {
+                terms.extend(self.words.get(word).copied().unwrap_or_else(|| {
+                    let term = stem(word).and_then(|stem| self.vocabulary.add(stem));
+                    self.words.insert(word.into(), term);
+                    term
+                }));
+            });
+            if let Some(key) = key.filter(|_| terms.len() <= before + 1) {
+                self.pieces.insert(key, terms.get(before).copied());
+            }
+        }
         terms
     }
 }
@@ -73,8 +87,8 @@ fn stem(word: &str) -> Option<String> {
     Some(Stemmer::create(Algorithm::English).stem(singular).into_owned())
 }
 
-/// Requests are full of words such as "my" that skills seldom use, so their rarity would pass for meaning.
-/// The fragments are what an apostrophe leaves.
+/// Requests are full of words such as "my" that skills seldom use, and being rare they would score high.
+/// The fragments, such as "ll", are parts of contractions.
 #[rustfmt::skip]
 const STOP_WORDS: &[&str] = &[
     "a", "about", "after", "again", "all", "also", "am", "an", "and", "any", "anything", "are", "aren", "as",

@@ -10,6 +10,9 @@ use crate::Skill;
 /// BM25's `k1`. It is above the usual 1.2 because the frequencies that it saturates are weighted.
 const SATURATION: f32 = 4.0;
 
+/// How finely the index stores a weight. Up to this, a number takes two bytes there.
+const WEIGHT_STEPS: f32 = 16_383.0;
+
 /// A part of a skill that is searched.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Field {
@@ -32,7 +35,7 @@ impl Field {
     }
 
     /// What the term at `place` adds to its frequency, in a field of `length` terms.
-    pub(super) fn occurrence(self, place: usize, length: usize) -> f32 {
+    pub(super) fn occurrence(self, place: u32, length: u32) -> f32 {
         // BM25's `b`, and a usual length. The set's own mean would let hidden skills change the ranking.
         let dilution = |b: f32, usual: f32| 1.0 - b + b * length as f32 / usual;
         match self {
@@ -48,6 +51,16 @@ impl Field {
 /// Between 0 and 1, so that repeating one word cannot make up for lacking the others.
 pub(super) fn saturated(frequency: f32) -> f32 {
     frequency / (frequency + SATURATION)
+}
+
+/// A [`saturated`] weight as a whole number. It is rounded up, so that every match counts for something.
+#[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "a weight is between 0 and 1")]
+pub(super) fn packed(weight: f32) -> u32 {
+    (weight * WEIGHT_STEPS) as u32 + 1
+}
+
+pub(super) fn unpacked(weight: u32) -> f32 {
+    weight as f32 / WEIGHT_STEPS
 }
 
 /// The inverse document frequency, which stays above zero even for a term that every skill has.
