@@ -37,7 +37,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Measure how often search finds the right one among public skills
+    /// Measure how often search and `catalog_for` find the right one among public skills
     SearchQuality {
         requests: search::Requests,
         /// A folder of clones, each named owner+name

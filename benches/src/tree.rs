@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use skills_runtime::{Skill, SkillSet};
 
 use crate::places;
 use crate::prose::Prose;
@@ -42,17 +41,6 @@ impl Tree {
         let text = skill_file(&self.middle(), &mut Prose::seeded(self.skills + revision));
         Ok(places::write(&self.root.join(self.middle()).join("SKILL.md"), text)?)
     }
-}
-
-/// Skills like those of a tree, without their other files.
-pub(crate) fn in_memory(skills: usize) -> Result<SkillSet> {
-    let skill = |number| {
-        let mut prose = Prose::seeded(number);
-        Skill::builder(name(number), prose.words(40))
-            .instructions(prose.markdown("", SKILL_FILE_BYTES))
-            .build()
-    };
-    Ok(SkillSet::new((0..skills).map(skill).collect::<Result<Vec<_>, _>>()?)?)
 }
 
 pub(crate) fn name(number: usize) -> String {

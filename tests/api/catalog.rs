@@ -43,6 +43,7 @@ fn descriptions_are_shortened_before_skills_are_left_out() {
     let (shortened, omitted) = cuts(1000);
     assert!(shortened > 100 && shortened + omitted == 1000);
     assert!(wordy(1000).catalog().text().contains(&format!("{omitted} more not shown")));
+    assert_eq!(wordy(1000).catalog().listed().len(), shortened);
     assert_eq!(wordy(1000).tools(), wordy(1).tools());
 }
 

@@ -54,6 +54,31 @@ fn neighbours_and_the_start_of_a_body_count_extra() {
 }
 
 #[test]
+fn neighbours_count_in_their_order_anywhere_in_a_large_set() {
+    // Enough terms for the index to be built in several batches, and for numbers of every length in it.
+    let filler = (0..9_000).map(|index| format!("w{index} ")).collect::<Vec<_>>().concat();
+    let set = set_of((0..64).map(|index| {
+        let ending = if index == 62 { "pull request" } else { "request pull" };
+        skill(&format!("s{index:02}")).instructions(format!("{filler}{ending}"))
+    }));
+    assert_eq!(names(&set, "pull request", 2), ["s62", "s00"]);
+    assert_eq!(names(&set, "request pull", 64).last(), Some(&"s62"));
+}
+
+#[test]
+fn a_word_is_read_alike_wherever_it_stands() {
+    for_each_seed(200, |rng| {
+        // Short pieces are remembered, except near the end of a text.
+        let (text, dots) = (awkward_text(rng), ".".repeat(16));
+        let set = set_of([("x0", ""), ("x1", &dots), ("x2", "")].map(|(name, ending)| {
+            Skill::builder(name, "The same.").instructions(format!("{text}{dots}{text}{ending}"))
+        }));
+        let found = names(&set, &text, 3);
+        assert!(found.is_empty() || found == ["x0", "x1", "x2"], "{text:?}: {found:?}");
+    });
+}
+
+#[test]
 fn a_name_finds_its_skill_first() {
     let set = set_of([
         Skill::builder("code-review", "Look at a change."),

@@ -4,9 +4,9 @@ mod builds;
 mod check;
 mod mcp;
 mod programs;
-mod query;
 mod reloads;
 mod script;
+mod search;
 mod sessions;
 
 use std::path::PathBuf;
@@ -45,8 +45,8 @@ pub(crate) enum Measure {
     Check,
     /// Memory over many reloads of a watched folder
     Reloads,
-    /// A search, beside building its index
-    Query,
+    /// The search index and a query, beside those of the first release
+    Search,
     /// An empty script in the sandbox
     Script,
     /// An MCP server's first answer
@@ -74,7 +74,7 @@ impl Measure {
             Self::Sessions => sessions::idle(),
             Self::Check => check::measure(),
             Self::Reloads => reloads::measure(),
-            Self::Query => query::measure(),
+            Self::Search => search::measure(),
             Self::Script => script::measure(),
             Self::McpStart => mcp::first_answer(),
             Self::McpLoad => mcp::load(),
@@ -90,6 +90,7 @@ impl Measure {
             | Self::ColdBuildAgent
             | Self::Startup
             | Self::Size => Table::Embedding,
+            Self::Search => Table::Search,
             _ => Table::Running,
         }
     }

@@ -20,16 +20,19 @@ pub(crate) enum Table {
     Embedding,
     /// What a running program pays.
     Running,
+    /// What search costs.
+    Search,
 }
 
 impl Table {
-    pub(crate) const ALL: [Self; 2] = [Self::Embedding, Self::Running];
+    pub(crate) const ALL: [Self; 3] = [Self::Embedding, Self::Running, Self::Search];
 
     /// The lines of the page between which it stands.
     fn marks(self) -> [String; 2] {
         let name = match self {
             Self::Embedding => "embedding",
             Self::Running => "running",
+            Self::Search => "search",
         };
         ["start", "end"].map(|mark| format!("<!-- skills-bench {name}: {mark} -->\n"))
     }

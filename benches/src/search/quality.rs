@@ -1,20 +1,14 @@
 //! How often a ranking finds the skill that a request was written for.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use skills_runtime::{Skill, SkillError, SkillSet};
 
 use super::baseline::Baseline;
-use super::corpus::Corpus;
 use super::data::Request;
 
 const TOP: usize = 5;
 
-pub(super) fn report(corpus: &Corpus, requests: &[Request]) -> Result<()> {
-    let is_missing = |request: &&Request| corpus.origins.get(request.skill) != Some(&request.repository);
-    if let Some(Request { repository, skill, .. }) = requests.iter().find(is_missing) {
-        bail!("{repository} has no skill `{skill}`; check out the commit in repositories.tsv");
-    }
-    let set = &corpus.set;
+pub(super) fn report(set: &SkillSet, requests: &[Request]) -> Result<()> {
     let (descriptions, whole_skills) = (Baseline::descriptions(set), Baseline::whole_skills(set));
     let bodiless = without_bodies(set)?;
 
@@ -43,7 +37,7 @@ fn row<'a>(label: &str, requests: &[Request], search: impl Fn(&str) -> Vec<&'a S
 }
 
 /// A percentage with its 95% Wilson interval.
-fn rate(hits: usize, trials: usize) -> String {
+pub(super) fn rate(hits: usize, trials: usize) -> String {
     const Z: f64 = 1.96;
     let (hits, trials) = (hits as f64, trials as f64);
     let centre = hits + Z * Z / 2.0;

@@ -1,26 +1,15 @@
-//! The list of skills in the system prompt, fitted to a budget.
+//! The list of skills that a model is shown, and what its budget cut from it.
 
-use skills_format::limits::DESCRIPTION_CHARS;
-
+use super::layout::Layout;
 use super::{RECOMMENDED_SKILL_INSTRUCTIONS, VisibleSkills, paragraphs};
 use crate::Skill;
-use crate::tokens::{TokenCounter, most_that_fits};
-use crate::wording::{escaped, shortened};
-
-/// Below this, a description no longer tells a model when to use the skill.
-const LEAST_DESCRIPTION_CHARS: usize = 80;
+use crate::tokens::TokenCounter;
 
 /// How much of the context the catalogue may take.
 #[derive(Debug, Clone)]
 pub(crate) struct Budget {
     pub(crate) tokens: usize,
     pub(crate) counter: TokenCounter,
-}
-
-impl Budget {
-    fn holds(&self, text: &str) -> bool {
-        self.counter.count(text) <= self.tokens
-    }
 }
 
 impl Default for Budget {
@@ -35,34 +24,38 @@ impl Default for Budget {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct SkillCatalog {
     text: String,
+    listed: Vec<String>,
     shortened: Vec<String>,
     omitted: Vec<String>,
 }
 
 impl SkillCatalog {
+    /// The skills in the order of their names.
     pub(crate) fn new(visible: VisibleSkills<'_>, budget: &Budget) -> Self {
         let skills: Vec<&Skill> = visible.skills().collect();
-        if skills.is_empty() {
+        Self::of(Layout::even(&skills, budget))
+    }
+
+    /// The best matches for `request` first. Search misses synonyms, so the other skills follow.
+    #[cfg(feature = "search")]
+    pub(crate) fn for_request(visible: VisibleSkills<'_>, request: &str, budget: &Budget) -> Self {
+        let mut skills = visible.search(request, usize::MAX);
+        let matches: std::collections::HashSet<&str> = skills.iter().map(|skill| skill.name()).collect();
+        skills.extend(visible.skills().filter(|skill| !matches.contains(skill.name())));
+        Self::of(Layout::ranked(&skills, matches.len(), budget))
+    }
+
+    fn of(layout: Layout<'_>) -> Self {
+        if layout.skills.is_empty() {
             return Self::default();
         }
-        let (listed, omitted) = skills.split_at(how_many(&skills, budget));
-        let text = |chars| {
-            let entries: Vec<String> = listed.iter().map(|skill| entry(skill, chars)).collect();
-            block(&entries, omitted.len())
-        };
-        let length = |skill: &Skill| skill.summary().chars().count();
-        let longest = listed.iter().map(|skill| length(skill)).max().unwrap_or_default();
-        let chars = if omitted.is_empty() && budget.holds(&text(longest)) {
-            longest
-        } else {
-            let sizes = LEAST_DESCRIPTION_CHARS..=longest.min(DESCRIPTION_CHARS);
-            most_that_fits(sizes, |chars| budget.holds(&text(chars)))
-        };
-        let name = |skill: &&Skill| skill.name().to_owned();
+        let name = |skill: &Skill| skill.name().to_owned();
+        let shortened = layout.entries().filter(|(skill, chars)| skill.summary().chars().count() > *chars);
         Self {
-            text: text(chars),
-            shortened: listed.iter().filter(|skill| length(skill) > chars).map(name).collect(),
-            omitted: omitted.iter().map(name).collect(),
+            text: layout.text(),
+            listed: layout.entries().map(|(skill, _)| name(skill)).collect(),
+            shortened: shortened.map(|(skill, _)| name(skill)).collect(),
+            omitted: layout.skills[layout.listed..].iter().map(|skill| name(skill)).collect(),
         }
     }
 
@@ -71,7 +64,12 @@ impl SkillCatalog {
         &self.text
     }
 
-    /// The skills that are listed with only the start of their description.
+    /// The names of the skills that the block shows, in its order.
+    pub fn listed(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.listed.iter().map(String::as_str)
+    }
+
+    /// The skills that are listed without the whole of their description.
     pub fn shortened(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         self.shortened.iter().map(String::as_str)
     }
@@ -87,32 +85,4 @@ impl SkillCatalog {
         }
         paragraphs([RECOMMENDED_SKILL_INSTRUCTIONS, &self.text, base])
     }
-}
-
-/// How many of `skills` fit with their descriptions at the shortest.
-fn how_many(skills: &[&Skill], budget: &Budget) -> usize {
-    let mut unwritten = skills.iter().map(|skill| entry(skill, LEAST_DESCRIPTION_CHARS));
-    let mut entries = Vec::new();
-    let mut fits = |count: usize| {
-        entries.extend(unwritten.by_ref().take(count.saturating_sub(entries.len())));
-        budget.holds(&block(&entries[..count], skills.len() - count))
-    };
-    let count = most_that_fits(0..=skills.len(), &mut fits);
-    // The line about the rest can be longer than the last few entries.
-    if skills.len() - count < 16 && fits(skills.len()) { skills.len() } else { count }
-}
-
-fn block(entries: &[String], omitted: usize) -> String {
-    let tools = if cfg!(feature = "search") { "`search_skills` or `list_skills`" } else { "`list_skills`" };
-    let rest = (omitted > 0).then(|| format!("{omitted} more not shown here; find them with {tools}."));
-    let mut lines = vec!["<available_skills>"];
-    lines.extend(entries.iter().chain(&rest).map(String::as_str));
-    lines.push("</available_skills>");
-    lines.join("\n")
-}
-
-/// One skill on one line.
-pub(super) fn entry(skill: &Skill, chars: usize) -> String {
-    let name = escaped(skill.name()).replace('"', "&quot;");
-    format!("<skill name=\"{name}\">{}</skill>", escaped(&shortened(&skill.summary(), chars)))
 }

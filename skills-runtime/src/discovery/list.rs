@@ -6,7 +6,7 @@ use serde_json::json;
 use skills_format::limits::DESCRIPTION_CHARS;
 
 use super::arguments::{Arguments, parameter};
-use super::catalog::entry;
+use super::layout::entry;
 use super::{DiscoveryTool, VisibleSkills};
 use crate::{Skill, ToolAnnotations, ToolSpec, wording};
 

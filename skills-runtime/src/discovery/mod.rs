@@ -2,6 +2,7 @@
 
 pub(crate) mod arguments;
 mod catalog;
+mod layout;
 pub(crate) mod list;
 pub(crate) mod load;
 pub(crate) mod page;
@@ -111,6 +112,25 @@ impl SkillDiscoveryToolset {
     /// The catalogue, and what its budget cut from it.
     pub fn catalog(&self) -> SkillCatalog {
         SkillCatalog::new(VisibleSkills::unhidden(&self.set), &self.budget)
+    }
+
+    /// A catalogue of at most `tokens` tokens with the best matches for `request` first, for sets that are too
+    /// large to list. Put it beside the user's message, so that the system prompt keeps its bytes and its cache.
+    ///
+    /// Weaker matches may be listed by name alone. The first call builds the index of [`SkillSet::search`].
+    ///
+    /// ```
+    /// # use skills_runtime::{SkillDiscoveryToolset, SkillSet, skills};
+    /// # static SKILLS: SkillSet = skills!("skills");
+    /// let request = "What will the weather be in Osaka?";
+    /// let catalog = SkillDiscoveryToolset::new(&SKILLS).catalog_for(request, 2_000);
+    /// assert_eq!(catalog.listed().next(), Some("weather"));
+    /// let message = format!("{request}\n\n{}", catalog.text());
+    /// ```
+    #[cfg(feature = "search")]
+    pub fn catalog_for(&self, request: &str, tokens: usize) -> SkillCatalog {
+        let budget = Budget { tokens, ..self.budget.clone() };
+        SkillCatalog::for_request(VisibleSkills::unhidden(&self.set), request, &budget)
     }
 
     /// A system prompt: [`RECOMMENDED_SKILL_INSTRUCTIONS`], the catalogue and `base`. For an empty set, `base`.

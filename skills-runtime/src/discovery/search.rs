@@ -4,7 +4,7 @@ use serde_json::json;
 use skills_format::limits::DESCRIPTION_CHARS;
 
 use super::arguments::{Arguments, object, parameter};
-use super::catalog::entry;
+use super::layout::entry;
 use super::{DiscoveryTool, VisibleSkills};
 use crate::{ToolAnnotations, ToolSpec};
 
@@ -31,7 +31,7 @@ fn answer(visible: VisibleSkills<'_>, arguments: Arguments<'_>) -> Result<String
     if query.is_empty() {
         return Err("the argument `query` is empty; give a few words about the task".to_owned());
     }
-    let found = visible.set.search_among(query, MATCHES, |position| visible.shows(position));
+    let found = visible.search(query, MATCHES);
     if found.is_empty() {
         return Ok(NO_MATCH.to_owned());
     }

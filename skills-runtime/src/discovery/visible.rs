@@ -18,7 +18,7 @@ impl<'a> VisibleSkills<'a> {
         Self { set, shown: None }
     }
 
-    pub(super) fn shows(self, position: usize) -> bool {
+    fn shows(self, position: usize) -> bool {
         self.shown.map_or_else(|| !self.set.as_slice()[position].is_hidden(), |shown| shown[position])
     }
 
@@ -32,6 +32,12 @@ impl<'a> VisibleSkills<'a> {
 
     pub(crate) fn is_empty(self) -> bool {
         self.skills().next().is_none()
+    }
+
+    /// Up to `limit` matches, best first, ranked as if the set held no other skills.
+    #[cfg(feature = "search")]
+    pub(super) fn search(self, query: &str, limit: usize) -> Vec<&'a Skill> {
+        self.set.search_among(query, limit, |position| self.shows(position))
     }
 
     /// The skill that the argument `name` means, and its position in the set.

@@ -15,6 +15,7 @@ mod supplied;
 mod workspaces;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use tokio::sync::watch;
 
@@ -60,6 +61,7 @@ pub struct SkillRuntime {
 struct Inner {
     settings: Settings,
     registry: watch::Sender<Arc<Registry>>,
+    has_cut_catalog: AtomicBool,
 }
 
 impl SkillRuntime {
@@ -72,7 +74,11 @@ impl SkillRuntime {
             workspaces.bind(&registry.set)?;
         }
         registry.warn_of_shared_names();
-        let inner = Arc::new(Inner { settings, registry: watch::Sender::new(Arc::new(registry)) });
+        let inner = Arc::new(Inner {
+            settings,
+            registry: watch::Sender::new(Arc::new(registry)),
+            has_cut_catalog: false.into(),
+        });
         Ok(Self { inner, added: Arc::new([]) })
     }
 
@@ -143,6 +149,11 @@ impl SkillRuntime {
 
     pub(crate) fn watch_registry(&self) -> watch::Receiver<Arc<Registry>> {
         self.inner.registry.subscribe()
+    }
+
+    /// Notes that a catalogue was over its budget. True only the first time.
+    pub(crate) fn is_first_cut_catalog(&self) -> bool {
+        !self.inner.has_cut_catalog.swap(true, Ordering::Relaxed)
     }
 
     pub(crate) fn settings(&self) -> &Settings {

@@ -32,7 +32,8 @@ enum Key {
 impl Index {
     pub(super) fn new(skills: &[Skill]) -> Self {
         let (mut reader, mut tally) = (Reader::default(), Tally::default());
-        let (mut terms, mut pairs) = (Inverter::new(skills.len()), Inverter::new(skills.len() * Field::ALL.len()));
+        let (mut terms, mut pairs) =
+            (Inverter::new(skills.len()), Inverter::new(skills.len() * Field::ALL.len()));
         let (mut starts, mut position) = (vec![0], 0);
         for (number, skill) in (0..).zip(skills) {
             for field in Field::ALL {
@@ -45,7 +46,8 @@ impl Index {
                 position += length;
                 starts.push(position);
             }
-            let posting = |(term, frequency)| (term, [number, weights::packed(weights::saturated(frequency))]);
+            let posting =
+                |(term, frequency)| (term, [number, weights::packed(weights::saturated(frequency))]);
             terms.extend(tally.drain().map(posting), reader.vocabulary.len());
         }
         let (terms, pairs) = (terms.finish(), Pairs { lists: pairs.finish(), starts });

@@ -19,7 +19,12 @@ impl Postings {
     /// Appends `postings`. `buffer` is scratch space, with room for them uncompressed.
     ///
     /// If the list must grow, `growth` gives its capacity for its new length.
-    pub(super) fn extend(&mut self, postings: &[Posting], buffer: &mut [u8], growth: impl Fn(usize) -> usize) {
+    pub(super) fn extend(
+        &mut self,
+        postings: &[Posting],
+        buffer: &mut [u8],
+        growth: impl Fn(usize) -> usize,
+    ) {
         let mut length = 0;
         for &[key, value] in postings {
             length += write(key - self.last_key, &mut buffer[length..]);

@@ -36,7 +36,7 @@ impl Field {
 
     /// What the term at `place` adds to its frequency, in a field of `length` terms.
     pub(super) fn occurrence(self, place: u32, length: u32) -> f32 {
-        // BM25's `b`, and a usual length. The set's own mean would let hidden skills change the ranking.
+        // BM25's `b`, and a usual length. Using the set's mean length would let hidden skills change the ranking.
         let dilution = |b: f32, usual: f32| 1.0 - b + b * length as f32 / usual;
         match self {
             Self::Name => 24.0 / dilution(0.5, 3.0),

@@ -9,6 +9,8 @@ mod execute;
 mod normalize;
 mod pipeline;
 mod prompt;
+#[cfg(feature = "search")]
+mod request_catalog;
 mod route;
 mod run;
 mod snapshot;

@@ -13,7 +13,9 @@ impl Session {
     pub fn system_prompt(&self, base: &str) -> String {
         let (run, active) = self.active(|active| active.in_prompt);
         let opening = if self.settings().has_discovery() {
-            self.catalog_of(&run).prompt(base)
+            let catalog = self.catalog_of(&run);
+            self.warn_if_cut(&catalog);
+            catalog.prompt(base)
         } else {
             base.to_owned()
         };
@@ -62,6 +64,20 @@ impl Session {
             }
         }
         notes
+    }
+
+    /// Logs the first catalogue of a runtime that does not fit its budget.
+    fn warn_if_cut(&self, catalog: &SkillCatalog) {
+        let (shortened, omitted) = (catalog.shortened().len(), catalog.omitted().len());
+        if shortened + omitted > 0 && self.0.runtime.is_first_cut_catalog() {
+            tracing::warn!(
+                shortened,
+                omitted,
+                budget = self.settings().budget.tokens,
+                "the catalogue is over its budget, so descriptions are shortened or skills left out; \
+                 `Session::catalog` names them. Raise `catalog_budget`, or use `Session::catalog_for`"
+            );
+        }
     }
 
     fn catalog_of(&self, run: &Run) -> SkillCatalog {

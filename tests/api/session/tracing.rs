@@ -10,7 +10,7 @@ use tracing::subscriber::NoSubscriber;
 use tracing::{Dispatch, Level};
 use tracing_subscriber::fmt::format::FmtSpan;
 
-use super::fixture::{Expect, assert_has, obedient, open, probe, runtime, seconds};
+use super::fixture::{Expect, assert_has, context, obedient, open, probe, runtime, seconds};
 use super::shared_names::find;
 use crate::support::skill;
 
@@ -85,6 +85,25 @@ async fn building_warns_of_different_functions_with_one_name() {
     let shared = find("a");
     assert_eq!(built(shared.clone(), shared.timeout(seconds(1))).await, "");
     assert_eq!(built(now::tool(), now::tool()).await, "");
+}
+
+#[tokio::test]
+async fn a_runtime_warns_once_of_a_cut_catalogue() {
+    let prompts = async |tokens| {
+        let skills = (0..9).map(|index| skill(&format!("s{index}")));
+        let runtime = runtime(skills).discovery(true).catalog_budget(tokens).build().unwrap();
+        logged(async |_| {
+            for _ in 0..2 {
+                let session = runtime.session(context()).await;
+                assert_eq!(session.system_prompt(""), session.system_prompt(""));
+            }
+        })
+        .await
+    };
+    let log = prompts(50).await;
+    assert_has(&log, "shortened=0 omitted=7 budget=50");
+    assert!(log.lines().count() == 1 && log.contains("WARN"), "{log}");
+    assert_eq!(prompts(500).await, "");
 }
 
 /// The time.
