@@ -78,7 +78,9 @@ pub(crate) const SEARCH: Template = Template {
 };
 pub(crate) const RELEASED_SEARCH: Template = Template {
     name: "released-search",
-    dependencies: &["skills-runtime = { git = 'file://{repository}', rev = '728c8e1', features = ['search'] }"],
+    dependencies: &[
+        "skills-runtime = { git = 'file://{repository}', rev = '728c8e1', features = ['search'] }",
+    ],
     ..SEARCH
 };
 pub(crate) const EMPTY: Template =

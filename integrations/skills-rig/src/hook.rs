@@ -21,13 +21,21 @@ use crate::{history, lock};
 pub(crate) struct Hook {
     session: Session,
     registry: Registry,
+    #[cfg_attr(not(feature = "search"), expect(dead_code))]
+    catalog_tokens: Option<usize>,
     pub(crate) interrupts: Interrupts,
     messages: Arc<Mutex<Vec<Message>>>,
 }
 
 impl Hook {
-    pub(crate) fn new(session: Session, registry: Registry) -> Self {
-        Self { session, registry, interrupts: Interrupts::default(), messages: Arc::default() }
+    pub(crate) fn new(session: Session, registry: Registry, catalog_tokens: Option<usize>) -> Self {
+        Self {
+            session,
+            registry,
+            catalog_tokens,
+            interrupts: Interrupts::default(),
+            messages: Arc::default(),
+        }
     }
 
     /// The prompt and what followed it. rig's own errors do not all carry these.
@@ -66,6 +74,10 @@ impl AgentHook for Hook {
             if !prompt.is_empty() {
                 request.chat_history.insert(0, Message::system(prompt));
             }
+        }
+        #[cfg(feature = "search")]
+        if let Some(tokens) = self.catalog_tokens {
+            crate::catalog::attach(&self.session, tokens, &mut request.chat_history).await;
         }
         DispatchAction::Patch(EffectKind::Completion { request, stream: *stream })
     }

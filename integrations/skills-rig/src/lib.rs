@@ -21,19 +21,27 @@
 //! # Ok(()) }
 //! ```
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 mod agent;
+mod approval;
 mod attach;
+#[cfg(feature = "search")]
+mod catalog;
 mod history;
 mod hook;
 mod interrupts;
 mod reply;
+mod stream;
 mod tools;
+mod turn;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use self::agent::SkillAgent;
 pub use self::attach::BuildWithSkills;
 pub use self::reply::{Error, Reply};
+pub use self::stream::{Event, TurnStream};
 
 /// Ignores poisoning: no update under these locks can be left half done by a panic.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -1,7 +1,9 @@
 //! Drives sessions through rig's own agent loop.
 
 mod approval;
+mod catalog;
 mod faults;
 mod openai;
+mod streams;
 mod support;
 mod turns;

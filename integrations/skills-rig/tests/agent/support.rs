@@ -87,14 +87,18 @@ pub(crate) async fn scripted(
 }
 
 /// A model's turn that makes these calls at once.
-pub(crate) fn calls<const N: usize>(calls: [(&str, Value); N]) -> MockTurn {
-    MockTurn::from_contents(calls.map(|(tool, arguments)| {
-        let id = CallId::from_wire(format!("{tool}-{}", fastrand::u64(..)));
+pub(crate) fn calls<'a>(calls: impl IntoIterator<Item = (&'a str, Value)>) -> MockTurn {
+    MockTurn::from_contents(calls.into_iter().map(|(tool, arguments)| {
+        let id = CallId::from_wire(call_id(tool));
         AssistantContent::ToolCall(ModelCall::new(
             id,
             ToolFunction::new(ToolName::new(tool).unwrap(), arguments),
         ))
     }))
+}
+
+pub(crate) fn call_id(tool: &str) -> String {
+    format!("{tool}-{}", fastrand::u64(..))
 }
 
 pub(crate) fn bare(tool: &str) -> (&str, Value) {
