@@ -33,6 +33,12 @@ async def use_tools(client: Client) -> None:
     await expect("usage:", run, succeeds=False, name="next-version", path="scripts/next.sh", args=["one", "fix"])
 
 
+async def use_prompts(client: Client) -> None:
+    assert [prompt.name for prompt in (await client.list_prompts()).prompts] == ["csv-summary", "next-version"]
+    [message] = (await client.get_prompt("next-version", {"arguments": "1.4.2"})).messages
+    assert isinstance(message.content, TextContent) and message.content.text.endswith("ARGUMENTS: 1.4.2"), message
+
+
 async def use_extension(client: Client) -> None:
     """`read_file` checks the size, the digest and the frontmatter against the skill's entry."""
     extension = client.extension(SkillsClientExtension)
@@ -53,6 +59,7 @@ async def main(binary: Path, mode: str) -> None:
     server = StdioServerParameters(command=str(binary), cwd=binary.parent)
     async with Client(server, mode=mode, extensions=[SkillsClientExtension()]) as client:
         await use_tools(client)
+        await use_prompts(client)
         await use_extension(client)
         print(client.protocol_version)
 

@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 
+use skills_mcp::{Http, Server};
+use skills_runtime::{Image, SkillRuntime, SkillSet, Tool, ToolOutput, skills};
+
 /// Copied once, before any test starts a process, which could inherit the file while it is open for writing.
 static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("mcp-server-alone");
@@ -43,15 +46,45 @@ fn the_conformance_suite_passes() {
     let url = BufReader::new(server.0.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap();
     assert!(url.starts_with("http://127.0.0.1:"), "{url}");
 
-    // A scenario that skips its checks also succeeds, so their number is what counts.
     for (scenario, checks) in [("enumeration", 32), ("manifest", 6), ("directory", 7)] {
-        let report = stdout_of(
+        passes(&url, &format!("sep-2640-skills-{scenario}"), checks);
+    }
+}
+
+/// A scenario that skips its checks also succeeds, so their number is what counts.
+fn passes(url: &str, scenario: &str, checks: usize) {
+    let report =
+        stdout_of(
             Command::new(peer("conda/bin/node"))
                 .arg(peer("conformance/node_modules/.bin/conformance"))
-                .args(["server", "--url", &url, "--scenario", &format!("sep-2640-skills-{scenario}")]),
+                .args(["server", "--url", url, "--scenario", scenario]),
         );
-        assert!(report.contains(&format!("Passed: {checks}/{checks}, 0 failed, 0 warnings")), "{report}");
-    }
+    assert!(report.contains(&format!("Passed: {checks}/{checks}, 0 failed, 0 warnings")), "{report}");
+}
+
+/// These scenarios ask for prompts and tools by fixed names.
+#[tokio::test]
+#[ignore = "needs the conformance suite from .ci/tools"]
+async fn the_scenarios_for_prompts_and_images_pass() {
+    static SKILLS: SkillSet =
+        skills!("tests/conformance", allow = ["name-format", "name-mismatch", "untracked-directory"]);
+    const PIXEL: &[u8] = b"GIF89a\x01\0\x01\0\x80\0\0\0\0\0\xff\xff\xff,\0\0\0\0\x01\0\x01\0\0\x02\x01D\0;";
+
+    let picture = Tool::new("test_image_content", "Give a picture.", |_, ()| async {
+        Image::new(PIXEL).map(|image| ToolOutput::new("A pixel").with_image(image))
+    });
+    let runtime = SkillRuntime::builder(&SKILLS).discovery(true).images(true).tool(picture).build().unwrap();
+    let listener = Server::new(runtime).bind(Http::new().address(([127, 0, 0, 1], 0))).await.unwrap();
+    let url = listener.url();
+    tokio::spawn(listener.serve());
+    let scenarios = [
+        ("prompts-list", 2),
+        ("prompts-get-simple", 2),
+        ("prompts-get-with-args", 2),
+        ("tools-call-image", 2),
+    ];
+    let run = move || scenarios.into_iter().for_each(|(scenario, checks)| passes(&url, scenario, checks));
+    tokio::task::spawn_blocking(run).await.unwrap();
 }
 
 #[test]

@@ -2,10 +2,14 @@
 
 use std::sync::Arc;
 
-use rmcp::model::{ResourceListChangedNotification, ServerNotification, ToolListChangedNotification};
-use skills_runtime::{SkillSet, ToolSpec};
+use rmcp::model::{
+    PromptListChangedNotification, ResourceListChangedNotification, ServerNotification,
+    ToolListChangedNotification,
+};
+use skills_runtime::ToolSpec;
 use tokio::sync::watch;
 
+use crate::Server;
 use crate::conversation::Conversation;
 use crate::run::RunClock;
 
@@ -16,16 +20,20 @@ pub(crate) struct Announcer {
     clock: watch::Receiver<RunClock>,
     run: u64,
     tools: Vec<ToolSpec>,
-    /// `None` if skills are not served as resources.
-    skills: Option<SkillSet>,
+    skills_revision: u64,
+    /// One for each list that the skills are served in.
+    on_new_skills: Vec<ServerNotification>,
 }
 
 impl Announcer {
-    pub(crate) fn new(conversation: Arc<Conversation>, has_resources: bool) -> Self {
+    pub(crate) fn new(conversation: Arc<Conversation>, server: &Server) -> Self {
         let (clock, session) = (conversation.clock(), conversation.session());
         let run = clock.borrow().number();
-        let (tools, skills) = (session.tools(), has_resources.then(|| session.skills()));
-        Self { conversation, clock, run, tools, skills }
+        let (tools, skills_revision) = (session.tools(), session.skills_revision());
+        let resources = server.has_extension.then(|| ResourceListChangedNotification::default().into());
+        let prompts = server.has_prompts().then(|| PromptListChangedNotification::default().into());
+        let on_new_skills = resources.into_iter().chain(prompts).collect();
+        Self { conversation, clock, run, tools, skills_revision, on_new_skills }
     }
 
     /// Passes each change to `send`, for ever. A send that fails is not tried again: the client has left, or
@@ -52,13 +60,9 @@ impl Announcer {
         if update(&mut self.tools, session.tools()) {
             changes.push(ToolListChangedNotification::default().into());
         }
-        // Skills are compared only when a new run starts: they cannot change during one, and a large set is slow to
-        // compare.
-        if update(&mut self.run, run)
-            && let Some(skills) = &mut self.skills
-            && update(skills, session.skills())
-        {
-            changes.push(ResourceListChangedNotification::default().into());
+        // The skills cannot change during a run.
+        if update(&mut self.run, run) && update(&mut self.skills_revision, session.skills_revision()) {
+            changes.extend(self.on_new_skills.iter().cloned());
         }
         changes
     }

@@ -1,95 +1,154 @@
 //! Tools, as MCP lists and calls them.
 
-use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 
-use futures_util::FutureExt;
-use rmcp::model::{CallToolResult, ContentBlock, JsonObject, Tool};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, InputRequiredResult, Tool,
+    ToolAnnotations,
+};
 use skills_runtime::{Interrupt, PendingApproval, Session, ToolOutput, ToolSpec};
-use tokio_util::sync::CancellationToken;
 
-use crate::conversation::Request;
-use crate::server::Approver;
+use crate::Server;
+use crate::approval::{Decision, Retry};
+use crate::connection::{RequestContext, caller_of, is_stateless};
+use crate::conversation::{Conversation, Request};
 
 const CANCELLED: &str = "the call was cancelled, and its outcome is unknown";
 
 pub(crate) fn describe(spec: &ToolSpec) -> Tool {
     let schema = spec.parameters().as_object().cloned().unwrap_or_default();
-    Tool::new(spec.name().to_owned(), spec.description().to_owned(), schema)
+    let mut tool = Tool::new(spec.name().to_owned(), spec.description().to_owned(), schema);
+    tool.annotations = spec.annotations().map(|hints| {
+        ToolAnnotations::new()
+            .read_only(hints.is_read_only())
+            .destructive(hints.is_destructive() && !hints.is_read_only())
+            .idempotent(hints.is_idempotent())
+            .open_world(hints.is_open_world())
+    });
+    tool
 }
 
 /// One `tools/call`.
 pub(crate) struct Call<'a> {
-    pub(crate) session: Request<'a>,
-    pub(crate) approver: Option<&'a Approver>,
-    pub(crate) cancel: &'a CancellationToken,
+    pub(crate) server: &'a Server,
+    pub(crate) conversation: &'a Arc<Conversation>,
+    pub(crate) params: &'a CallToolRequestParams,
+    pub(crate) request: &'a RequestContext,
+}
+
+enum Settled {
+    Answered(ToolOutput),
+    /// The client must ask its user, and call again.
+    Asked(InputRequiredResult),
 }
 
 impl Call<'_> {
-    /// Every outcome becomes a tool result, because clients do not show protocol errors to the model.
-    pub(crate) async fn answer(&self, tool: &str, arguments: JsonObject) -> CallToolResult {
-        let name =
-            ["name", "skill_name"].iter().find_map(|&key| arguments.get(key)?.as_str()).map(str::to_owned);
-        let (text, is_error) = match self.settle(tool, arguments).await {
-            Ok(output) => (output.text().to_owned(), output.is_error()),
-            Err(message) => (message, true),
+    /// A failure is a result too, and not a protocol error, which clients do not show to the model.
+    pub(crate) async fn answer(&self, retry: Option<&Retry>) -> CallToolResponse {
+        let session = self.conversation.request().await;
+        let output = match self.settle(&session, retry).await {
+            Settled::Answered(output) => output,
+            Settled::Asked(question) => return question.into(),
         };
-        if let ("load_skill", Some(name), false) = (tool, name, is_error)
-            && let Ok(skill) = self.session.skill(&name).await
-        {
-            self.session.mark_instructions_sent(&skill);
-        }
-        let mut content = vec![ContentBlock::text(text)];
+        let mut content = vec![ContentBlock::text(output.text())];
         // Nobody reads the answer to a cancelled call.
-        if !self.cancel.is_cancelled() {
-            content.extend(self.new_instructions(tool).await);
+        if !self.request.ct.is_cancelled() {
+            let images = output.images();
+            content.extend(
+                images.map(|image| {
+                    ContentBlock::image(BASE64_STANDARD.encode(image.bytes()), image.media_type())
+                }),
+            );
+            let files = output.files().filter(|_| self.server.has_file_transfer);
+            content.extend(files.map(|path| session.outputs().link(path)));
+            content.extend(self.instructions(&session, &output).await);
         }
-        if is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }
+        if output.is_error() { CallToolResult::error(content) } else { CallToolResult::success(content) }
+            .into()
     }
 
-    async fn settle(&self, tool: &str, arguments: JsonObject) -> Result<ToolOutput, String> {
-        let session: &Session = &self.session;
-        let mut outcome = self.cancel.run_until_cancelled(session.call(tool, arguments.into())).await;
-        loop {
-            let pending = match outcome.ok_or(CANCELLED)? {
-                Ok(output) => return Ok(output),
-                Err(Interrupt::Approval(pending)) => pending,
-                Err(interrupt) => return Err(format!("{interrupt}; stop, and tell the user")),
+    async fn settle(&self, session: &Session, retry: Option<&Retry>) -> Settled {
+        let (tool, cancel) = (&self.params.name, &self.request.ct);
+        let mut decision = retry.and_then(|retry| retry.decision);
+        let mut result = if let Some(retry) = retry {
+            Some(Err(Interrupt::Approval(retry.pending.clone())))
+        } else {
+            let arguments = self.params.arguments.clone().unwrap_or_default();
+            cancel.run_until_cancelled(session.call(tool, arguments.into())).await
+        };
+        let refusal = loop {
+            let pending = match result {
+                Some(Ok(output)) => return Settled::Answered(output),
+                Some(Err(Interrupt::Approval(pending))) => pending,
+                Some(Err(interrupt)) => break format!("{interrupt}; stop, and tell the user"),
+                None => break CANCELLED.to_owned(),
             };
-            if let Err(why) = self.approve(&pending).await {
-                // Deny the call, or the session would keep it pending for ever. The denial's own answer is not
-                // needed.
-                let _ = session.resolve(&pending, false).await;
-                return Err(format!("`{tool}` was not run: it needs approval ({}), {why}", pending.reason()));
+            let decided = match decision.take() {
+                Some(decided) => Ok(decided),
+                None => self.decide(session, &pending).await,
+            };
+            match decided {
+                Ok(Decision::Approved) => {
+                    result = cancel.run_until_cancelled(session.resolve(pending, true)).await;
+                }
+                Ok(Decision::Refused(why)) => {
+                    // This only frees the held call: the answer to a denial has nothing more to say.
+                    let _ = session.resolve(&pending, false).await;
+                    break format!("`{tool}` was not run: it needs approval ({}), {why}", pending.reason());
+                }
+                Err(question) => return Settled::Asked(*question),
             }
-            outcome = self.cancel.run_until_cancelled(session.resolve(pending, true)).await;
-        }
+        };
+        Settled::Answered(ToolOutput::error(refusal))
     }
 
-    async fn approve(&self, pending: &PendingApproval) -> Result<(), &'static str> {
-        let approver = self.approver.ok_or("and this server has nobody to ask")?;
-        let decision = async { approver(self.session.context().clone(), pending.clone()).await };
-        match self.cancel.run_until_cancelled(AssertUnwindSafe(decision).catch_unwind()).await {
-            Some(Ok(true)) => Ok(()),
-            Some(Ok(false)) => Err("which was denied"),
-            Some(Err(_)) | None => Err("and no decision came"),
+    /// The decision, or else the question that a stateless client must put to its user.
+    async fn decide(
+        &self,
+        session: &Session,
+        pending: &PendingApproval,
+    ) -> Result<Decision, Box<InputRequiredResult>> {
+        if let Some(decision) = self.server.approver.decide(session.context(), pending, self.request).await {
+            return Ok(decision);
         }
+        let question =
+            self.server.waiting.add(self.conversation, pending, caller_of(self.request), self.params);
+        question
+            .map_or(Ok(Decision::Refused("and too many calls wait for one")), |question| Err(question.into()))
     }
 
-    /// The instructions of the active skills that list `tool`, once. In a program's own loop they would join the
-    /// system prompt, which a server cannot add to after the start.
-    async fn new_instructions(&self, tool: &str) -> Vec<ContentBlock> {
-        let mut new_instructions = Vec::new();
-        for name in self.session.active_skills_offering(tool) {
-            if let Ok(skill) = self.session.skill(&name).await
-                && self.session.mark_instructions_sent(&skill)
-                && let Ok(instructions) = self.session.activate(&name).await
+    /// The instructions of the active skills that list the tool, once. In a program's own loop they would join the
+    /// system prompt, which a server cannot add to after the start. A stateless call always gets them, since it may be
+    /// of another conversation.
+    async fn instructions(&self, session: &Request, output: &ToolOutput) -> Vec<ContentBlock> {
+        let tool = &*self.params.name;
+        match tool {
+            "load_skill" if !output.is_error() => self.mark_loaded(session).await,
+            "unload_skill" => session.forget_inactive_skills(),
+            _ => {}
+        }
+        let mut blocks = Vec::new();
+        for name in session.active_skills_offering(tool) {
+            if let Ok(skill) = session.skill(&name).await
+                && (session.mark_instructions_sent(&skill) || is_stateless(self.request))
+                && let Ok(instructions) = session.activate(&name).await
                 && !instructions.is_empty()
             {
-                new_instructions.push(ContentBlock::text(format!(
+                blocks.push(ContentBlock::text(format!(
                     "`{tool}` belongs to the skill {name:?}. Follow its instructions:\n\n{instructions}"
                 )));
             }
         }
-        new_instructions
+        blocks
+    }
+
+    /// A name in another spelling is missed, which only sends the instructions once more.
+    async fn mark_loaded(&self, session: &Request) {
+        let name =
+            ["name", "skill_name"].iter().find_map(|&key| self.params.arguments.as_ref()?.get(key)?.as_str());
+        if let Ok(skill) = session.skill(name.unwrap_or_default()).await {
+            session.mark_instructions_sent(&skill);
+        }
     }
 }

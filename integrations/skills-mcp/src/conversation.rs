@@ -10,6 +10,7 @@ use tokio::sync::watch;
 use tokio::time;
 
 use crate::run::RunClock;
+use crate::transfer::Outputs;
 use crate::{Server, lock};
 
 pub(crate) struct Conversation {
@@ -20,10 +21,11 @@ pub(crate) struct Conversation {
     renewing: tokio::sync::Mutex<()>,
     /// The skills whose instructions have been sent to the client.
     sent_instructions: Mutex<HashMap<String, Skill>>,
+    outputs: Outputs,
 }
 
 /// The session, for as long as one request is being answered.
-pub(crate) struct Request<'a>(&'a Conversation);
+pub(crate) struct Request(Arc<Conversation>);
 
 impl Conversation {
     pub(crate) async fn start(server: &Server, context: Context) -> Arc<Self> {
@@ -35,6 +37,7 @@ impl Conversation {
         Arc::new(Self {
             sent_instructions: Mutex::new(sent_instructions),
             session,
+            outputs: Outputs::new(),
             clock: watch::Sender::new(RunClock::new(server.run_limits)),
             renewing: tokio::sync::Mutex::default(),
         })
@@ -48,10 +51,10 @@ impl Conversation {
         self.clock.subscribe()
     }
 
-    pub(crate) async fn request(&self) -> Request<'_> {
+    pub(crate) async fn request(self: &Arc<Self>) -> Request {
         self.renew_if_due().await;
         self.clock.send_modify(RunClock::begin_request);
-        Request(self)
+        Request(Arc::clone(self))
     }
 
     /// Ends each run when it is due, and never returns. A client does not call a withdrawn tool, so without a timer
@@ -78,15 +81,25 @@ impl Conversation {
     }
 }
 
-impl Request<'_> {
+impl Request {
+    pub(crate) fn outputs(&self) -> &Outputs {
+        &self.0.outputs
+    }
+
     /// Notes that the client is given the instructions of `skill`, and says whether they are new to it.
     pub(crate) fn mark_instructions_sent(&self, skill: &Skill) -> bool {
         let earlier = lock(&self.0.sent_instructions).insert(skill.name().to_owned(), skill.clone());
         earlier.is_none_or(|earlier| earlier.instructions() != skill.instructions())
     }
+
+    /// After a skill has been unloaded, its instructions must be sent again when it is next used.
+    pub(crate) fn forget_inactive_skills(&self) {
+        let active = self.active_skills();
+        lock(&self.0.sent_instructions).retain(|name, _| active.contains(name));
+    }
 }
 
-impl Deref for Request<'_> {
+impl Deref for Request {
     type Target = Session;
 
     fn deref(&self) -> &Session {
@@ -94,7 +107,7 @@ impl Deref for Request<'_> {
     }
 }
 
-impl Drop for Request<'_> {
+impl Drop for Request {
     fn drop(&mut self) {
         self.0.clock.send_modify(RunClock::end_request);
     }

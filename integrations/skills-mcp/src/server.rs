@@ -1,17 +1,16 @@
 //! What is served, whatever the transport.
 
-use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
+use std::{fmt, io};
 
-use futures_util::future::BoxFuture;
-use rmcp::model::{Implementation, ServerCapabilities, ServerConfig};
+use rmcp::model::{Implementation, PromptsCapability, ResourcesCapability, ServerCapabilities, ServerConfig};
 use skills_runtime::{BuildError, Context, PendingApproval, SkillRuntime, SkillSet};
 
+use crate::approval::{Approver, Waiting};
 use crate::extension::Manifests;
 use crate::run::RunLimits;
-
-pub(crate) type Approver = dyn Fn(Context, PendingApproval) -> BoxFuture<'static, bool> + Send + Sync;
+use crate::transfer::upload_tool;
 
 /// An MCP server for a runtime's skills and tools.
 ///
@@ -23,9 +22,17 @@ pub struct Server {
     pub(crate) runtime: SkillRuntime,
     pub(crate) context: Context,
     pub(crate) instructions: String,
-    pub(crate) approver: Option<Arc<Approver>>,
+    pub(crate) approver: Approver,
+    pub(crate) waiting: Arc<Waiting>,
     pub(crate) run_limits: RunLimits,
     pub(crate) has_extension: bool,
+    /// `None` follows the extension.
+    has_prompts: Option<bool>,
+    pub(crate) has_hidden_prompts: bool,
+    pub(crate) has_file_transfer: bool,
+    /// `None` until the program has chosen.
+    requires_sessions: Option<bool>,
+    pub(crate) max_request_values: usize,
     pub(crate) manifests: Arc<Manifests>,
     identity: Implementation,
 }
@@ -36,9 +43,15 @@ impl Server {
         Self {
             context: Context::new(),
             instructions: String::new(),
-            approver: None,
+            approver: Approver::Nobody,
+            waiting: Arc::default(),
             run_limits: RunLimits::default(),
             has_extension: runtime.is_freely_readable(),
+            has_prompts: None,
+            has_hidden_prompts: false,
+            has_file_transfer: false,
+            requires_sessions: None,
+            max_request_values: 50_000,
             manifests: Arc::new(Manifests::new(runtime.clone())),
             identity: Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")),
             runtime,
@@ -77,6 +90,26 @@ impl Server {
         Self { has_extension: is_on, ..self }
     }
 
+    /// Turns on or off the prompts with which a user calls a skill by name.
+    ///
+    /// They give its instructions past every guardrail, so by default they are on where the
+    /// [extension](Self::skills_extension) is.
+    pub fn prompts(self, is_on: bool) -> Self {
+        Self { has_prompts: Some(is_on), ..self }
+    }
+
+    /// Also makes prompts of the skills that `disable-model-invocation` leaves to the user.
+    pub fn hidden_prompts(self, is_on: bool) -> Self {
+        Self { has_hidden_prompts: is_on, ..self }
+    }
+
+    /// Offers `upload_file`, and links to the files that a call makes in `outputs`, for that session alone to read.
+    ///
+    /// It takes a runtime with [`scripts`](skills_runtime::SkillRuntimeBuilder::scripts).
+    pub fn file_transfer(self, is_on: bool) -> Self {
+        Self { has_file_transfer: is_on, ..self }
+    }
+
     /// Lets `approve` settle a call that a guardrail holds, while the client waits. Without it, all are denied.
     pub fn approve_with<F>(
         self,
@@ -85,7 +118,33 @@ impl Server {
     where
         F: Future<Output = bool> + Send + 'static,
     {
-        Self { approver: Some(Arc::new(move |context, pending| Box::pin(approve(context, pending)))), ..self }
+        Self {
+            approver: Approver::Program(Arc::new(move |context, pending| {
+                Box::pin(approve(context, pending))
+            })),
+            ..self
+        }
+    }
+
+    /// Asks the client's user about a call that a guardrail holds, in the place of [`approve_with`](Self::approve_with).
+    ///
+    /// Only for a client that you trust: nothing proves that it asked anyone.
+    pub fn approve_by_elicitation(self) -> Self {
+        Self { approver: Approver::Elicitation, ..self }
+    }
+
+    /// Offers only the revisions of MCP that have sessions, to which newer clients fall back.
+    ///
+    /// From revision 2026-07-28 each request stands alone. So this is on by default with
+    /// [`file_transfer`](Self::file_transfer), or if the runtime [is stateful](SkillRuntime::is_stateful). Set it
+    /// also if, over HTTP, a workspace, failure budgets or an abort must last from call to call.
+    pub fn require_sessions(self, is_on: bool) -> Self {
+        Self { requires_sessions: Some(is_on), ..self }
+    }
+
+    /// Caps the JSON values in one request, each of which takes up to a kilobyte of memory; 50,000 by default.
+    pub fn max_request_values(self, count: usize) -> Self {
+        Self { max_request_values: count, ..self }
     }
 
     /// Ends a run once the client has been quiet for `pause`; 30 seconds by default.
@@ -103,9 +162,29 @@ impl Server {
         self
     }
 
+    /// The server that connections share, with the tools that its settings add.
+    pub(crate) fn finish(mut self) -> io::Result<Arc<Self>> {
+        if self.has_file_transfer {
+            self.runtime = self.runtime.with_tool(upload_tool()).map_err(io::Error::other)?;
+        }
+        Ok(Arc::new(self))
+    }
+
+    pub(crate) fn has_prompts(&self) -> bool {
+        self.has_prompts.unwrap_or(self.has_extension)
+    }
+
+    pub(crate) fn has_resources(&self) -> bool {
+        self.has_extension || self.has_file_transfer
+    }
+
+    pub(crate) fn requires_sessions(&self) -> bool {
+        self.requires_sessions.unwrap_or_else(|| self.has_file_transfer || self.runtime.is_stateful())
+    }
+
     pub(crate) fn info(&self) -> ServerConfig {
         let tools = ServerCapabilities::builder().enable_tools().enable_tool_list_changed();
-        let capabilities = if self.has_extension {
+        let mut capabilities = if self.has_extension {
             tools
                 .enable_resources()
                 .enable_resources_list_changed()
@@ -114,6 +193,12 @@ impl Server {
         } else {
             tools.build()
         };
+        if self.has_file_transfer {
+            capabilities.resources.get_or_insert_with(ResourcesCapability::default);
+        }
+        if self.has_prompts() {
+            capabilities.prompts.insert(PromptsCapability::default()).list_changed = Some(true);
+        }
         ServerConfig::new(capabilities).with_server_info(self.identity.clone())
     }
 }

@@ -92,7 +92,7 @@ fn mutate(rng: &mut Rng, value: &mut Value) {
     match (value, rng.u8(..12)) {
         (Value::Object(map), 0) => map.retain(|_, _| rng.u8(..3) > 0),
         (Value::Object(map), 1) => {
-            drop(map.insert(["a", "b", "c", "t", "3"][rng.usize(..5)].to_owned(), scrap))
+            map.insert(["a", "b", "c", "t", "3"][rng.usize(..5)].to_owned(), scrap);
         }
         (Value::Array(items), 0) => items.push(scrap),
         (value @ (Value::Array(_) | Value::Object(_)), 2) => *value = value.to_string().into(),

@@ -5,7 +5,6 @@
 
 mod files;
 mod manifest;
-mod page;
 mod uri;
 
 use rmcp::ErrorData;
@@ -13,7 +12,8 @@ use rmcp::model::{GetSkillResult, ListResourcesResult, ListSkillsResult, ReadRes
 use skills_runtime::{Session, SessionError, Skill};
 
 pub(crate) use self::manifest::Manifests;
-use self::page::page;
+use crate::contents;
+use crate::page::page;
 
 type Result<T> = std::result::Result<T, ErrorData>;
 
@@ -50,9 +50,8 @@ pub(crate) fn list_resources(session: &Session, cursor: Option<String>) -> Resul
 }
 
 pub(crate) async fn read_file(session: &Session, uri: &str) -> Result<ReadResourceResult> {
-    let contents = locate(session, uri).await?.and_then(|(skill, path)| files::read(&skill, &path, uri));
-    let unknown = || ErrorData::resource_not_found(format!("no file is served at {uri:?}"), None);
-    Ok(ReadResourceResult::new(vec![contents.ok_or_else(unknown)?]))
+    let file = locate(session, uri).await?.and_then(|(skill, path)| files::find(&skill, &path));
+    contents::read(uri, file.ok_or_else(|| contents::not_found(uri))?).await
 }
 
 pub(crate) async fn read_directory(
@@ -79,10 +78,6 @@ async fn find(session: &Session, name: &str) -> Result<Option<Skill>> {
     match session.skill(name).await {
         Ok(skill) => Ok(Some(skill)),
         Err(SessionError::UnknownSkill(_)) => Ok(None),
-        // The cause is only logged, since it can name the host's paths and servers.
-        Err(error) => {
-            tracing::warn!(%error, "a skill cannot be served");
-            Err(ErrorData::internal_error("the skill cannot be read at present", None))
-        }
+        Err(error) => Err(crate::unreadable(&error)),
     }
 }

@@ -1,11 +1,10 @@
 //! `skill://<name>/<path>`.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{percent_decode_str, utf8_percent_encode};
+
+use crate::contents::{IN_NAME, IN_PATH};
 
 const SCHEME: &str = "skill://";
-/// All but RFC 3986's unreserved characters.
-const IN_NAME: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
-const IN_PATH: &AsciiSet = &IN_NAME.remove(b'/');
 
 pub(super) fn of(skill: &str, path: &str) -> String {
     format!("{SCHEME}{}/{}", utf8_percent_encode(skill, IN_NAME), utf8_percent_encode(path, IN_PATH))

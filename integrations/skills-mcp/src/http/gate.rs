@@ -13,29 +13,34 @@ use rmcp::transport::common::http_header::HEADER_SESSION_ID;
 use skills_runtime::Context;
 use subtle::ConstantTimeEq;
 
-use super::Http;
 use super::refusal::Refusal;
 use super::slots::{SessionSlots, Slot};
-use crate::lenient;
+use super::{Caller, Http};
+use crate::message::{drop_null_arguments, has_more_values};
 
 const BODY_TIMEOUT: Duration = Duration::from_mins(1);
 
 pub(super) struct Gate {
     http: Http,
     slots: SessionSlots,
+    max_values: usize,
 }
 
 /// Attached to an accepted request, for the connection that answers it.
 #[derive(Clone)]
 pub(crate) struct Admission {
     context: Option<Context>,
-    _slot: Arc<Slot>,
+    slot: Arc<Slot>,
 }
 
 impl Admission {
     /// The context that the program's `authenticate` callback returned, if there is such a callback.
     pub(crate) fn context(&self) -> Option<&Context> {
         self.context.as_ref()
+    }
+
+    pub(crate) fn caller(&self) -> &[u8] {
+        &self.slot.caller
     }
 }
 
@@ -49,12 +54,12 @@ pub(super) async fn admit(
     // The body is read before a slot is taken, so that a stalled upload does not hold one.
     let body =
         tokio::time::timeout(BODY_TIMEOUT, gate.read(body)).await.map_err(|_| Refusal::Incomplete)??;
-    let credentials = gate.credentials(&parts.headers);
+    let caller = gate.caller(context.as_ref(), &parts.headers);
     let slot = match parts.headers.get(HEADER_SESSION_ID) {
-        Some(session) => gate.slots.find(session, &credentials)?,
-        None => gate.slots.take(credentials)?,
+        Some(session) => gate.slots.find(session, &caller)?,
+        None => gate.slots.take(caller)?,
     };
-    parts.extensions.insert(Admission { context, _slot: Arc::clone(&slot) });
+    parts.extensions.insert(Admission { context, slot: Arc::clone(&slot) });
 
     let is_delete = parts.method == Method::DELETE;
     let mut response = next.run(Request::from_parts(parts, repaired(body).into())).await;
@@ -69,8 +74,8 @@ pub(super) async fn admit(
 }
 
 impl Gate {
-    pub(super) fn new(http: Http) -> Self {
-        Self { slots: SessionSlots::new(http.max_sessions), http }
+    pub(super) fn new(http: Http, max_values: usize) -> Self {
+        Self { slots: SessionSlots::new(http.max_sessions), http, max_values }
     }
 
     async fn authenticate(&self, headers: &HeaderMap) -> Result<Option<Context>, Refusal> {
@@ -84,8 +89,13 @@ impl Gate {
         }
     }
 
-    /// The values of the credential headers, joined by a line break, which no value can contain.
-    fn credentials(&self, headers: &HeaderMap) -> Vec<u8> {
+    /// The [`Caller`], or else the values of the credential headers.
+    ///
+    /// The separators are bytes that no header's value can contain, so different callers never look the same.
+    fn caller(&self, context: Option<&Context>, headers: &HeaderMap) -> Vec<u8> {
+        if let Some(caller) = context.and_then(Context::get::<Caller>) {
+            return [b"\0", caller.id().as_bytes()].concat();
+        }
         self.http
             .credential_headers
             .iter()
@@ -103,7 +113,11 @@ impl Gate {
             }
             whole.extend_from_slice(&chunk);
         }
-        Ok(whole)
+        if has_more_values(&whole, self.max_values) {
+            Err(Refusal::TooManyValues(self.max_values))
+        } else {
+            Ok(whole)
+        }
     }
 }
 
@@ -121,6 +135,10 @@ fn is_bearer_of(token: &str, credentials: &[u8]) -> bool {
 
 /// A body that is not JSON is passed on unchanged, for rmcp to reject.
 fn repaired(body: Vec<u8>) -> Vec<u8> {
+    // Most bodies need not be parsed twice.
+    if !str::from_utf8(&body).is_ok_and(|text| text.contains("null")) {
+        return body;
+    }
     let Ok(mut message) = serde_json::from_slice(&body) else { return body };
-    if lenient::drop_null_arguments(&mut message) { message.to_string().into_bytes() } else { body }
+    if drop_null_arguments(&mut message) { message.to_string().into_bytes() } else { body }
 }

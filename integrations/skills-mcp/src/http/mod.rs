@@ -1,5 +1,7 @@
 //! Streamable HTTP. rmcp speaks the protocol and checks `Host` and `Origin`, behind a gate of ours.
 
+mod accept;
+mod caller;
 mod gate;
 mod options;
 mod refusal;
@@ -10,14 +12,13 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::serve::ListenerExt;
 use axum::{Router, middleware};
-use rmcp::model::ProtocolVersion;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
+pub use self::caller::Caller;
 pub(crate) use self::gate::Admission;
 use self::gate::Gate;
 pub use self::options::Http;
@@ -30,7 +31,7 @@ const PATH: &str = "/mcp";
 #[derive(Debug)]
 #[must_use]
 pub struct Listener {
-    server: Server,
+    server: Arc<Server>,
     /// The settings, with the address that was actually bound.
     http: Http,
     socket: TcpListener,
@@ -40,7 +41,8 @@ impl Server {
     /// Takes the address of `http`, to serve streamable HTTP at `/mcp`.
     ///
     /// # Errors
-    /// If the address cannot be bound, or the bearer token is one that no client could send.
+    /// If the address cannot be bound, the bearer token is one that no client could send, or `upload_file` is
+    /// the name of one of the runtime's tools.
     pub async fn bind(self, http: Http) -> io::Result<Listener> {
         let is_unusable =
             |token: &String| token.is_empty() || !token.bytes().all(|byte| byte.is_ascii_graphic());
@@ -51,7 +53,7 @@ impl Server {
         let socket = TcpListener::bind(http.address).await.map_err(|error| {
             io::Error::new(error.kind(), format!("cannot listen on {}: {error}", http.address))
         })?;
-        Ok(Listener { server: self, http: http.address(socket.local_addr()?), socket })
+        Ok(Listener { server: self.finish()?, http: http.address(socket.local_addr()?), socket })
     }
 }
 
@@ -73,26 +75,22 @@ impl Listener {
     pub async fn serve(self) -> io::Result<()> {
         let stop = CancellationToken::new();
         let _stop_on_drop = stop.drop_guard_ref();
+        let gate = Arc::new(Gate::new(self.http.clone(), self.server.max_request_values));
         let service = protocol(self.server, &self.http, stop.clone());
-        let gate = middleware::from_fn_with_state(Arc::new(Gate::new(self.http)), gate::admit);
-        let router = Router::new().route_service(PATH, service).route_layer(gate);
-        // An event stream is written in small pieces, which Nagle's algorithm would hold back.
-        let socket = self.socket.tap_io(|stream| drop(stream.set_nodelay(true)));
-        axum::serve(socket, router).with_graceful_shutdown(stop.clone().cancelled_owned()).await
+        let router = Router::new()
+            .route_service(PATH, service)
+            .route_layer(middleware::from_fn_with_state(gate, gate::admit));
+        accept::serve(self.socket, router, &self.http).await;
+        Ok(())
     }
 }
 
 fn protocol(
-    server: Server,
+    server: Arc<Server>,
     http: &Http,
     stop: CancellationToken,
 ) -> StreamableHttpService<Connection, LocalSessionManager> {
-    let server = Arc::new(server);
-    let versions = if http.requires_sessions.unwrap_or_else(|| server.runtime.is_stateful()) {
-        ProtocolVersion::known_up_to(&ProtocolVersion::V_2025_11_25)
-    } else {
-        ProtocolVersion::KNOWN_VERSIONS
-    };
+    let requires_sessions = http.requires_sessions.unwrap_or_else(|| server.requires_sessions());
     let mut sessions = LocalSessionManager::default();
     sessions.session_config.keep_alive = Some(http.idle_timeout);
     // rmcp would keep every answer for a minute, to replay, which comes to gigabytes under load.
@@ -104,6 +102,6 @@ fn protocol(
         .with_max_request_body_bytes(http.max_request_bytes)
         .with_json_response(true)
         .with_cancellation_token(stop);
-    let connect = move || Ok(Connection::new(Arc::clone(&server), versions));
+    let connect = move || Ok(Connection::new(Arc::clone(&server), requires_sessions));
     StreamableHttpService::new(connect, Arc::new(sessions), config)
 }

@@ -24,6 +24,8 @@ pub struct Http {
     pub(super) credential_headers: Vec<String>,
     pub(super) max_request_bytes: usize,
     pub(super) max_sessions: usize,
+    max_connections: Option<usize>,
+    pub(super) header_timeout: Duration,
     pub(super) idle_timeout: Duration,
     pub(super) requires_sessions: Option<bool>,
 }
@@ -41,6 +43,8 @@ impl Http {
             credential_headers: vec![AUTHORIZATION.to_string()],
             max_request_bytes: 4 << 20,
             max_sessions: 256,
+            max_connections: None,
+            header_timeout: Duration::from_secs(10),
             idle_timeout: Duration::from_mins(10),
             requires_sessions: None,
         }
@@ -70,7 +74,8 @@ impl Http {
 
     /// Asks `authenticate` about every request, after any bearer token has been checked. `None` refuses it.
     ///
-    /// A session keeps the context of the request that opened it. If the client is known by a header other than
+    /// A session keeps the context of the request that opened it, and is tied to the [`Caller`](crate::Caller) in
+    /// that context. Without one it is tied to the credentials: if the client is known by a header other than
     /// `Authorization`, name that with [`credential_header`](Self::credential_header).
     pub fn authenticate<F>(self, authenticate: impl Fn(HeaderMap) -> F + Send + Sync + 'static) -> Self
     where
@@ -97,18 +102,33 @@ impl Http {
         Self { max_sessions: count, ..self }
     }
 
+    /// Caps the open connections; by default two for each session, and 64 more. Further ones wait.
+    ///
+    /// Keep it well below the process's limit on descriptors.
+    pub fn max_connections(self, count: usize) -> Self {
+        Self { max_connections: Some(count), ..self }
+    }
+
+    /// Closes a connection that takes longer over a request's headers, or is idle that long; 10 seconds by default.
+    pub fn header_timeout(self, timeout: Duration) -> Self {
+        Self { header_timeout: timeout, ..self }
+    }
+
     /// Closes a session that has had no request and no open stream for `timeout`; 10 minutes by default.
     pub fn idle_timeout(self, timeout: Duration) -> Self {
         Self { idle_timeout: timeout, ..self }
     }
 
-    /// Offers only the revisions of MCP that have sessions, to which newer clients fall back.
+    /// Takes the place of [`Server::require_sessions`](crate::Server::require_sessions) for this listener.
     ///
-    /// From revision 2026-07-28 each request stands alone. So this is on by default if the runtime
-    /// [is stateful](skills_runtime::SkillRuntime::is_stateful). Set it also if one script reads what another
-    /// wrote, or failure budgets must hold.
+    /// Set it if one script reads what another wrote.
     pub fn require_sessions(self, is_on: bool) -> Self {
         Self { requires_sessions: Some(is_on), ..self }
+    }
+
+    /// A session has one connection for its event stream, and one for its requests.
+    pub(super) fn connection_limit(&self) -> usize {
+        self.max_connections.unwrap_or(self.max_sessions.saturating_mul(2).saturating_add(64))
     }
 }
 

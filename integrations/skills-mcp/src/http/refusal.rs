@@ -3,6 +3,8 @@
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
+use crate::message::too_many_values;
+
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Refusal {
     Unauthorized,
@@ -11,6 +13,8 @@ pub(super) enum Refusal {
     Full,
     /// The body is over this many bytes.
     TooLarge(usize),
+    /// The body has over this many JSON values.
+    TooManyValues(usize),
     Incomplete,
 }
 
@@ -28,6 +32,9 @@ impl IntoResponse for Refusal {
             }
             Self::TooLarge(limit) => {
                 (StatusCode::PAYLOAD_TOO_LARGE, format!("the request is over {limit} bytes")).into_response()
+            }
+            Self::TooManyValues(limit) => {
+                (StatusCode::PAYLOAD_TOO_LARGE, too_many_values(limit)).into_response()
             }
             Self::Incomplete => {
                 (StatusCode::REQUEST_TIMEOUT, "the request did not arrive whole").into_response()

@@ -1,4 +1,4 @@
-//! Limits the number of open sessions, and ties each to its client's credentials.
+//! Limits the number of open sessions, and ties each to its caller.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
@@ -18,8 +18,8 @@ pub(super) struct SessionSlots {
 
 /// One open session's share of the limit.
 pub(super) struct Slot {
-    /// The credentials that opened the session. Its id alone must not be enough to use it.
-    credentials: Vec<u8>,
+    /// Who opened the session. Its id alone must not be enough to use it.
+    pub(super) caller: Vec<u8>,
     _permit: OwnedSemaphorePermit,
 }
 
@@ -31,14 +31,14 @@ impl SessionSlots {
         }
     }
 
-    pub(super) fn take(&self, credentials: Vec<u8>) -> Result<Arc<Slot>, Refusal> {
+    pub(super) fn take(&self, caller: Vec<u8>) -> Result<Arc<Slot>, Refusal> {
         let permit = Arc::clone(&self.free).try_acquire_owned().map_err(|_| Refusal::Full)?;
-        Ok(Arc::new(Slot { credentials, _permit: permit }))
+        Ok(Arc::new(Slot { caller, _permit: permit }))
     }
 
-    pub(super) fn find(&self, session: &HeaderValue, credentials: &[u8]) -> Result<Arc<Slot>, Refusal> {
+    pub(super) fn find(&self, session: &HeaderValue, caller: &[u8]) -> Result<Arc<Slot>, Refusal> {
         let slot = lock(&self.by_session).get(session).and_then(Weak::upgrade);
-        slot.filter(|slot| slot.credentials.ct_eq(credentials).into()).ok_or(Refusal::NoSession)
+        slot.filter(|slot| slot.caller.ct_eq(caller).into()).ok_or(Refusal::NoSession)
     }
 
     pub(super) fn assign(&self, session: HeaderValue, slot: &Arc<Slot>) {

@@ -33,11 +33,11 @@ impl Client {
         client
     }
 
-    async fn write(&mut self, line: impl AsRef<[u8]>) {
+    pub(crate) async fn write(&mut self, line: impl AsRef<[u8]>) {
         self.stream.write_all(&[line.as_ref(), b"\n"].concat()).await.unwrap();
     }
 
-    async fn read(&mut self) -> Value {
+    pub(crate) async fn read(&mut self) -> Value {
         let mut line = String::new();
         self.stream.read_line(&mut line).await.unwrap();
         serde_json::from_str(&line).unwrap()
@@ -130,4 +130,15 @@ async fn a_call_holds_up_no_other_and_can_be_cancelled() {
     client.write(cancel.to_string()).await;
     assert_eq!(events.recv().await, Some("dropped"));
     assert_eq!(text(&client.call(call("invoice")).await), "invoice");
+}
+
+#[tokio::test]
+async fn a_request_with_too_many_values_is_refused_and_the_next_is_answered() {
+    let mut client = Client::connect(server(runtime())).await;
+    let padded = |unused: Value| json!({"name": "whoami", "arguments": {"unused": unused}});
+    let refused = client.call(padded(json!(vec![json!({}); 50_000]))).await;
+    assert_eq!(refused["error"]["message"], "the request has over 50000 JSON values");
+    for unused in [json!(vec![0; 49_000]), json!("\\\",{[".repeat(50_000))] {
+        assert_eq!(text(&client.call(padded(unused)).await), "nobody");
+    }
 }

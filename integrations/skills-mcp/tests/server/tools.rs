@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use skills_mcp::Server;
-use skills_runtime::{Activation, Context, Skill, Verdict};
+use skills_runtime::{Activation, Context, Skill, SkillSet, Verdict};
 
 use crate::fixture::{User, call, guarded, load, runtime, server, skill};
 use crate::stream::Client;
@@ -105,4 +105,43 @@ async fn instructions_come_again_only_if_they_are_replaced() {
     runtime.replace_skills(&billing.build().unwrap().into()).unwrap();
     let answer = client.call(call("invoice")).await;
     assert!(wire::column(&answer, "content", "text")[1].contains("Ask first."), "{answer}");
+}
+
+#[tokio::test]
+async fn the_first_2048_bytes_of_the_instructions_name_as_many_skills_as_fit() {
+    for (count, ending) in [(17, "skill-016."), (500, " more.")] {
+        let skills =
+            (0..count).map(|n| Skill::builder(format!("skill-{n:03}"), "word ".repeat(100)).build().unwrap());
+        let mut client =
+            Client::new(Server::from_skills(&SkillSet::new(skills).unwrap()).unwrap(), HANDSHAKE);
+        let result = client.ask("initialize", wire::initialize()).await;
+        let instructions = result["result"]["instructions"].as_str().unwrap();
+        let (opening, catalog) = instructions.split_once("\n\n<available_skills>").unwrap();
+        assert!(
+            opening.len() <= 2048 && opening.contains("`load_skill`") && opening.ends_with(ending),
+            "{opening}"
+        );
+        assert!(opening.matches("skill-").count() >= count.min(120), "{opening}");
+        assert!(catalog.contains("word word"));
+    }
+}
+
+#[tokio::test]
+async fn a_tool_that_only_reads_says_so() {
+    let listing = Client::connect(server(runtime())).await.ask("tools/list", json!({})).await;
+    let annotations = |name: &str| {
+        let tools = listing["result"]["tools"].as_array().unwrap();
+        tools.iter().find(|tool| tool["name"] == name).unwrap()["annotations"].clone()
+    };
+    let hints = json!({"readOnlyHint": true, "destructiveHint": false, "idempotentHint": true, "openWorldHint": false});
+    assert_eq!((annotations("load_skill"), annotations("invoice")), (hints, json!(null)));
+}
+
+#[tokio::test]
+async fn instructions_come_again_after_the_skill_was_unloaded() {
+    let mut client = Client::connect(server(runtime().unloading(true))).await;
+    for _ in 0..2 {
+        assert_eq!(wire::column(&client.call(call("invoice")).await, "content", "text").len(), 2);
+        client.call(json!({"name": "unload_skill", "arguments": {"name": "billing"}})).await;
+    }
 }

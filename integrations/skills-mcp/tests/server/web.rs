@@ -16,7 +16,7 @@ static NEXT_ID: AtomicU64 = AtomicU64::new(1);
 #[derive(Clone)]
 pub(crate) struct Web {
     client: reqwest::Client,
-    url: String,
+    pub(crate) url: String,
     headers: HeaderMap,
 }
 

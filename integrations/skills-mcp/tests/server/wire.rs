@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 pub(crate) const HANDSHAKE: &str = "2025-11-25";
 pub(crate) const STATELESS: &str = "2026-07-28";
+pub(crate) const CAPABILITIES: &str = "io.modelcontextprotocol/clientCapabilities";
 
 pub(crate) fn initialize() -> Value {
     json!({"protocolVersion": HANDSHAKE, "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}})
@@ -11,10 +12,8 @@ pub(crate) fn initialize() -> Value {
 
 pub(crate) fn request(id: u64, version: &str, method: &str, mut params: Value) -> Value {
     if version == STATELESS {
-        params["_meta"] = json!({
-            "io.modelcontextprotocol/protocolVersion": version,
-            "io.modelcontextprotocol/clientCapabilities": {},
-        });
+        params["_meta"]["io.modelcontextprotocol/protocolVersion"] = version.into();
+        params["_meta"].as_object_mut().unwrap().entry(CAPABILITIES).or_insert(json!({}));
     }
     json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params})
 }

@@ -8,7 +8,7 @@ const CURSOR_PREFIX: &str = "after:";
 /// The page of `items`, which are sorted by `key`, that `cursor` asks for, and the cursor of the next.
 ///
 /// A cursor names the last item given, not its position, so it needs no state and outlasts a change of the set.
-pub(super) fn page<T>(
+pub(crate) fn page<T>(
     items: impl IntoIterator<Item = T>,
     key: impl Fn(&T) -> &str,
     cursor: Option<String>,

@@ -1,0 +1,68 @@
+//! Asks the client's user whether a held call may run.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use rmcp::model::{
+    ClientResult, ElicitRequest, ElicitRequestParams, ElicitResult, ElicitationAction, ElicitationSchema,
+};
+use skills_runtime::PendingApproval;
+
+use super::Decision;
+use crate::connection::{RequestContext, is_stateless};
+
+/// How long the user has to decide.
+pub(super) const TIMEOUT: Duration = Duration::from_mins(10);
+
+/// How much of each argument the user is shown. One may be a whole file.
+const SHOWN_CHARS: usize = 2000;
+
+/// A client that names no mode takes forms.
+pub(super) fn is_supported(request: &RequestContext) -> bool {
+    let modes = request.client_capabilities().and_then(|capabilities| capabilities.elicitation);
+    modes.is_some_and(|modes| modes.form.is_some() || modes.url.is_none())
+}
+
+/// `None` for a stateless client, to which a server sends no requests.
+pub(super) async fn ask(pending: &PendingApproval, request: &RequestContext) -> Option<Decision> {
+    if is_stateless(request) {
+        return None;
+    }
+    let answer = tokio::time::timeout(TIMEOUT, request.peer.send_request(question(pending).into())).await;
+    Some(match answer {
+        Ok(Ok(ClientResult::ElicitResult(result))) => decision(&result),
+        _ => Decision::MISSING,
+    })
+}
+
+/// A form with no fields, which the user accepts or declines.
+pub(super) fn question(pending: &PendingApproval) -> ElicitRequest {
+    // Both halves are shown as JSON, so that the model's text cannot pass for ours. Each is cut on its own, so
+    // that a long argument cannot push another out of sight.
+    let arguments = pending.arguments().as_object().into_iter().flatten();
+    let lines = arguments
+        .map(|(key, value)| format!("\n{}: {}", shortened(format!("{key:?}")), shortened(value.to_string())));
+    let message = format!(
+        "Allow `{}`? It needs approval: {}\n{}",
+        pending.tool(),
+        pending.reason(),
+        lines.collect::<String>()
+    );
+    let requested_schema = ElicitationSchema::new(BTreeMap::new());
+    ElicitRequest::new(ElicitRequestParams::FormElicitationParams { meta: None, message, requested_schema })
+}
+
+pub(super) fn decision(result: &ElicitResult) -> Decision {
+    match result.action {
+        ElicitationAction::Accept => Decision::Approved,
+        ElicitationAction::Decline => Decision::DENIED,
+        _ => Decision::MISSING,
+    }
+}
+
+fn shortened(text: String) -> String {
+    match text.char_indices().nth(SHOWN_CHARS) {
+        Some((end, _)) => format!("{}… ({} more bytes)", &text[..end], text.len() - end),
+        None => text,
+    }
+}
