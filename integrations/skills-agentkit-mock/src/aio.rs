@@ -26,6 +26,7 @@ const WAIT: Duration = Duration::from_millis(200);
 /// One command and, once it has ended, its output.
 #[derive(Clone)]
 pub(crate) struct Shell {
+    command: String,
     command_id: String,
     ending: watch::Receiver<Option<io::Result<Output>>>,
 }
@@ -34,7 +35,7 @@ pub(crate) struct Shell {
 #[serde(deny_unknown_fields)]
 enum Request {
     #[serde(rename = "bash/exec")]
-    Exec { command: String, timeout: f64, hard_timeout: u64, max_output_length: usize },
+    Exec { command: String, timeout: f64, hard_timeout: f64, max_output_length: usize },
     #[serde(rename = "bash/output")]
     Output {
         session_id: String,
@@ -57,12 +58,13 @@ pub(crate) async fn answer(shared: &Shared, route: &str, call: &Call) -> Answer 
     }
     require(call.method == Method::POST, "the method must be POST")?;
     let unknown = || malformed("there is no such shell");
-    Ok(envelope(match parse(json!({route: call.json()}))? {
+    let body = if call.body.is_empty() { json!({}) } else { call.json() };
+    Ok(envelope(match parse(json!({route: body}))? {
         Request::Exec { command, timeout, hard_timeout, max_output_length } => {
-            require(timeout > 0.0 && hard_timeout > 0, "a timeout is zero")?;
+            require(timeout > 0.0 && hard_timeout > 0.0, "a timeout is zero")?;
             require(max_output_length == 0, "the mock does not cut output")?;
             let (id, shell) =
-                (random_id(), Shell::start(shared, &command, Duration::from_secs(hard_timeout)));
+                (random_id(), Shell::start(shared, &command, Duration::from_secs_f64(hard_timeout)));
             shared.lock().shells.insert(id.clone(), shell.clone());
             let (mut data, Value::Object(state)) = shell.poll(0, 0).await else { unreachable!() };
             data["session_id"] = id.into();
@@ -74,7 +76,7 @@ pub(crate) async fn answer(shared: &Shared, route: &str, call: &Call) -> Answer 
             let shell = shared.lock().shells.get(&session_id).cloned();
             let shell = shell.filter(|shell| shell.command_id == command_id).ok_or_else(unknown)?;
             let (mut data, state) = shell.poll(offset, stderr_offset).await;
-            data["command"] = state;
+            (data["session_id"], data["command"]) = (session_id.into(), state);
             Ok(data)
         }
         Request::Close {} => {
@@ -109,7 +111,7 @@ impl Shell {
                 timeout(limit, command.output()).await.map_err(io::Error::from).flatten(),
             ));
         });
-        Self { command_id: random_id(), ending }
+        Self { command: line.to_owned(), command_id: random_id(), ending }
     }
 
     /// The output from these offsets on, and the command's state.
@@ -130,7 +132,10 @@ impl Shell {
             "offset": stdout.len(),
             "stderr_offset": stderr.len(),
         });
-        (output, json!({"command_id": self.command_id, "status": status, "exit_code": exit_code}))
+        (
+            output,
+            json!({"command": self.command, "command_id": self.command_id, "status": status, "exit_code": exit_code}),
+        )
     }
 }
 

@@ -8,13 +8,16 @@ mod aio;
 mod control;
 mod fault;
 mod server;
+mod sessions;
 mod signature;
+mod spaces;
 mod state;
 mod storage;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 use std::{fmt, io};
 
 use serde_json::Value;
@@ -114,7 +117,21 @@ impl Mock {
         let position = state.versions.len();
         state.spaces.entry(space.to_owned()).or_default().insert(name.to_owned(), position);
         let (name, description) = (name.to_owned(), description.to_owned());
-        state.versions.push(Published { id, version, name, description, zip });
+        state.versions.push(Published { id, version, name, description, zip, is_deleted: false });
+    }
+
+    /// Deletes every version of a skill, but leaves it in its spaces, whose usual listing then fails.
+    pub fn delete(&self, name: &str) {
+        for version in &mut self.shared.lock().versions {
+            version.is_deleted |= version.name == name;
+        }
+    }
+
+    /// Brings the end of every hosted sandbox nearer by `time`. One that has ended refuses all requests.
+    pub fn age_sandboxes(&self, time: Duration) {
+        for session in &mut self.shared.lock().sessions {
+            session.expires -= time;
+        }
     }
 
     /// Answers the next requests for `operation` with these faults, one each.

@@ -10,6 +10,7 @@ use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{HeaderMap, Method, StatusCode, Uri};
 use axum::response::Response;
+use jiff::Timestamp;
 use percent_encoding::percent_decode_str;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -91,9 +92,10 @@ fn admit(shared: &Shared, call: &Call) -> Result<(Service, String), Refusal> {
         let id = call.query.get("faasInstanceName");
         let state = shared.lock();
         let session = state.sessions.iter().find(|session| Some(&session.id) == id);
-        has_key && session.is_some_and(|session| session.tool_id == tool_id && session.status == "Ready")
+        let live = session.filter(|session| session.expires > Timestamp::now());
+        has_key && live.is_some_and(|session| session.tool_id == tool_id && session.status == "Ready")
     };
-    if call.method == Method::POST && call.header("content-type") != Some("application/json") {
+    if !call.body.is_empty() && call.header("content-type") != Some("application/json") {
         return Err(malformed("the body must be JSON"));
     }
     let (is_allowed, service, operation) = match (call.method.as_str(), &names[..]) {

@@ -6,6 +6,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use jiff::Timestamp;
 use serde_json::Value;
 use skills_runtime::Skill;
 use tempfile::TempDir;
@@ -45,6 +46,8 @@ pub(crate) struct Published {
     pub(crate) name: String,
     pub(crate) description: String,
     pub(crate) zip: Vec<u8>,
+    /// A space can still refer to it.
+    pub(crate) is_deleted: bool,
 }
 
 pub(crate) struct Session {
@@ -52,6 +55,7 @@ pub(crate) struct Session {
     pub(crate) tool_id: String,
     pub(crate) name: String,
     pub(crate) status: &'static str,
+    pub(crate) expires: Timestamp,
 }
 
 impl Shared {

@@ -71,6 +71,11 @@ impl Error {
     pub(crate) fn reply(operation: &'static str, reason: impl Into<String>) -> Self {
         Self::Reply { operation, reason: reason.into() }
     }
+
+    /// Whether the service says that a skill does not exist, as when it was deleted but a space still refers to it.
+    pub(crate) fn is_missing_skill(&self) -> bool {
+        matches!(self, Self::Service { code, .. } if code == "ResourceNotFound.skill")
+    }
 }
 
 impl From<Error> for SourceError {

@@ -63,6 +63,8 @@ impl AioSandbox {
     }
 
     /// Sets how long a hosted sandbox lasts once it is created; 30 minutes by default. Its workspaces end with it.
+    ///
+    /// The service allows from a minute to a day, and a lifetime beyond those is brought to the nearer.
     pub fn lifetime(self, lifetime: Duration) -> Self {
         Self { lifetime, ..self }
     }

@@ -145,10 +145,15 @@ mod tests {
 
     /// Checks the mock's own strictness, which the other tests rely on. The public API cannot make such calls.
     #[tokio::test]
-    async fn the_mock_refuses_unknown_actions_and_fields() {
+    async fn the_mock_refuses_unknown_actions_and_bad_fields() {
         let mock = Mock::start().unwrap();
         let kit = AgentKit::from_vars(mock.vars()).unwrap();
+        let create = |name: &str, ttl: u32| json!({"ToolId": SKILL_TOOL, "UserSessionId": name, "Ttl": ttl, "TtlUnit": "second"});
         for (action, body, problem) in [
+            ("CreateSession", create("a@b", 60), "UserSessionId"),
+            ("CreateSession", create(&"a".repeat(201), 60), "UserSessionId"),
+            ("CreateSession", create("a", 59), "Ttl"),
+            ("CreateSession", create("a", 86_401), "Ttl"),
             ("GetTools", json!({"ToolId": SKILL_TOOL}), "unknown variant `GetTools`"),
             ("GetTool", json!({"ToolId": SKILL_TOOL, "Name": "a"}), "unknown field `Name`"),
             ("GetTool", json!({}), "missing field `ToolId`"),
@@ -156,6 +161,6 @@ mod tests {
             let error = kit.call::<Value>(Api::Skills, action, &body).await.unwrap_err().to_string();
             assert!(error.contains(problem), "{error}");
         }
-        assert_eq!(mock.refusals().len(), 3);
+        assert_eq!(mock.refusals().len(), 7);
     }
 }

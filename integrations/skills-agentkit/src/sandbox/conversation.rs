@@ -3,11 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use serde_json::json;
-use sha2::{Digest, Sha256};
 use skills_runtime::Context;
 use tokio::sync::Mutex;
 
+use super::name;
 use crate::Error;
 
 /// Says whose session it is. Put one in the session's [`Context`]: each gets a hosted sandbox of its own, and
@@ -40,15 +39,9 @@ impl Conversation {
         context.get().ok_or_else(|| Error::Config(MISSING.to_owned()))
     }
 
-    /// The name of its sandbox.
-    pub(super) fn user_session_id(&self) -> String {
-        let parts = [self.agent.as_str(), &self.user, &self.id];
-        // Parts with `_` are hashed instead of joined, or user `a_b` in conversation `c` would collide with user `a`
-        // in `b_c`.
-        if self.user.contains('_') || self.id.contains('_') {
-            return hex::encode(&Sha256::digest(json!(parts).to_string())[..20]);
-        }
-        parts.join("_")
+    /// The name of its first sandbox.
+    pub(super) fn sandbox_name(&self) -> String {
+        name::first(&self.agent, &self.user, &self.id)
     }
 }
 

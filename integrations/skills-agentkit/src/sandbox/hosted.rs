@@ -3,17 +3,27 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::Offset;
 use serde::Deserialize;
 use serde_json::json;
 use tokio::time;
 
-use super::{Conversation, Endpoint};
+use super::{Conversation, Endpoint, name};
 use crate::cloud::Api;
 use crate::http::{self, Backoff};
 use crate::space::Policy;
 use crate::{AgentKit, Error};
 
 pub(crate) const DEFAULT_LIFETIME: Duration = Duration::from_mins(30);
+
+/// The range of lifetimes that the service accepts.
+const SHORTEST_LIFETIME: Duration = Duration::from_mins(1);
+const LONGEST_LIFETIME: Duration = Duration::from_hours(24);
+
+/// A sandbox with less time left than this, or than half of a short lifetime, is given no new work.
+const LEAST_TIME_LEFT: Duration = Duration::from_mins(5);
 
 /// How long a sandbox may take to be found and to start.
 const STARTUP_TIMEOUT: Duration = Duration::from_mins(2);
@@ -39,6 +49,7 @@ struct Info {
     user_session_id: Option<String>,
     status: Option<String>,
     created_at: Option<String>,
+    expire_at: Option<String>,
     endpoint: Option<String>,
     internal_endpoint: Option<String>,
 }
@@ -51,29 +62,48 @@ impl Info {
     fn ending(&self) -> Option<&'static str> {
         ["failed", "terminating", "terminated"].into_iter().find(|status| self.is(status))
     }
+
+    /// Whether it is alive and will stay so for `time`. One that gives no readable end is taken to.
+    fn lasts(&self, time: Duration) -> bool {
+        // ISO 8601, in UTC unless it names an offset.
+        let parse = |text: &str| {
+            text.parse().ok().or_else(|| Offset::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok())
+        };
+        let end: Option<Timestamp> = self.expire_at.as_deref().map(str::trim).and_then(parse);
+        self.ending().is_none() && end.is_none_or(|end| end > Timestamp::now() + time)
+    }
 }
 
 impl Hosted {
     /// The conversation's sandbox, once it is ready. One that has to be created lasts for `lifetime`.
     pub(crate) async fn connect(&self, owner: &Conversation, lifetime: Duration) -> Result<Endpoint, Error> {
         let connecting = async {
-            let session = {
-                let (_turn, name) = (owner.finding.lock().await, owner.user_session_id());
-                match self.find(&name).await? {
-                    Some(found) => found,
-                    None => self.create(&name, lifetime).await?,
-                }
-            };
+            let session =
+                self.find_or_create(owner, lifetime.clamp(SHORTEST_LIFETIME, LONGEST_LIFETIME)).await?;
             self.wait_until_ready(&session).await
         };
         let late = || Error::Sandbox(format!("the sandbox was not ready after {STARTUP_TIMEOUT:?}"));
         time::timeout(STARTUP_TIMEOUT, connecting).await.map_err(|_| late())?
     }
 
-    /// The newest live sandbox. A failed listing is an error, since creating a second sandbox would lose the first's
-    /// files.
-    async fn find(&self, name: &str) -> Result<Option<Info>, Error> {
-        let filters = json!([{"Name": "UserSessionId", "Values": [name]}]);
+    /// The newest sandbox that has time left, or else a new one.
+    async fn find_or_create(&self, owner: &Conversation, lifetime: Duration) -> Result<Info, Error> {
+        let (_guard, first) = (owner.finding.lock().await, owner.sandbox_name());
+        let needed = LEAST_TIME_LEFT.min(lifetime / 2);
+        let (usable, spent): (Vec<Info>, Vec<Info>) =
+            self.list(&first).await?.into_iter().partition(|info| info.lasts(needed));
+        if let Some(newest) = usable.into_iter().max_by(|a, b| a.created_at.cmp(&b.created_at)) {
+            return Ok(newest);
+        }
+        let ids: Vec<&str> =
+            spent.iter().map(|info| info.session_id.as_deref().unwrap_or_default()).collect();
+        self.create(&if ids.is_empty() { first } else { name::successor(&first, ids) }, lifetime).await
+    }
+
+    /// The sandbox named `first`, and its successors. A failed listing is an error, since creating a second
+    /// sandbox would lose the first's files.
+    async fn list(&self, first: &str) -> Result<Vec<Info>, Error> {
+        let filters = json!([{"NameContains": "UserSessionId", "Values": [first]}]);
         let mut request = json!({"ToolId": self.tool_id, "Filters": filters, "MaxResults": 100});
         let (mut sessions, mut tokens) = (Vec::new(), HashSet::new());
         loop {
@@ -85,13 +115,13 @@ impl Hosted {
             }
             request["NextToken"] = token.into();
         }
-        // The filter is not trusted to be exact, since a near match is someone else's sandbox.
-        sessions.retain(|info| info.user_session_id.as_deref() == Some(name) && info.ending().is_none());
-        Ok(sessions.into_iter().max_by(|a, b| a.created_at.cmp(&b.created_at)))
+        // The filter also finds longer names, which are other people's sandboxes.
+        sessions.retain(|info| info.user_session_id.as_deref().map(name::first_of) == Some(first));
+        Ok(sessions)
     }
 
     async fn create(&self, name: &str, lifetime: Duration) -> Result<Info, Error> {
-        let seconds = lifetime.as_secs().max(1);
+        let seconds = lifetime.as_secs();
         let mut request =
             json!({"ToolId": self.tool_id, "UserSessionId": name, "Ttl": seconds, "TtlUnit": "second"});
         if let Some(policy) = &self.kit.config().policy {

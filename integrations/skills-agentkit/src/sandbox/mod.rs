@@ -3,6 +3,7 @@
 mod conversation;
 mod endpoint;
 mod hosted;
+mod name;
 
 pub use self::conversation::Conversation;
 pub(crate) use self::endpoint::{Endpoint, Repeat};

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::recovery;
 use crate::cloud::Api;
 use crate::{AgentKit, Error};
 
@@ -30,7 +31,7 @@ pub(super) struct Listed {
     #[serde(rename = "SkillDescription")]
     pub(super) description: Option<String>,
     #[serde(rename = "Version")]
-    version: Option<String>,
+    pub(super) version: Option<String>,
 }
 
 impl Listed {
@@ -41,6 +42,20 @@ impl Listed {
 
 /// The skills that the policy allows. A listing that is incomplete is an error.
 pub(super) async fn list(kit: &AgentKit, space_id: &str) -> Result<Vec<Listed>, Error> {
+    let mut skills = match all_pages(kit, space_id).await {
+        Err(error) if error.is_missing_skill() => {
+            tracing::warn!(space = space_id, "the space refers to a deleted skill, which is left out");
+            recovery::list(kit, space_id).await?
+        }
+        listing => listing?,
+    };
+    if let Some(policy) = &kit.config().policy {
+        skills.retain(|listed| policy.allows(space_id, &listed.id));
+    }
+    Ok(skills)
+}
+
+async fn all_pages(kit: &AgentKit, space_id: &str) -> Result<Vec<Listed>, Error> {
     let mut found = BTreeMap::new();
     let mut expected = None;
     for number in 1_usize.. {
@@ -62,7 +77,5 @@ pub(super) async fn list(kit: &AgentKit, space_id: &str) -> Result<Vec<Listed>, 
             return Err(Error::reply(LIST, format!("it ends after {before} of {total_count} skills")));
         }
     }
-    let policy = kit.config().policy.as_ref();
-    let is_allowed = |listed: &Listed| policy.is_none_or(|policy| policy.allows(space_id, &listed.id));
-    Ok(found.into_values().filter(is_allowed).collect())
+    Ok(found.into_values().collect())
 }

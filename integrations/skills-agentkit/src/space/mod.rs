@@ -3,6 +3,7 @@
 mod archive;
 mod listing;
 mod policy;
+mod recovery;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -94,7 +95,10 @@ impl SkillSpace {
     }
 
     async fn fetch(&self, name: &str, listed: &Listed) -> Result<Skill, SourceError> {
-        let zip = self.kit.download(&listed.id, listed.version()).await?;
+        let zip = match self.kit.download(&listed.id, listed.version()).await {
+            Err(error) if error.is_missing_skill() => return Err(SourceError::UnknownSkill(name.to_owned())),
+            zip => zip?,
+        };
         let (loader, name) = (self.loader.clone(), name.to_owned());
         tokio::task::spawn_blocking(move || check(&loader, &name, &zip)).await.map_err(SourceError::other)?
     }

@@ -8,6 +8,8 @@ mod client;
 mod config;
 mod delegate;
 mod modes;
+#[cfg(target_os = "linux")]
+mod peers;
 mod sandboxes;
 mod spaces;
 mod support;

@@ -1,9 +1,11 @@
 //! Finding and creating a conversation's hosted sandbox.
 
+use std::time::Duration;
+
 use serde_json::json;
-use skills_agentkit::{Conversation, SkillsSandbox};
-use skills_agentkit_mock::{Fault, SKILL_TOOL};
-use skills_runtime::Context;
+use skills_agentkit::{AioSandbox, Conversation, SkillsSandbox};
+use skills_agentkit_mock::{AIO_TOOL, Fault, Mock, SKILL_TOOL};
+use skills_runtime::{Context, Executor};
 
 use crate::support::{
     answering, assert_fails, conversation, delegating, execute, kit, obliging, runtime, skip_after,
@@ -50,6 +52,87 @@ async fn the_newest_live_sandbox_is_taken_and_a_dead_one_is_replaced() {
 
     mock.inject("ListSessions", [listing(vec![info("2", "Terminated")])]);
     assert_eq!(execute(&session).await.unwrap(), "done");
+}
+
+fn created_names(mock: &Mock) -> Vec<String> {
+    let requests = mock.requests("CreateSession");
+    requests.iter().map(|request| request["UserSessionId"].as_str().unwrap().to_owned()).collect()
+}
+
+#[tokio::test]
+async fn a_name_keeps_to_the_services_characters_and_length() {
+    let mock = obliging();
+    let long = "x".repeat(300);
+    for user in ["ada@example.com", "ada.example@com", "王", &long, "ada@example.com"] {
+        execute(&delegating(&kit(&mock, &[]), Conversation::new("agent", user, "1")).await).await.unwrap();
+    }
+    // As VeADK names them.
+    let cut = format!("agent_{}_519f9f7b8893", &long[..166]);
+    assert_eq!(
+        created_names(&mock),
+        [
+            "agent_ada_example_com_1_97f821cd62d9",
+            "agent_ada_example_com_1_2a541f6deb9c",
+            "agent___1_b3c1db010e57",
+            &cut
+        ]
+    );
+}
+
+#[tokio::test]
+async fn no_name_passes_for_the_successor_of_another_users_sandbox() {
+    let mock = obliging();
+    for (user, id) in [("a.b", "r"), ("a", "b")] {
+        execute(&delegating(&kit(&mock, &[]), Conversation::new("agent", user, id)).await).await.unwrap();
+    }
+    assert_eq!(created_names(&mock).len(), 2);
+}
+
+#[tokio::test]
+async fn a_sandbox_near_or_past_its_end_gets_a_successor_that_every_replica_finds() {
+    let mock = obliging();
+    for (minutes, sandboxes) in [(0, 1), (24, 1), (2, 2), (0, 2), (60, 3), (0, 3)] {
+        mock.age_sandboxes(Duration::from_mins(minutes));
+        let longest = Conversation::new("agent", "user", "x".repeat(300));
+        assert_eq!(execute(&delegating(&kit(&mock, &[]), longest).await).await.unwrap(), "done");
+        assert_eq!(created_names(&mock).len(), sandboxes, "after {minutes} more minutes");
+    }
+    assert_eq!(created_names(&mock).iter().map(String::len).collect::<Vec<_>>(), [185, 200, 200]);
+}
+
+#[tokio::test]
+async fn an_end_is_read_with_or_without_an_offset() {
+    let in_an_hour = (jiff::Timestamp::now() + Duration::from_hours(1)).strftime("%FT%T").to_string();
+    for (end, is_reused) in [
+        (json!(format!("{in_an_hour}.123456Z")), true),
+        (json!(in_an_hour), true),
+        (json!(format!("{in_an_hour}+08:00")), false),
+        (json!("2020-01-01 00:00:00"), false),
+        (json!(""), true),
+        (json!(null), true),
+    ] {
+        let mock = obliging();
+        let info = json!({"SessionId": "old", "UserSessionId": "agent_user_chat", "ExpireAt": end});
+        mock.inject("ListSessions", [answering(json!({"SessionInfos": [info]}))]);
+        mock.inject("GetSession", [answering(json!({"Status": "Failed"}))]);
+        execute(&delegating(&kit(&mock, &[]), conversation()).await).await.unwrap_err();
+        assert_eq!(mock.requests("GetSession")[0]["SessionId"] == "old", is_reused, "{end}");
+    }
+}
+
+#[tokio::test]
+async fn a_lifetime_is_brought_within_the_services_range() {
+    for (lifetime, seconds) in [(Duration::ZERO, 60), (Duration::from_secs(61), 61), (Duration::MAX, 86_400)]
+    {
+        let mock = obliging();
+        let sandbox = AioSandbox::hosted(&kit(&mock, &[]), AIO_TOOL).lifetime(lifetime);
+        mock.inject("GetSession", vec![answering(json!({"Status": "Failed"})); 2]);
+        for _ in 0..2 {
+            assert!(sandbox.open(&Context::new().with(conversation()), &[]).await.is_err());
+        }
+        let [created] = &mock.requests("CreateSession")[..] else { panic!("not one sandbox") };
+        assert_eq!((&created["Ttl"], mock.refusals()), (&json!(seconds), vec![]));
+    }
 }
 
 #[tokio::test]

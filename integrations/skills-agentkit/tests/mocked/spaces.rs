@@ -75,6 +75,29 @@ async fn a_failed_listing_is_an_error_and_a_reload_keeps_the_last_good_one() {
 }
 
 #[tokio::test]
+async fn a_deleted_skill_is_unknown_and_does_not_take_the_others_with_it() {
+    let mock = with(&["a", "b", "c", "d"]);
+    let policy = ("SKILL_SPACE_POLICY", r#"{"mode": "deny", "ids": ["s-d"]}"#);
+    let space = SkillSpace::new(&kit(&mock, &[policy]), SPACE).unwrap();
+    space.load_skill("a").await.unwrap();
+    mock.delete("b");
+    assert!(matches!(space.load_skill("b").await, Err(SourceError::UnknownSkill(name)) if name == "b"));
+
+    space.refresh().await.unwrap();
+    assert_eq!(space.load_all().await.unwrap().names().collect::<Vec<_>>(), ["a", "c"]);
+    assert_eq!((mock.requests("GetObject").len(), mock.refusals().len()), (2, 0));
+
+    for (fault, error) in [
+        (Fault::Error(403, "AccessDenied"), "AccessDenied"),
+        (answering(json!({"TosPath": "a.zip"})), "names no skill and version"),
+    ] {
+        mock.inject("GetSkillInfo", [fault]);
+        assert_fails(space.refresh().await, error);
+        assert_eq!(names(&space).await, ["a", "c"]);
+    }
+}
+
+#[tokio::test]
 async fn a_failed_download_is_tried_again_on_the_next_use() {
     let mock = with(&["a"]);
     let space = space(&mock);
