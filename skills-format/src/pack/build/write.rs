@@ -13,7 +13,8 @@ pub fn tables(skills: &[CheckedSkill]) -> Vec<u8> {
     skill_table.list(skills, |row, skill| {
         let (record, description) = record(skill);
         row.bytes(record);
-        row.list(&Vec::from_iter(governance::entries(skill.governance)), |row, (key, value)| {
+        let limits: Vec<_> = governance::entries(skill.governance).collect();
+        row.list(&limits, |row, (key, value)| {
             row.bytes(key);
             row.bytes(value);
         });
@@ -28,7 +29,7 @@ pub fn tables(skills: &[CheckedSkill]) -> Vec<u8> {
             row.number(number);
         }
     });
-    resource_table.list(&Vec::from_iter(resources(skills)), |row, (_, resource)| {
+    resource_table.list(&resources(skills).collect::<Vec<_>>(), |row, (_, resource)| {
         row.bytes(&resource.path);
         row.number(resource.is_executable.into());
         row.number(size(resource));
