@@ -4,6 +4,7 @@
 
 mod caveats;
 mod check;
+mod doctor;
 mod explain;
 mod list;
 mod new;
@@ -31,6 +32,7 @@ enum Command {
     Search(search::Search),
     New(new::New),
     Explain(explain::Explain),
+    Doctor(doctor::Doctor),
     Serve(serve::Serve),
     /// Install this program's own skill, on writing and checking skills, for coding agents
     #[command(alias = "skills")]
@@ -60,6 +62,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Search(command) => command.run(),
         Command::New(command) => command.run(),
         Command::Explain(command) => command.run(),
+        Command::Doctor(command) => command.run(),
         Command::Serve(command) => command.run(),
         Command::Skill(command) => return command.run("cargo-skills", &SKILLS),
     };

@@ -7,6 +7,7 @@
 //! and Markdown parsers, is behind the `loader` feature.
 
 pub mod governance;
+pub mod interpreter;
 pub mod limits;
 pub mod name;
 pub mod pack;

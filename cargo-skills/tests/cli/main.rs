@@ -1,6 +1,7 @@
 //! Runs the real binary in scratch folders.
 
 mod check;
+mod doctor;
 mod explain;
 mod fix;
 mod invocation;

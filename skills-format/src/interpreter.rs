@@ -1,0 +1,64 @@
+//! What a script says should run it.
+
+use crate::path;
+
+/// What an editor may put before a file's first line.
+pub const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// The interpreters of scripts with no `#!` line, the best first.
+const BY_EXTENSION: &[(&[&str], &[&str])] = &[
+    (&["py"], &["python3", "python"]),
+    (&["sh"], &["bash", "sh"]),
+    (&["bash"], &["bash"]),
+    (&["js", "mjs", "cjs"], &["node"]),
+    (&["rb"], &["ruby"]),
+    (&["pl"], &["perl"]),
+    (&["ps1"], &["pwsh"]),
+];
+
+/// A program, and the arguments that go before the script's path.
+#[derive(Debug)]
+pub struct Interpreter<'a> {
+    /// The names or paths that it may go by. The first that exists is the one.
+    pub programs: Vec<&'a str>,
+    /// From the `#!` line.
+    pub args: Vec<&'a str>,
+}
+
+impl<'a> Interpreter<'a> {
+    /// The one that a file's `#!` line names, or else the usual one for its extension.
+    pub fn of(path: &str, bytes: &'a [u8]) -> Option<Self> {
+        Self::from_shebang(bytes).or_else(|| {
+            let extension = extension(path);
+            let (_, programs) =
+                BY_EXTENSION.iter().find(|(extensions, _)| extensions.contains(&&*extension))?;
+            Some(Self { programs: programs.to_vec(), args: Vec::new() })
+        })
+    }
+
+    fn from_shebang(bytes: &'a [u8]) -> Option<Self> {
+        let line = str::from_utf8(bytes.split(|&byte| byte == b'\n').next()?).ok()?;
+        let line = line.trim_start_matches(BYTE_ORDER_MARK).strip_prefix("#!")?;
+        let mut words: Vec<&str> = line.split_whitespace().collect();
+        if path::file_name(words.first()?) == "env" {
+            if words.get(1) == Some(&"-S") {
+                words.remove(1);
+            }
+            // Looking the program up without `env` lets an answer name one that is missing.
+            if words.get(1).is_some_and(|word| !word.starts_with('-') && !word.contains('=')) {
+                words.remove(0);
+            }
+        }
+        // The author's path for an interpreter need not be this system's, and few have a plain `python`.
+        let name = path::file_name(words[0]);
+        let mut programs = vec![words[0], name];
+        programs.extend((name == "python").then_some("python3"));
+        programs.dedup();
+        Some(Self { programs, args: words.split_off(1) })
+    }
+}
+
+/// In lower case, and without its dot.
+pub fn extension(path: &str) -> String {
+    path::file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension).to_lowercase()
+}
