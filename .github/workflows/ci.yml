@@ -15,6 +15,8 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
       - uses: mamba-org/setup-micromamba@v2
+      # Ubuntu forbids the user namespaces that bubblewrap needs.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
   desktop:

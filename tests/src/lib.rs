@@ -18,5 +18,6 @@ pages! {
     search = "docs/search.md",
     scripts = "docs/scripts.md",
     workspace = "docs/workspace.md",
+    documents = "docs/documents.md",
     loading = "docs/loading.md",
 }
