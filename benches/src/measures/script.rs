@@ -34,8 +34,10 @@ pub(super) async fn measure() -> Result<Vec<Figure>> {
     let file = places::scratch("script/empty.sh");
     places::write(&file, format!("#!{SHELL}\n"))?;
     let folder = places::scratch("script");
-    let sandboxed = rounds(Scripts::sandboxed(), Command::new(SHELL).arg(&file), 200).await?;
-    let isolated = rounds(Scripts::isolated(), &mut bare_bwrap(&folder), 50).await?;
+    let mut shell = Command::new(SHELL);
+    shell.arg(&file);
+    let sandboxed = rounds(Scripts::sandboxed(), shell, 200).await?;
+    let isolated = rounds(Scripts::isolated(), bare_bwrap(&folder), 50).await?;
     Ok(vec![
         Figure::time("Empty script in the sandbox", "a bare spawn", 3.0, sandboxed),
         Figure::time("Empty script, isolated", "a bare `bwrap`", 1.5, isolated),
@@ -56,7 +58,7 @@ fn bare_bwrap(workspace: &Path) -> Command {
 }
 
 /// The median time of `calls` calls under `scripts`, and of as many runs of `bare`, in each round.
-async fn rounds(scripts: Scripts, bare: &mut Command, calls: usize) -> Result<Vec<[f64; 2]>> {
+async fn rounds(scripts: Scripts, mut bare: Command, calls: usize) -> Result<Vec<[f64; 2]>> {
     let skill =
         Skill::builder("empty", "Does nothing.").resource("empty.sh", format!("#!{SHELL}\n")).build()?;
     let runtime = SkillRuntime::builder(&SkillSet::from(skill)).scripts(scripts).build()?;
@@ -67,8 +69,9 @@ async fn rounds(scripts: Scripts, bare: &mut Command, calls: usize) -> Result<Ve
         ensure!(!output.is_error(), "{}", output.text());
         Ok(())
     };
-    let mut theirs = async || {
-        ensure!(bare.env_clear().output().await?.status.success(), "{bare:?} failed");
+    let mut theirs = async move || {
+        let output = bare.env_clear().output().await?;
+        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         Ok(())
     };
     let mut rounds = Vec::new();

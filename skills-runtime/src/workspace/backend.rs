@@ -70,6 +70,7 @@ pub(super) enum Caller {
         granted: Option<String>,
         /// From the workspace's root.
         folder: String,
+        #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only a sandbox reads it"))]
         is_trusted: bool,
     },
 }

@@ -1,6 +1,7 @@
 //! A session's private folder and the programs that run in it, on this machine or another.
 
 mod backend;
+mod environment;
 mod error;
 mod executor;
 mod grant;
@@ -28,7 +29,7 @@ use tokio::sync::Mutex;
 pub(crate) use self::error::SetupError;
 pub use self::executor::{Executor, Invocation, WorkspaceBackend};
 pub use self::grant::Grant;
-use self::layout::{OUTPUTS, UPLOADS};
+use self::layout::{ISOLATED_ROOT, OUTPUTS, UPLOADS};
 use self::lifecycle::Opened;
 pub use self::options::Scripts;
 pub use self::output::ProcessOutput;
@@ -108,7 +109,11 @@ impl Workspace {
         let relative = if written == root { "" } else { path::below(root, written).unwrap_or(written) };
         path::resolve("", relative)
             .filter(|plain| !relative.starts_with(['/', '\\']) && (plain.is_empty() || path::is_plain(plain)))
-            .ok_or_else(|| format!("{} is outside the workspace; give a path from its root", quoted(written)))
+            .ok_or_else(|| {
+                let is_in_own_tmp = root == ISOLATED_ROOT && written.starts_with("/tmp/");
+                let or_copy = if is_in_own_tmp { ", or first copy it there with `bash`" } else { "" };
+                format!("{} is outside the workspace; give a path from its root{or_copy}", quoted(written))
+            })
     }
 
     /// The absolute path of `folder`, as programs see it.

@@ -1,52 +1,34 @@
 //! [`Scripts`], checked and ready for sessions to share.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 use std::{fmt, io};
 
 use skills_format::path;
 
 use super::backend::{Backend, Caller};
 use super::grant::PerGrant;
-use super::interpreter::CommandLine;
-use super::layout::{FOLDERS, GRANTED_HOME, HOME, TEMPORARY};
+use super::layout::FOLDERS;
 use super::local::{self, LocalExecutor};
 use super::options::Mode;
 use super::output::OutputLimit;
 use super::remote::RemoteWorkspace;
-use super::{Executor, Grant, Invocation, Scripts, SetupError};
+use super::{Executor, Grant, Scripts, SetupError};
 use crate::{Context, Skill, SkillSet, wording};
-
-const LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
-const PATH_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 
 pub(crate) struct Runner {
     mode: Mode,
     pub(super) machine: Machine,
     /// Each skill's includes what all scripts get.
     grants: PerGrant<Grant>,
-    /// Where each skill with a grant came from when the runtime was built.
-    holders: OnceLock<HashMap<String, Provenance>>,
+    /// The skills with a grant, as they were when the runtime was built.
+    holders: OnceLock<HashMap<String, Skill>>,
     pub(super) output_limit: OutputLimit,
 }
 
 pub(super) enum Machine {
     Local(LocalExecutor),
     Remote(Arc<dyn Executor>),
-}
-
-/// A skill's trust, and the name and address of its source. Not the commit, so a grant survives an update.
-#[derive(PartialEq)]
-struct Provenance(bool, Option<(String, String)>);
-
-impl Provenance {
-    fn of(skill: &Skill) -> Self {
-        Self(
-            skill.is_trusted(),
-            skill.origin().map(|origin| (origin.name().to_owned(), origin.url().to_owned())),
-        )
-    }
 }
 
 impl Runner {
@@ -84,7 +66,7 @@ impl Runner {
                 let unknown = wording::unknown("skill", name, skills.names());
                 SetupError::Invalid(format!("cannot apply `for_skill`: {unknown}"))
             })?;
-            Ok((name.clone(), Provenance::of(skill)))
+            Ok((name.clone(), skill.clone()))
         });
         let holders = holders.collect::<Result<_, SetupError>>()?;
         self.holders.get_or_init(|| holders);
@@ -97,7 +79,7 @@ impl Runner {
 
     pub(super) fn is_granted(&self, skill: &Skill) -> bool {
         let holder = self.holders.get().and_then(|holders| holders.get(skill.name()));
-        holder.is_some_and(|holder| *holder == Provenance::of(skill))
+        holder.is_some_and(|holder| source_and_trust(holder) == source_and_trust(skill))
     }
 
     /// Whether the files of `skill` may be where a program can run them.
@@ -117,36 +99,11 @@ impl Runner {
             }
         })
     }
+}
 
-    /// `command`, to start in the caller's folder of the workspace at `root`. Python can import from that folder.
-    pub(super) fn invocation(
-        &self,
-        command: CommandLine,
-        root: &str,
-        caller: &Caller,
-        timeout: Duration,
-    ) -> Invocation {
-        let folder = match caller {
-            Caller::Model => root.to_owned(),
-            Caller::Skill { folder, .. } => path::join(root, folder),
-        };
-        let (home, temporary) = match caller.granted() {
-            Some(_) => (GRANTED_HOME.to_owned(), "/tmp".to_owned()),
-            None => (format!("{root}/{HOME}"), format!("{root}/{TEMPORARY}")),
-        };
-        let defaults = [("HOME", &*home), ("TMPDIR", &temporary), ("LANG", LOCALE), ("PYTHONUTF8", "1")];
-        let mut env = BTreeMap::from(defaults.map(|(key, value)| (key.to_owned(), value.to_owned())));
-        // Python holds back what it prints to a pipe, and a timeout would lose that.
-        if command.programs.iter().chain(&command.args).any(|word| word.contains("python")) {
-            env.insert("PYTHONUNBUFFERED".to_owned(), "1".to_owned());
-        }
-        env.extend(self.grant(caller).env.clone());
-        env.entry("PYTHONPATH".to_owned())
-            .and_modify(|rest| *rest = format!("{folder}{PATH_SEPARATOR}{rest}"))
-            .or_insert_with(|| folder.clone());
-        let output_limit = self.output_limit.kept();
-        Invocation { programs: command.programs, args: command.args, folder, env, timeout, output_limit }
-    }
+/// The commit is left out, so that a grant survives an update.
+fn source_and_trust(skill: &Skill) -> (Option<(&str, &str)>, bool) {
+    (skill.origin().map(|origin| (origin.name(), origin.url())), skill.is_trusted())
 }
 
 fn check(grant: &Grant) -> Result<(), String> {

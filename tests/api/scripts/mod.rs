@@ -9,6 +9,8 @@ mod folders;
 mod governance;
 #[cfg(target_os = "linux")]
 mod grants;
+#[cfg(target_os = "linux")]
+mod hints;
 mod interpreters;
 #[cfg(target_os = "linux")]
 mod isolation;

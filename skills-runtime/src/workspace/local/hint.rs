@@ -28,19 +28,26 @@ const NEEDS_ISOLATION: &[&str] = &["/proc", "/dev/shm", "SemLock", "LibreOffice"
 /// Errors come last, and each path in them costs a look at the disk.
 const LINES_READ: usize = 50;
 
-pub(super) fn log(environment: &Environment, layout: &Layout, [stdout, stderr]: &[String; 2]) {
-    let lines: Vec<&str> =
-        [stderr, stdout].iter().flat_map(|text| text.lines().rev().take(LINES_READ)).collect();
-    if let Some(setting) = setting(environment, layout, &lines) {
-        warn(&setting);
+pub(super) fn log(setting: Option<String>) {
+    if let Some(setting) = setting {
+        tracing::warn!("a script may have failed because of its sandbox; if so, it takes {setting}");
     }
 }
 
-pub(super) fn warn(setting: &str) {
-    tracing::warn!("a script may have failed because of its sandbox; if so, it takes {setting}");
+/// For a program that was not found under any of its `names`.
+pub(super) fn for_missing(names: &[String]) -> Option<String> {
+    let hidden = names.iter().find_map(|name| which::which(name).ok())?;
+    Some(format!("`interpreter(.., \"{}\")`, or `allow_read` for its installation", hidden.display()))
 }
 
-fn setting(environment: &Environment, layout: &Layout, lines: &[&str]) -> Option<String> {
+/// For a program that wrote this and then failed.
+pub(super) fn for_output(
+    environment: &Environment,
+    layout: &Layout,
+    [stdout, stderr]: &[String; 2],
+) -> Option<String> {
+    let lines: Vec<&str> =
+        [stderr, stdout].iter().flat_map(|text| text.lines().rev().take(LINES_READ)).collect();
     let with = |signs: &'static [&str]| {
         lines.iter().filter(move |line| signs.iter().any(|sign| line.contains(sign)))
     };

@@ -4,7 +4,6 @@ use std::ffi::{OsStr, OsString};
 use std::path::{self, Path, PathBuf};
 use std::{env, fs, io};
 
-use super::hint;
 use super::storage::Storage;
 use crate::Grant;
 use crate::wording::quoted;
@@ -63,15 +62,8 @@ impl Programs {
 
     fn missing(&self, names: &[String]) -> io::Error {
         let name = quoted(names.first().map_or("", String::as_str));
-        let mut message = format!("the interpreter {name} is not installed");
-        if self.readable.is_some() {
-            message.push_str(" where the sandbox can read it");
-            if let Some(hidden) = names.iter().find_map(|name| which::which(name).ok()) {
-                let hidden = hidden.display();
-                hint::warn(&format!("`interpreter(.., \"{hidden}\")`, or `allow_read` for its installation"));
-            }
-        }
-        io::Error::new(io::ErrorKind::NotFound, message)
+        let or_hidden = if self.readable.is_some() { " where the sandbox can read it" } else { "" };
+        io::Error::new(io::ErrorKind::NotFound, format!("the interpreter {name} is not installed{or_hidden}"))
     }
 }
 

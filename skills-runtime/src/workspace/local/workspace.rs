@@ -90,13 +90,22 @@ impl Backend for LocalWorkspace {
 
     async fn run(&self, job: Job, capture: &Capture) -> io::Result<ProcessOutput> {
         let (host, caller, kept) = (Arc::clone(&self.host), job.caller.clone(), job.invocation.output_limit);
-        let (command, program) = self.look(move |storage| host.command(job, storage)).await?;
+        let (is_confined, names) =
+            (host.environments.common.sandbox.is_some(), job.invocation.programs.clone());
+        let (command, program) = match self.look(move |storage| host.command(job, storage)).await {
+            Err(error) if is_confined && error.kind() == io::ErrorKind::NotFound => {
+                hint::log(off_thread(move || hint::for_missing(&names)).await);
+                return Err(error);
+            }
+            made => made?,
+        };
         let exit_code = process::run(command, self.host.spawner.as_ref(), capture, kept).await?;
         let streams = capture.streams();
-        if exit_code != 0 && self.host.environments.common.sandbox.is_some() {
+        if is_confined && exit_code != 0 {
             let (host, texts) = (Arc::clone(&self.host), streams.texts());
-            off_thread(move || hint::log(host.environments.get(caller.granted()), &host.layout, &texts))
-                .await;
+            let guess =
+                move || hint::for_output(host.environments.get(caller.granted()), &host.layout, &texts);
+            hint::log(off_thread(guess).await);
         }
         Ok(ProcessOutput { exit_code, streams, program: Some(program.display().to_string()) })
     }

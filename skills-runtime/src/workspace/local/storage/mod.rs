@@ -11,6 +11,7 @@
 //! ```
 
 mod files;
+pub(super) mod folders;
 
 use std::collections::BTreeSet;
 use std::io::{self, ErrorKind};
@@ -23,9 +24,9 @@ use skills_format::path;
 use uuid::Uuid;
 
 use super::delete::Deletion;
-use super::permissions::{create_private, unlock, unlock_root};
+use super::permissions::{create_private, unlock_root};
 use super::record::Record;
-use crate::workspace::layout::{FOLDERS, HOME, ISOLATED_ROOT, OUTPUTS, SKILLS, TEMPORARY, UPLOADS};
+use crate::workspace::layout::ISOLATED_ROOT;
 
 const WORK: &str = "work";
 const GRANTED: &str = "granted";
@@ -99,30 +100,6 @@ impl Storage {
         self.make_folders()
     }
 
-    /// Makes those of the workspace's own folders that are missing, and unlocks the others.
-    pub(super) fn make_folders(&self) -> io::Result<()> {
-        let root = self.root()?;
-        for folder in FOLDERS {
-            // A link or a file in the place of these two is the user's business.
-            if ![UPLOADS, OUTPUTS].contains(&folder)
-                || !root.symlink_metadata(folder).is_ok_and(|it| !it.is_dir())
-            {
-                make_folder(&root, folder)?;
-            }
-        }
-        if self.layout.is_isolated {
-            let top = self.top()?;
-            make_folder(&top, TEMPORARY)?;
-            for skill in &self.layout.granted {
-                make_folder(&root, &path::join(SKILLS, skill))?;
-                for part in [GRANTED_FILES, HOME, TEMPORARY] {
-                    make_folder(&top, &granted_path(skill, part))?;
-                }
-            }
-        }
-        Ok(())
-    }
-
     pub(super) fn delete(&self) -> io::Result<()> {
         self.take_for_deletion().map_or(Ok(()), |mut deletion| deletion.finish())
     }
@@ -183,14 +160,4 @@ impl Drop for Storage {
 /// One of a granted skill's own folders, from the outermost folder.
 pub(super) fn granted_path(skill: &str, part: &str) -> String {
     format!("{GRANTED}/{skill}/{part}")
-}
-
-/// Leaves a real folder at `path`, which its owner can use. A link or a file that is there is moved aside.
-pub(super) fn make_folder(dir: &Dir, path: &str) -> io::Result<()> {
-    match dir.symlink_metadata(path) {
-        Ok(found) if found.is_dir() => return unlock(dir, path),
-        Ok(_) => dir.rename(path, dir, format!("{path}.{}", Uuid::new_v4().simple()))?,
-        Err(_) => {}
-    }
-    dir.create_dir_all(path)
 }

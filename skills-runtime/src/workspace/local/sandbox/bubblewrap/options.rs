@@ -43,9 +43,8 @@ impl Options {
         place: impl AsRef<Path>,
     ) -> io::Result<()> {
         let place = place.as_ref();
-        let descriptor = open_real(source).map_err(|error| {
-            io::Error::new(error.kind(), format!("`{}` cannot be mounted: {error}", place.display()))
-        })?;
+        let descriptor = open_real(source)
+            .map_err(|error| io::Error::other(format!("`{}` cannot be mounted: {error}", place.display())))?;
         let option = if permission == Permission::Write { "--bind-fd" } else { "--ro-bind-fd" };
         self.add([option.as_ref(), descriptor.as_raw_fd().to_string().as_ref(), place]);
         self.descriptors.push(descriptor);

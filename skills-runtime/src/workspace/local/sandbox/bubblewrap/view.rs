@@ -12,7 +12,7 @@ use crate::workspace::grant::Access;
 use crate::workspace::layout::{GRANTED_HOME, ISOLATED_ROOT};
 use crate::workspace::local::real;
 use crate::workspace::local::sandbox::SYSTEM;
-use crate::workspace::local::storage::make_folder;
+use crate::workspace::local::storage::folders::make_folder;
 
 /// The parts of common programs that distributions keep outside `/usr` and `/etc`.
 const PROGRAM_DATA: &[&str] = &[
