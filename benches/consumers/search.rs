@@ -1,11 +1,10 @@
 //! Indexes the skills on its standard input, and searches for each argument.
 //!
-//! Prints the index's CPU seconds, the bytes that it adds at its peak, and the seconds of the slowest search.
+//! Prints the index's CPU seconds, the bytes that it adds at its peak, and the CPU seconds of the slowest search.
 
 use std::error::Error;
 use std::io::{self, BufRead};
-use std::time::Instant;
-use std::{env, fs};
+use std::{env, fs, thread};
 
 use skills_runtime::{Skill, SkillSet, serde_json};
 
@@ -22,17 +21,22 @@ fn main() -> Result<()> {
     skills.search("first", 5);
     let (seconds, bytes) = (cpu_seconds()? - seconds_before, memory("VmHWM:")? - bytes_before);
 
-    let time = |query: &str| {
-        let start = Instant::now();
+    let time = |query: &str| -> Result<f64> {
+        let start = cpu_seconds()?;
         assert!(!skills.search(query, 5).is_empty(), "nothing matches `{query}`");
-        start.elapsed().as_secs_f64()
+        Ok(cpu_seconds()? - start)
     };
-    let least_of_five = |query: String| (0..5).map(|_| time(&query)).fold(f64::MAX, f64::min);
-    println!("[{seconds}, {bytes}, {}]", env::args().skip(1).map(least_of_five).fold(0.0, f64::max));
+    let mut slowest = 0.0_f64;
+    for query in env::args().skip(1) {
+        slowest = slowest.max(time(&query)?.min(time(&query)?));
+    }
+    println!("[{seconds}, {bytes}, {slowest}]");
     Ok(())
 }
 
 fn cpu_seconds() -> Result<f64> {
+    // Makes the kernel bring the count up to date.
+    thread::yield_now();
     Ok(first_number(&fs::read_to_string("/proc/self/schedstat")?)? / 1e9)
 }
 

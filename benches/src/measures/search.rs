@@ -34,7 +34,7 @@ pub(super) fn measure() -> Result<Vec<Figure>> {
         let run = process::run(Command::new(program).args(&queries).stdin(File::open(&skills)?))?;
         Ok(serde_json::from_str(&run.stdout)?)
     };
-    let samples = rounds(7, || Ok([run(&ours)?, run(&released)?]))?;
+    let samples = rounds(3, || Ok([run(&ours)?, run(&released)?]))?;
 
     let column = |index: usize| samples.iter().map(|round| round.map(|costs| costs[index])).collect();
     let beside_index = samples.iter().map(|&[[index, _, query], _]| [query, index]).collect();

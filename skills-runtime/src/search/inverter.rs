@@ -6,7 +6,7 @@ use super::postings::{Posting, Postings};
 use super::terms::Term;
 
 /// How many postings are gathered before they go to their lists.
-const BATCH: usize = 1 << 19;
+const BATCH: usize = 1 << 18;
 
 /// Appending each posting to its list as it comes would miss the CPU's cache nearly every time. So they are sorted
 /// in batches, and each list is visited once for a batch.
@@ -56,9 +56,9 @@ impl Inverter {
             next[term as usize] += 1;
         }
 
-        // Doubling would waste memory and copy often. A list grows to its likely final length and an eighth more,
-        // but no more than eightfold.
-        let eighths = (9 * self.parts / self.parts_done.max(1)).min(64);
+        // Doubling would waste memory and copy often. A list grows to its likely final length, but no more
+        // than eightfold.
+        let eighths = (8 * self.parts / self.parts_done.max(1)).min(64);
         let growth = |length: usize| length.div_ceil(8) * eighths + 16;
         let (mut buffer, mut start) = (vec![0; longest * size_of::<Posting>()], 0);
         for (list, end) in self.lists.iter_mut().zip(next) {
