@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 # The package has type hints, but no `py.typed` to say so.
-from skills_ref import validate  # type: ignore[import-untyped]
+from skills_ref import validate
 
 
 def main(root: Path) -> None:
