@@ -13,6 +13,7 @@ mod search;
 mod serve;
 mod table;
 mod tree;
+mod vendor;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -31,6 +32,8 @@ enum Command {
     List(list::List),
     Search(search::Search),
     New(new::New),
+    #[command(flatten)]
+    Vendor(vendor::Vendor),
     Explain(explain::Explain),
     Doctor(doctor::Doctor),
     Serve(serve::Serve),
@@ -61,6 +64,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::List(command) => command.run(),
         Command::Search(command) => command.run(),
         Command::New(command) => command.run(),
+        Command::Vendor(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Doctor(command) => command.run(),
         Command::Serve(command) => command.run(),

@@ -8,6 +8,7 @@ use skills_format::{CheckedSkill, DiskTree, Scope, Tree, path, record};
 use crate::output::{self, ListFormat, counted};
 use crate::table::{self, Column};
 use crate::tree::TreeArgs;
+use crate::vendor::{licence, short_commit};
 use crate::{Outcome, caveats};
 
 /// The runtime's estimate, where the program supplies no tokenizer.
@@ -16,7 +17,7 @@ const BYTES_PER_TOKEN: usize = 4;
 /// What the runtime's catalogue puts around a name and a description.
 const CATALOG_MARKUP: &str = "<skill name=\"\"></skill>\n";
 
-/// List the skills and what each costs in tokens, reading only each `SKILL.md`
+/// List the skills and what each costs in tokens, without checking their other files
 #[derive(Debug, Args)]
 pub(crate) struct List {
     #[command(flatten)]
@@ -32,18 +33,37 @@ struct Entry<'a> {
     name: &'a str,
     description: &'a str,
     path: String,
-    /// Paid in every prompt, unless the catalogue's budget cuts it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    license: Option<String>,
+    #[serde(flatten)]
+    source: Option<Source<'a>>,
     catalog_tokens: usize,
-    /// Paid once the skill is loaded.
     instruction_tokens: usize,
+}
+
+/// What a manifest says of a skill.
+#[derive(Debug, Serialize)]
+struct Source<'a> {
+    #[serde(rename = "source")]
+    name: &'a str,
+    url: Option<&'a str>,
+    commit: Option<&'a str>,
+    trusted: bool,
+}
+
+/// What a skill costs in a model's context.
+pub(crate) struct Tokens {
+    /// Paid in every prompt, unless the catalogue's budget cuts it.
+    pub(crate) catalog: usize,
+    /// Paid once the skill is loaded.
+    pub(crate) instructions: usize,
 }
 
 impl List {
     pub(crate) fn run(self) -> Result<Outcome> {
         let tree = DiskTree::new(self.tree.root());
         let report = self.tree.tolerant().check(Scope::Documents);
-        let entries: Vec<Entry<'_>> =
-            report.skills.iter().map(|skill| Entry::new(skill, tree.label())).collect();
+        let entries: Vec<Entry<'_>> = report.skills.iter().map(|skill| Entry::new(skill, &tree)).collect();
         match self.format {
             ListFormat::Human if entries.is_empty() => {}
             ListFormat::Human => output::answer(&render(&entries))?,
@@ -53,19 +73,39 @@ impl List {
     }
 }
 
-impl<'a> Entry<'a> {
-    fn new(skill: &'a CheckedSkill, root: &str) -> Self {
+impl Tokens {
+    pub(crate) fn of(skill: &CheckedSkill) -> Self {
         let fields = &skill.fields;
         let summary = record::summary(&fields.description, fields.when_to_use.as_deref());
         let entry_bytes = CATALOG_MARKUP.len() + fields.name.len() + summary.len();
         let catalog_bytes = if fields.hidden { 0 } else { entry_bytes };
         let instruction_bytes = fields.instructions.as_ref().map_or(skill.body.len(), String::len);
         Self {
+            catalog: catalog_bytes.div_ceil(BYTES_PER_TOKEN),
+            instructions: instruction_bytes.div_ceil(BYTES_PER_TOKEN),
+        }
+    }
+}
+
+impl<'a> Entry<'a> {
+    fn new(skill: &'a CheckedSkill, tree: &dyn Tree) -> Self {
+        let (fields, tokens) = (&skill.fields, Tokens::of(skill));
+        let provenance = &fields.provenance;
+        // A copy has its repository's licence file beside the skills.
+        let shared = if provenance.url.is_some() { path::parent(&skill.folder) } else { &skill.folder };
+        Self {
             name: &fields.name,
             description: &fields.description,
-            path: path::join(root, &skill.file),
-            catalog_tokens: catalog_bytes.div_ceil(BYTES_PER_TOKEN),
-            instruction_tokens: instruction_bytes.div_ceil(BYTES_PER_TOKEN),
+            path: path::join(tree.label(), &skill.file),
+            license: licence(tree, skill, shared),
+            source: provenance.source.as_deref().map(|name| Source {
+                name,
+                url: provenance.url.as_deref(),
+                commit: provenance.commit.as_deref(),
+                trusted: !provenance.is_untrusted,
+            }),
+            catalog_tokens: tokens.catalog,
+            instruction_tokens: tokens.instructions,
         }
     }
 }
@@ -84,9 +124,38 @@ fn render(entries: &[Entry<'_>]) -> String {
     });
     format!(
         "{}\n\n{}: about {} in the catalogue, and {} more if all are loaded",
-        table::render(columns, rows),
+        if entries.iter().any(|entry| entry.source.is_some()) {
+            with_sources(entries)
+        } else {
+            table::render(columns, rows)
+        },
         counted(entries.len(), "skill"),
         counted(entries.iter().map(|entry| entry.catalog_tokens).sum(), "token"),
         entries.iter().map(|entry| entry.instruction_tokens).sum::<usize>(),
     )
+}
+
+/// The table for a manifest.
+fn with_sources(entries: &[Entry<'_>]) -> String {
+    let columns = [
+        Column::Text("NAME"),
+        Column::Text("SOURCE"),
+        Column::Text("COMMIT"),
+        Column::Text("LICENCE"),
+        Column::Number("CATALOG"),
+        Column::Number("INSTRUCTIONS"),
+        Column::Text("DESCRIPTION"),
+    ];
+    let rows = entries.iter().map(|entry| {
+        [
+            entry.name.to_owned(),
+            entry.source.as_ref().map_or("-", |source| source.name).to_owned(),
+            entry.source.as_ref().and_then(|source| source.commit).map_or("-", short_commit).to_owned(),
+            table::gist(entry.license.as_deref().unwrap_or("-")),
+            entry.catalog_tokens.to_string(),
+            entry.instruction_tokens.to_string(),
+            table::gist(entry.description),
+        ]
+    });
+    table::render(columns, rows)
 }

@@ -78,3 +78,11 @@ fn remark(color: AnsiColor, label: &str, message: &str) {
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// The first few of `paths` in backticks, and how many more there are.
+pub(crate) fn some_of(paths: &[String]) -> String {
+    const SHOWN: usize = 5;
+    let (shown, others) = paths.split_at(paths.len().min(SHOWN));
+    let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+    format!("`{}`{more}", shown.join("`, `"))
+}

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, Args};
+use skills_format::manifest::MANIFEST_FILE;
 use skills_format::{DiskTree, FrontEnd, Level, Options, Report, Rule, Scope, Severity};
 use skills_runtime::{Diagnostic, Loader, SkillSet};
 
@@ -12,7 +13,7 @@ pub(crate) const DEFAULT_FOLDER: &str = "skills";
 /// A path, and the options of the `skills!` macro as flags.
 #[derive(Debug, Args)]
 pub(crate) struct TreeArgs {
-    /// A tree of skills, or one skill's folder [default: `skills` if it exists, else `.`]
+    /// A tree of skills, one skill's folder, or a manifest [default: `skills.toml`, else `skills`, else `.`]
     #[arg(index = 1)]
     path: Option<PathBuf>,
 
@@ -44,7 +45,7 @@ pub(crate) struct TreeArgs {
 impl TreeArgs {
     /// For a command in which a missing path could not be told from the next argument.
     pub(crate) fn require_path(path: Arg) -> Arg {
-        path.required(true).help("A tree of skills, or one skill's folder")
+        path.required(true).help("A tree of skills, one skill's folder, or a manifest")
     }
 
     /// For looking through a library as it is: an error becomes a warning wherever a skill can be read in
@@ -65,10 +66,9 @@ impl TreeArgs {
     }
 
     pub(crate) fn root(&self) -> &Path {
-        let conventional = Path::new(DEFAULT_FOLDER);
-        self.path
-            .as_deref()
-            .unwrap_or_else(|| if conventional.is_dir() { conventional } else { Path::new(".") })
+        let (manifest, folder) = (Path::new(MANIFEST_FILE), Path::new(DEFAULT_FOLDER));
+        let conventional = || manifest.is_file().then_some(manifest).or(folder.is_dir().then_some(folder));
+        self.path.as_deref().or_else(conventional).unwrap_or(Path::new("."))
     }
 
     fn options(&self) -> Options {

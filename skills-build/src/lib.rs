@@ -11,12 +11,16 @@
 
 use std::path::Path;
 
+use skills_format::DiskTree;
 use skills_format::pack::Location;
 
 /// Checks the tree at `path` whenever it changes, and leaves one file in `OUT_DIR` for `skills!` to include.
 ///
 /// The path is relative to the crate's `Cargo.toml`, as the macro's is. Call this once for each tree: it also tells
 /// Cargo to watch the tree, and the macro warns of any other that the crate embeds.
+///
+/// The path may be that of a manifest, such as `skills.toml`, which the macro cannot embed without this call. Its lock
+/// and the folders of its sources are then watched too.
 ///
 /// A pack changes the speed and nothing else. This function reports no problem with the tree, not even that it is
 /// missing: the macro does, under its own options. A call that the pack cannot serve, such as one with `exclude`,
@@ -32,12 +36,15 @@ pub fn pack(path: impl AsRef<Path>) {
     let location = Location::of(path.as_ref())
         .expect("`skills_build::pack` belongs in a build script, for which Cargo sets `OUT_DIR`");
     // Cargo reads lines of UTF-8, so it cannot be told of any other path.
-    let Some(root) = location.root().to_str().filter(|root| !root.contains('\n')) else { return };
+    let is_one_line = |path: &&str| !path.contains('\n');
+    let Some(root) = location.root().to_str().filter(is_one_line) else { return };
 
     if let Err(error) = location.write() {
         panic!("cannot write the pack of `{root}` to `{}`: {error}", location.pack_file().display());
     }
     // With the absolute path, Cargo also runs the script again once the package has moved.
-    println!("cargo::rerun-if-changed={root}");
+    for input in DiskTree::new(location.root()).inputs() {
+        println!("cargo::rerun-if-changed={}", input.to_str().filter(is_one_line).unwrap_or(root));
+    }
     println!("cargo::rustc-env={}={root}", location.variable());
 }

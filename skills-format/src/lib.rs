@@ -6,6 +6,8 @@
 //! The public modules hold what the runtime shares with the loader. The loader itself, and with it the YAML
 //! and Markdown parsers, is behind the `loader` feature.
 
+#[cfg(feature = "archive")]
+pub mod archive;
 pub mod governance;
 pub mod interpreter;
 pub mod limits;

@@ -24,5 +24,12 @@ pub const TREE_BYTES: u64 = 1 << 30;
 /// Folders inside one another below the root.
 pub const TREE_DEPTH: usize = 64;
 
+/// Bytes in a manifest.
+pub const MANIFEST_BYTES: u64 = 1 << 20;
+/// Sources in a manifest.
+pub const SOURCES: usize = 256;
+/// Bytes in a lock.
+pub const LOCK_BYTES: u64 = 64 << 20;
+
 /// Findings of each rule that one `SKILL.md` reports. Each costs a pass over the file.
 pub const FINDINGS: usize = 50;

@@ -13,9 +13,9 @@ pub struct Provenance {
     pub tools: Vec<String>,
     /// Whether it may replace a trusted skill although it is untrusted.
     pub overrides: bool,
-    /// The name of the source that it was fetched as.
+    /// The name of its source in a manifest.
     pub source: Option<String>,
-    /// That source's URL without credentials, or the path of its archive.
+    /// If that source is fetched, its URL without credentials, or the path of its archive.
     pub url: Option<String>,
     /// That source's locked commit.
     pub commit: Option<String>,

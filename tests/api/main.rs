@@ -5,6 +5,7 @@ mod embedding;
 mod images;
 mod layout;
 mod load;
+mod manifest;
 mod request_catalog;
 #[cfg(unix)]
 mod scripts;

@@ -20,4 +20,5 @@ pages! {
     workspace = "docs/workspace.md",
     documents = "docs/documents.md",
     loading = "docs/loading.md",
+    vendoring = "docs/vendoring.md",
 }

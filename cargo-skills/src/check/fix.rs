@@ -57,7 +57,15 @@ pub(super) fn repair(root: &Path, check: impl Fn() -> Report) -> Report {
 }
 
 fn apply(root: &Path, fix: &Fix) -> Result<()> {
-    let file = root.canonicalize()?.join(fix.file());
+    let mut file = DiskTree::new(root).root().canonicalize()?;
+    // A manifest's source may be above its folder.
+    for name in fix.file().split('/') {
+        if name == ".." {
+            file.pop();
+        } else {
+            file.push(name);
+        }
+    }
     // The real file may belong to another skill, or to another project.
     ensure!(file.canonicalize()? == file, "it is reached through a symbolic link");
     let text = fix.apply(&fs::read_to_string(&file)?).context("it changed while it was being checked")?;

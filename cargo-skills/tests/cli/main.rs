@@ -12,3 +12,5 @@ mod search;
 mod serve;
 mod skill;
 mod streams;
+#[cfg(unix)]
+mod vendor;

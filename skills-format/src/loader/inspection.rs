@@ -12,6 +12,7 @@ use super::options::{Filter, Levels, Options};
 use super::rule::Rule;
 use super::rules::{duplicate_description, missing_skill_file, no_skills, unread_skill, unreadable};
 use super::skill::{self, CheckedSkill};
+use super::sources::InspectedManifest;
 use super::tree::{Kind, Tree};
 use super::walk::Walker;
 use super::{copies, parallel};
@@ -30,11 +31,24 @@ pub struct Inspection {
     pub left_out: Vec<String>,
     /// Whether the skills hold more than the limit, so that none of them counts.
     pub is_too_large: bool,
+    /// Set, in the place of all the above, if the tree is a manifest that could be read.
+    pub manifest: Option<InspectedManifest>,
+}
+
+#[cfg(feature = "manifest")]
+impl Inspection {
+    /// Whether a skill or a folder of this `name` was found, read or not.
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.folders.iter().any(|folder| folder.goes_by(name))
+            || self.skipped.iter().chain(&self.left_out).any(|path| crate::path::file_name(path) == name)
+    }
 }
 
 /// One skill's folder.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct InspectedFolder {
+    /// The folder's path from the root.
+    pub path: String,
     /// The folder's own name.
     pub name: String,
     /// As much of the skill as could be read. It is fit for use only if no finding is an error.
@@ -43,12 +57,26 @@ pub struct InspectedFolder {
     pub findings: Vec<Finding>,
 }
 
+#[cfg(feature = "manifest")]
+impl InspectedFolder {
+    /// Whether `name` is the skill's or its folder's.
+    pub(crate) fn goes_by(&self, name: &str) -> bool {
+        self.name == name || self.skill.as_ref().is_some_and(|skill| skill.fields.name == name)
+    }
+}
+
 /// Finds and reads the skills in `tree`.
 ///
 /// The levels in `options` matter in two ways only: the check for a rule that is allowed may be skipped, and a
 /// link out of the tree is followed unless `symlink-escape` is an error.
 pub fn inspect(tree: &dyn Tree, options: &Options) -> Inspection {
     let stopped_by = |findings| Inspection { findings, ..Inspection::default() };
+    if let Some(file) = tree.manifest() {
+        #[cfg(feature = "manifest")]
+        return super::manifest::inspect(tree, file, options);
+        #[cfg(not(feature = "manifest"))]
+        return stopped_by(vec![super::rules::invalid_manifest::unsupported().about(file)]);
+    }
     let filter = match Filter::new(options) {
         Ok(filter) => filter,
         Err(findings) => return stopped_by(findings),
@@ -104,7 +132,8 @@ fn inspect_each(
             skill.fields.provenance.clone_from(&options.provenance);
         }
         bytes.fetch_add(skill.as_ref().map_or(0, CheckedSkill::size), Ordering::Relaxed);
-        (InspectedFolder { name: folder.name.clone(), skill, findings: collector.finish() }, linked)
+        let (path, name) = (folder.folder.path.clone(), folder.name.clone());
+        (InspectedFolder { path, name, skill, findings: collector.finish() }, linked)
     });
     let (folders, linked): (_, Vec<_>) = outcomes.into_iter().unzip();
     (
@@ -119,7 +148,7 @@ fn real_root(tree: &dyn Tree, options: &Options) -> Result<Option<PathBuf>, Find
         Ok(_) => Err(no_skills::root_is_no_folder()),
         Err(error) => match error.kind() {
             io::ErrorKind::NotFound if options.may_be_missing => Ok(None),
-            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Err(no_skills::missing_root()),
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Err(no_skills::missing("")),
             _ => Err(unreadable::refused(&error)),
         },
     }

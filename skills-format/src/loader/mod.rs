@@ -11,6 +11,8 @@ mod finding;
 mod inspection;
 mod lenient;
 mod links;
+#[cfg(feature = "manifest")]
+pub mod manifest;
 mod markdown;
 mod options;
 mod parallel;
@@ -19,6 +21,7 @@ mod resources;
 mod rule;
 mod rules;
 mod skill;
+mod sources;
 mod tree;
 mod walk;
 
@@ -32,4 +35,5 @@ pub use report::{Report, check};
 pub use resources::CheckedResource;
 pub use rule::{Rule, UnknownRule};
 pub use skill::CheckedSkill;
+pub use sources::{InspectedManifest, InspectedSource};
 pub use tree::{DiskTree, Entry, FileStart, Kind, MemoryTree, Target, Tree};

@@ -51,10 +51,13 @@ pub fn check(tree: &dyn Tree, options: &Options) -> Report {
 
 impl Inspection {
     /// The report under `options`, for a tree whose root is shown as `root`.
-    pub fn judge(self, root: &str, options: &Options) -> Report {
+    pub fn judge(mut self, root: &str, options: &Options) -> Report {
+        if let Some(manifest) = self.manifest.take() {
+            return manifest.judge(root, options);
+        }
         let (levels, mut general) = Levels::new(options);
         if options.only.is_none() && !self.is_too_large {
-            general.extend(unused_option::check(&levels, &self));
+            general.extend(unused_option::check(&levels, &[&self]));
         }
         let Self { findings, mut folders, skipped, is_too_large, .. } = self;
         let diagnose = |findings| levels.diagnose(findings, root, options.front_end);
@@ -79,7 +82,7 @@ impl Inspection {
             folder.findings.iter().all(|finding| levels.of(finding.rule, finding.names()) < Level::Deny)
         };
         duplicate_name::check(&mut folders, options.variant, is_sound);
-        for InspectedFolder { name, skill, findings } in folders {
+        for InspectedFolder { name, skill, findings, .. } in folders {
             report.add(name, skill, diagnose(findings));
         }
 

@@ -55,6 +55,7 @@ rules! {
         FieldType = "field-type" in field_type,
         DuplicateName = "duplicate-name" in duplicate_name,
         InvalidOption = "invalid-option" in invalid_option,
+        InvalidManifest = "invalid-manifest" in invalid_manifest,
         TooLarge = "too-large" in too_large,
     }
     Deny {
@@ -70,6 +71,7 @@ rules! {
         SecretFile = "secret-file" in secret_file,
         UnknownTool = "unknown-tool" in unknown_tool,
         UnknownGuardrail = "unknown-guardrail" in unknown_guardrail,
+        LockMismatch = "lock-mismatch" in lock_mismatch,
     }
     Warn {
         MisspelledField = "misspelled-field" in misspelled_field,

@@ -15,6 +15,8 @@ pub(super) struct Loaded {
     pub(super) report: Report,
     /// The path of the pack that holds the skills. If there is one, the report has only their names and descriptions.
     pub(super) pack_file: Option<String>,
+    /// Whether the path names a manifest that the build script does not pack.
+    pub(super) lacks_pack: bool,
 }
 
 impl Loaded {
@@ -53,11 +55,13 @@ pub(super) fn load(path: &str, options: &Options, is_catalog: bool) -> Loaded {
         ..options.clone()
     };
     let tree = DiskTree::shown_as(&root, label);
+    // Only `skills-build` brings the code that reads a manifest, and only it can have Cargo watch the sources.
+    let lacks_pack = tree.manifest().is_some() && options.untracked.is_some();
     let packed = build_script.pack(&root).and_then(|pack| {
         Some((pack.report(tree.label(), &options)?, Some(pack.pack_file().to_str()?.to_owned())))
     });
     let (report, pack_file) = packed.unwrap_or_else(|| (skills_format::check(&tree, &options), None));
-    Loaded { root, report, pack_file }
+    Loaded { root: tree.root().to_owned(), report, pack_file, lacks_pack }
 }
 
 /// `path` without `..`. Links are not resolved, since `cargo package` follows those that are in the crate.

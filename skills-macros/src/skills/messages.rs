@@ -3,6 +3,7 @@
 use proc_macro2::{Span, TokenStream};
 use quote::quote_spanned;
 use skills_format::{Diagnostic, Severity};
+use syn::LitStr;
 
 /// Statements that raise one message each, at `span`.
 pub(super) fn expand(diagnostics: &[Diagnostic], span: Span) -> TokenStream {
@@ -21,4 +22,14 @@ pub(super) fn expand(diagnostics: &[Diagnostic], span: Span) -> TokenStream {
         }
     };
     diagnostics.iter().map(message).collect()
+}
+
+/// A statement that shows the line with which a build script packs the manifest at `path`.
+pub(super) fn ask_for_pack(path: &LitStr) -> TokenStream {
+    let text = format!(
+        "a manifest must be packed by the crate's build script\n= help: add `skills-build` to `[build-dependencies]`, \
+         and this to `build.rs`:\n\n    fn main() {{ skills_build::pack({:?}); }}\n",
+        path.value()
+    );
+    quote_spanned!(path.span()=> ::core::compile_error!(#text);)
 }

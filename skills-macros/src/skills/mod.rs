@@ -23,7 +23,11 @@ pub(crate) fn expand(tokens: TokenStream) -> TokenStream {
     let (mut loaded, messages, bindings) = match input {
         Ok(input) => {
             let loaded = load::load(&input.path.value(), &input.options, catalog.is_some());
-            let messages = messages::expand(&loaded.report.diagnostics, input.path.span());
+            let messages = if loaded.lacks_pack {
+                messages::ask_for_pack(&input.path)
+            } else {
+                messages::expand(&loaded.report.diagnostics, input.path.span())
+            };
             (loaded, messages, Input::into_bindings(input))
         }
         Err(error) => (load::Loaded::default(), error.into_compile_error(), Vec::new()),

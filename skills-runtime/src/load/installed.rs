@@ -1,7 +1,7 @@
 //! The tree behind `Loader::skip_installed`.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use skills_format::{DiskTree, Entry, FileStart, Target, Tree};
 
@@ -9,19 +9,22 @@ use crate::install::is_unedited_install;
 
 /// A folder on disk whose unchanged installed skills are skipped.
 pub(super) struct WithoutInstalled {
-    root: PathBuf,
     tree: DiskTree,
 }
 
 impl WithoutInstalled {
     pub(super) fn new(root: &Path) -> Self {
-        Self { root: root.to_owned(), tree: DiskTree::new(root) }
+        Self { tree: DiskTree::new(root) }
     }
 }
 
 impl Tree for WithoutInstalled {
     fn label(&self) -> &str {
         self.tree.label()
+    }
+
+    fn manifest(&self) -> Option<&str> {
+        self.tree.manifest()
     }
 
     fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
@@ -37,6 +40,6 @@ impl Tree for WithoutInstalled {
     }
 
     fn skips(&self, folder: &str) -> bool {
-        is_unedited_install(&self.root.join(folder))
+        is_unedited_install(&self.tree.root().join(folder))
     }
 }

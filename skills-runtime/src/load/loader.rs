@@ -110,7 +110,8 @@ impl Loader {
     /// With `false`, loads skills that somebody else wrote: their text then affects nothing but themselves.
     ///
     /// Each is not [trusted](Skill::is_trusted), and offers none of the program's tools. `hidden-text` is an error,
-    /// and no link may lead out of the root.
+    /// and no link may lead out of the root. This is a ceiling: a manifest read under it cannot grant trust or tools,
+    /// waive `hidden-text`, or name a path outside its own folder.
     pub fn trusted(mut self, is_trusted: bool) -> Self {
         self.options.provenance.is_untrusted = !is_trusted;
         self
@@ -131,6 +132,8 @@ impl Loader {
     }
 
     /// The skills below `folder`, and the warnings.
+    ///
+    /// With the feature `manifest`, here and wherever a folder is asked for, the path may be that of a `skills.toml`.
     ///
     /// # Errors
     /// If there is no skill, or any has an error.

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 use skills_runtime::{
-    DirectorySource, Frontmatter, Loader, MergedSource, PreloadedSource, Skill, SkillRuntime, SkillSet,
-    Source, SourceError, Verdict, Watch, async_trait,
+    DirectorySource, Frontmatter, Loader, MergedSource, PreloadedSource, Skill, SkillRuntime,
+    SkillRuntimeBuilder, SkillSet, Source, SourceError, Verdict, Watch, async_trait,
 };
 
 use super::{loaded, stranger, untrusted};
@@ -92,7 +92,7 @@ async fn a_listing_that_hides_its_trust_does_not_get_it_a_trusted_name() {
 async fn in_a_trusted_skills_place_it_gets_no_tools_and_lifts_no_guardrail() {
     let own = set_of([billing().guardrail_name("check"), skill("refunds").allowed_tool("pay")]);
     let guardrails = [before("check", Verdict::allow()), before("theirs", Verdict::reject("no"))];
-    let builder = guardrails.into_iter().fold(SkillRuntime::builder(&own), |builder, g| builder.guardrail(g));
+    let builder = guardrails.into_iter().fold(SkillRuntime::builder(&own), SkillRuntimeBuilder::guardrail);
     let runtime = builder.discovery(true).build().unwrap();
 
     let usurper = stranger("billing", "allowed-tools: pay\ngovernance: {guardrails: [theirs]}\n");

@@ -15,6 +15,8 @@ pub enum FrontEnd {
     Loader,
     /// `cargo skills`.
     CommandLine,
+    /// A source's table in a manifest.
+    Manifest,
 }
 
 impl FrontEnd {
@@ -41,7 +43,7 @@ impl FrontEnd {
             .flatten()
             .next()
             .map_or_else(|| rule.to_string(), |name| format!("{rule}@{name}"));
-        format!("{help}, or accept it with {}", self.allow(&setting))
+        format!("{help}, or accept it with {}", self.allow(&[setting]))
     }
 
     fn option(self, name: &str) -> String {
@@ -49,14 +51,24 @@ impl FrontEnd {
             Self::Macro => format!("`{name}`"),
             Self::Loader => format!("`Loader::{name}`"),
             Self::CommandLine => format!("`--{name}`"),
+            Self::Manifest if matches!(name, "tools" | "guardrails") => format!("`{name}` in the program"),
+            Self::Manifest => format!("the source's `{name}`"),
         }
     }
 
-    fn allow(self, setting: &str) -> String {
+    /// How to turn off each `rule@skill` of `settings`.
+    pub fn allow(self, settings: &[String]) -> String {
+        let each = |word: fn(&String) -> String| settings.iter().map(word).collect::<Vec<_>>();
         match self {
-            Self::Macro => format!("allow = [{setting:?}]"),
-            Self::Loader => format!("`.allow({setting:?})`"),
-            Self::CommandLine => format!("`--allow {}`", shell_word(&printable(setting))),
+            Self::Macro => format!("allow = {settings:?}"),
+            Self::Loader => format!("`{}`", each(|setting| format!(".allow({setting:?})")).concat()),
+            Self::CommandLine => {
+                format!(
+                    "`{}`",
+                    each(|setting| format!("--allow {}", shell_word(&printable(setting)))).join(" ")
+                )
+            }
+            Self::Manifest => format!("`allow = {settings:?}` for its source in the manifest"),
         }
     }
 
@@ -64,6 +76,7 @@ impl FrontEnd {
         match self {
             Self::Macro => "the macro's is relative to the crate's `Cargo.toml`",
             Self::Loader | Self::CommandLine => "it starts at the current folder",
+            Self::Manifest => "it starts at the manifest's folder",
         }
     }
 }

@@ -13,7 +13,7 @@ const STAR_STAYS_IN_NAME: MatchOptions = MatchOptions {
 };
 
 /// Decides which paths below the root are looked at.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Filter {
     include: Vec<Pattern>,
     exclude: Vec<Pattern>,

@@ -31,6 +31,28 @@ pub(crate) fn check(
     }
 }
 
+/// For two skills of a manifest, each with its source's name, that have one name or one `variant`.
+pub(crate) fn between_sources(skills: [(&str, &CheckedSkill); 2], variant: &str) -> Finding {
+    let [(first_source, first), (source, skill)] = skills;
+    let (sources, name) = (format!("the sources `{first_source}` and `{source}`"), &skill.fields.name);
+    let (message, help) = if name::normalized(name) == name::normalized(&first.fields.name) {
+        let help = format!("leave one out with `skills`, or let `{source}` win with `overrides = true`");
+        (format!("{sources} both have a skill named {}", code(name)), help)
+    } else {
+        (
+            format!("skills of {sources} both become the variant `{variant}`"),
+            "leave one out with `skills`".into(),
+        )
+    };
+    let (place, related) = (place_of_name(skill), Some(place_of_name(first)));
+    Finding { name: Some(name.clone()), place, related, ..Finding::new(Rule::DuplicateName, message, help) }
+}
+
+fn place_of_name(skill: &CheckedSkill) -> Place {
+    let position = skill.name_span.clone().map(|span| Position::within(&skill.source, span));
+    Place { path: Some(skill.file.clone()), position }
+}
+
 /// The names, and perhaps the enum variants, that earlier skills have.
 struct Taken<'a> {
     variant: Option<fn(&str) -> String>,
@@ -52,8 +74,7 @@ impl<'a> Taken<'a> {
         };
         let help = Phrase::from("rename this one or the one in ").path(&first.file);
         let help = help.text(", or leave one out with ").option("exclude");
-        let position = first.name_span.clone().map(|span| Position::within(&first.source, span));
-        let related = Some(Place { path: Some(first.file.clone()), position });
+        let related = Some(place_of_name(first));
         Some(Finding { related, ..Finding::new(Rule::DuplicateName, message, help).at(&skill.source, span) })
     }
 }

@@ -20,6 +20,8 @@ pub(super) mod hidden_text;
 pub(super) mod invalid_checklist;
 pub(super) mod invalid_encoding;
 pub(super) mod invalid_governance;
+#[cfg_attr(not(feature = "manifest"), expect(dead_code, reason = "only its text is needed"))]
+pub(super) mod invalid_manifest;
 pub(super) mod invalid_option;
 pub(super) mod invalid_text;
 pub(super) mod invalid_yaml;
@@ -27,6 +29,8 @@ pub(super) mod invocation_mismatch;
 pub(super) mod lfs_pointer;
 pub(super) mod likely_secret;
 pub(super) mod link_outside_skill;
+#[cfg_attr(not(feature = "manifest"), expect(dead_code, unreachable_pub, reason = "only its text is needed"))]
+pub(super) mod lock_mismatch;
 pub(super) mod long_instructions;
 pub(super) mod mentioned_file_missing;
 pub(super) mod missing_field;

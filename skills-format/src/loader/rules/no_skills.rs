@@ -7,9 +7,10 @@ use crate::path::SKILL_FILE;
 
 pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
 
-pub(crate) fn missing_root() -> Finding {
+/// For a `path` that does not exist, which is empty for the root.
+pub(crate) fn missing(path: &str) -> Finding {
     let help = Phrase::from("check the path; ").then(Part::RootBase);
-    Finding::new(Rule::NoSkills, Phrase::default().path("").text(" does not exist"), help)
+    Finding::new(Rule::NoSkills, Phrase::default().path(path).text(" does not exist"), help)
 }
 
 pub(crate) fn root_is_no_folder() -> Finding {
@@ -31,6 +32,19 @@ pub(crate) fn empty_tree(skipped: Option<&String>) -> Finding {
             .option("exclude")
     };
     Finding::new(Rule::NoSkills, Phrase::from("there is no skill in ").path(""), help).about("")
+}
+
+pub(crate) fn empty_manifest(file: &str) -> Finding {
+    let help = "add a source with `path`, or with `cargo skills add`, and check the globs";
+    Finding::new(Rule::NoSkills, Phrase::from("there is no skill in ").path(file), help).about(file)
+}
+
+/// For a `name` in a source's `skills` that its folder does not have.
+#[cfg(feature = "manifest")]
+pub(crate) fn unknown_choice(name: &str, inspection: &crate::Inspection) -> Finding {
+    let likely = crate::suggest::likely(name, inspection.folders.iter().map(|folder| folder.name.as_str()));
+    let help = likely.map_or_else(|| "remove it".to_owned(), |likely| format!("write {}", code(likely)));
+    Finding::new(Rule::NoSkills, format!("the source has no skill {}", code(name)), help)
 }
 
 const EXPLANATION: &str = r#"# no-skills

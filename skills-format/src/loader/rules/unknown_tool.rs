@@ -14,6 +14,11 @@ pub(crate) fn check(skill: &CheckedSkill, tools: &[String]) -> Vec<Finding> {
     unknown(Rule::UnknownTool, "tool", &skill.source, &skill.mentions.tools, tools)
 }
 
+/// For the tools that the manifest with this `text` grants to a source.
+pub(crate) fn granted(text: &str, mentions: &[Mention], tools: &[String]) -> impl Iterator<Item = Finding> {
+    unknown(Rule::UnknownTool, "tool", text, mentions, tools).into_iter()
+}
+
 /// A finding for each of the `mentions` in `source` that is not `known`.
 pub(super) fn unknown(
     rule: Rule,

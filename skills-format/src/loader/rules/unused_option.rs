@@ -11,16 +11,19 @@ use crate::{name, path, suggest};
 
 pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
 
-pub(crate) fn check(levels: &Levels, inspection: &Inspection) -> Vec<Finding> {
-    let Inspection { findings, folders, skipped, left_out, .. } = inspection;
+/// The settings of `levels` that name no skill in any of `inspections`.
+pub(crate) fn check(levels: &Levels, inspections: &[&Inspection]) -> Vec<Finding> {
+    let folders = inspections.iter().flat_map(|inspection| &inspection.folders);
     // With no skill at all, either that is the finding or the tree is one that may be empty.
-    if folders.is_empty() || levels.for_one_skill().next().is_none() {
+    if folders.clone().next().is_none() || levels.for_one_skill().next().is_none() {
         return Vec::new();
     }
-    let skills = folders.iter().filter_map(|folder| Some(&folder.skill.as_ref()?.fields.name));
-    let skills = skills.chain(folders.iter().map(|folder| &folder.name)).map(String::as_str);
-    let others = findings.iter().filter_map(|finding| finding.folder_name.as_deref());
-    let others = others.chain(skipped.iter().chain(left_out).map(|path| path::file_name(path)));
+    let skills = folders.clone().filter_map(|folder| Some(&folder.skill.as_ref()?.fields.name));
+    let skills = skills.chain(folders.map(|folder| &folder.name)).map(String::as_str);
+    let findings = inspections.iter().flat_map(|inspection| &inspection.findings);
+    let unread = inspections.iter().flat_map(|all| all.skipped.iter().chain(&all.left_out));
+    let others = findings.filter_map(|finding| finding.folder_name.as_deref());
+    let others = others.chain(unread.map(|path| path::file_name(path)));
     let known: HashSet<_> = skills.clone().chain(others).map(name::normalized).collect();
 
     let finding = |(rule, skill): (Rule, &str)| {

@@ -6,30 +6,57 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use super::{Entry, FileStart, Kind, Target, Tree};
 
-/// A folder on disk.
+/// A folder on disk, or a manifest and the folder that it is in.
 #[derive(Debug, Clone)]
 pub struct DiskTree {
     root: PathBuf,
     label: String,
+    manifest: Option<String>,
 }
 
 impl DiskTree {
-    /// The tree below `root`, which diagnostics show as it is given.
-    pub fn new(root: &Path) -> Self {
-        Self::shown_as(root, root)
+    /// The tree at `path`, which diagnostics show as it is given. A `.toml` file is a manifest.
+    pub fn new(path: &Path) -> Self {
+        Self::shown_as(path, path)
     }
 
-    /// The tree below `root`, which diagnostics show as `label`.
-    pub fn shown_as(root: &Path, label: &Path) -> Self {
+    /// The tree at `path`, which diagnostics show as `label`.
+    pub fn shown_as(path: &Path, label: &Path) -> Self {
+        let is_manifest = path.extension().is_some_and(|extension| extension == "toml") && !path.is_dir();
+        let manifest = path.file_name().and_then(|name| name.to_str()).filter(|_| is_manifest);
+        let (root, label) = match (manifest, path.parent(), label.parent()) {
+            // The parent of a bare name is the empty path, which no system call takes.
+            (Some(_), Some(folder), Some(label)) if folder.as_os_str().is_empty() => (Path::new("."), label),
+            (Some(_), Some(folder), Some(label)) => (folder, label),
+            _ => (path, label),
+        };
         // Collecting the components drops a trailing or doubled separator.
-        let label: PathBuf = label.components().collect();
-        Self { root: root.to_owned(), label: label.to_string_lossy().replace(MAIN_SEPARATOR, "/") }
+        let label = label.components().collect::<PathBuf>().to_string_lossy().replace(MAIN_SEPARATOR, "/");
+        Self { root: root.to_owned(), label, manifest: manifest.map(str::to_owned) }
+    }
+
+    /// The folder that the paths of skills start from.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The files and folders in which a change can change the skills, whether or not they exist.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let Some(file) = &self.manifest else { return vec![self.root.clone()] };
+        let inputs = [file.clone()].into_iter();
+        #[cfg(feature = "manifest")]
+        let inputs = inputs.chain(crate::manifest::inputs(self, file));
+        inputs.map(|path| self.root.join(path)).collect()
     }
 }
 
 impl Tree for DiskTree {
     fn label(&self) -> &str {
         &self.label
+    }
+
+    fn manifest(&self) -> Option<&str> {
+        self.manifest.as_deref()
     }
 
     fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {

@@ -33,6 +33,11 @@ pub trait Tree: Sync {
     /// If it leads nowhere.
     fn follow(&self, path: &str) -> io::Result<Target>;
 
+    /// The name of the manifest at the root that lists the skills, if the user named one.
+    fn manifest(&self) -> Option<&str> {
+        None
+    }
+
     /// Whether the skill in `folder` is left unread. Others may still link to its files.
     fn skips(&self, _folder: &str) -> bool {
         false

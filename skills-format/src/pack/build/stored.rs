@@ -6,8 +6,8 @@ use crate::governance::SkillGovernance;
 use crate::pack::bytes::{Reader, Writer};
 use crate::record::Fields;
 use crate::{
-    CheckedSkill, Finding, InspectedFolder, Inspection, Mention, Mentions, Part, Phrase, Place, Position,
-    Rule,
+    CheckedSkill, Finding, InspectedFolder, InspectedManifest, InspectedSource, Inspection, Level, Mention,
+    Mentions, Part, Phrase, Place, Position, Rule,
 };
 
 /// A value that the build script writes and the macro reads back.
@@ -32,8 +32,10 @@ macro_rules! stored_structs {
 }
 
 stored_structs! {
-    Inspection { findings, folders, skipped, left_out, is_too_large }
-    InspectedFolder { name, skill, findings }
+    Inspection { findings, folders, skipped, left_out, is_too_large, manifest }
+    InspectedManifest { file, text, sources }
+    InspectedSource { name, folder, is_untrusted, overrides, levels, tools, findings, inspection }
+    InspectedFolder { path, name, skill, findings }
     Finding { rule, name, folder_name, message, help, place, related; fix }
     Phrase { 0 }
     Place { path, position }
@@ -104,6 +106,18 @@ impl Stored for Rule {
 
     fn read(from: &mut Reader<'_>) -> Option<Self> {
         Self::ALL.get(from.number()?).copied()
+    }
+}
+
+impl Stored for (Level, String) {
+    fn write(&self, to: &mut Writer) {
+        to.number(self.0 as usize);
+        self.1.write(to);
+    }
+
+    fn read(from: &mut Reader<'_>) -> Option<Self> {
+        let level = *[Level::Allow, Level::Warn, Level::Deny, Level::Forbid].get(from.number()?)?;
+        Some((level, Stored::read(from)?))
     }
 }
 

@@ -1,13 +1,14 @@
 //! Detects changes to a folder, and waits until they have stopped.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::{Duration, SystemTime};
+use std::{io, mem};
 
 use notify::{Config, ErrorKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use skills_format::DiskTree;
 
 /// How long the folder must go without a change before it is read.
 const DEBOUNCE: Duration = Duration::from_millis(100);
@@ -18,8 +19,10 @@ const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 pub(super) struct Signals {
     path: PathBuf,
-    /// The folder that `watcher` watches.
-    target: Option<Target>,
+    /// `path`, or all that it names if it is a manifest.
+    inputs: Vec<PathBuf>,
+    /// What `watcher` watches for each of them.
+    targets: Vec<Option<Target>>,
     watcher: Option<RecommendedWatcher>,
     sender: SyncSender<()>,
     events: Receiver<()>,
@@ -47,8 +50,16 @@ impl Signals {
         let (sender, events) = mpsc::sync_channel(1);
         let stop = Stop(Arc::default(), sender.clone());
         let (path, is_stopped) = (path.to_owned(), Arc::clone(&stop.0));
-        let mut signals =
-            Self { path, target: None, watcher: None, sender, events, is_pending: false, is_stopped };
+        let mut signals = Self {
+            path,
+            inputs: Vec::new(),
+            targets: Vec::new(),
+            watcher: None,
+            sender,
+            events,
+            is_pending: false,
+            is_stopped,
+        };
         signals.rewatch()?;
         Ok((signals, stop))
     }
@@ -57,14 +68,14 @@ impl Signals {
     /// once stopped.
     pub(super) fn next_change(&mut self) -> Option<io::Result<()>> {
         while !self.is_pending {
-            self.is_pending = self.wait(POLL_INTERVAL)? || self.locate() != self.target;
+            self.is_pending = self.wait(POLL_INTERVAL)? || self.locate() != self.targets;
         }
         loop {
             while self.wait(DEBOUNCE)? {}
-            let target = self.target.take();
+            let targets = mem::take(&mut self.targets);
             let watching = self.rewatch();
             // A newly watched folder may still be being filled, so wait for another quiet period.
-            if self.target == target {
+            if self.targets == targets {
                 self.is_pending = false;
                 return Some(watching);
             }
@@ -82,16 +93,22 @@ impl Signals {
         (!self.is_stopped.load(Ordering::Relaxed)).then_some(has_event)
     }
 
-    fn locate(&self) -> Option<Target> {
-        let real = self.path.canonicalize().ok()?;
-        let made = real.metadata().ok()?.created().ok();
-        Some((real, made))
+    fn locate(&self) -> Vec<Option<Target>> {
+        let locate = |path: &PathBuf| {
+            let real = path.canonicalize().ok()?;
+            let made = real.metadata().ok()?.created().ok();
+            Some((real, made))
+        };
+        self.inputs.iter().map(locate).collect()
     }
 
     /// Starts a new watch, since the old one follows its folder when that is moved or deleted.
     fn rewatch(&mut self) -> io::Result<()> {
-        self.target = self.locate();
-        let Some((real, _)) = &self.target else { return Ok(()) };
+        self.inputs = DiskTree::new(&self.path).inputs();
+        self.targets = self.locate();
+        if self.targets.iter().all(Option::is_none) {
+            return Ok(());
+        }
         let sender = self.sender.clone();
         // Read events are ignored, or each reload would trigger the next.
         let config = Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
@@ -99,12 +116,15 @@ impl Signals {
             let _ = sender.try_send(());
         };
         let mut watcher = RecommendedWatcher::new(on_event, config).map_err(io::Error::other)?;
-        match watcher.watch(real, RecursiveMode::Recursive) {
-            Ok(()) => self.watcher = Some(watcher),
-            // Something was removed meanwhile, so look again.
-            Err(error) if matches!(error.kind, ErrorKind::PathNotFound) => self.target = None,
-            Err(error) => return Err(io::Error::other(error)),
+        for target in &mut self.targets {
+            match target.as_ref().map(|(real, _)| watcher.watch(real, RecursiveMode::Recursive)) {
+                None | Some(Ok(())) => {}
+                // Something was removed meanwhile, so look again.
+                Some(Err(error)) if matches!(error.kind, ErrorKind::PathNotFound) => *target = None,
+                Some(Err(error)) => return Err(io::Error::other(error)),
+            }
         }
+        self.watcher = Some(watcher);
         Ok(())
     }
 }

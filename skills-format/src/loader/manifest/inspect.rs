@@ -1,0 +1,203 @@
+//! The first step for a manifest: reads it and its lock, and inspects each source under that source's options.
+
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+
+use super::verify::verify;
+use super::{Lock, LockedSource, Manifest, Source, Subtree, VENDOR_FOLDER, lock_file, parse, read_text};
+use crate::limits::{LOCK_BYTES, MANIFEST_BYTES, TREE_BYTES};
+use crate::loader::finding::Finding;
+use crate::loader::options::Filter;
+use crate::loader::rules::{invalid_manifest, lock_mismatch, no_skills};
+use crate::loader::{
+    CheckedSkill, InspectedManifest, InspectedSource, Inspection, Level, Options, Rule, Tree,
+};
+use crate::path;
+
+/// Inspects the manifest `file`, which is at the top of `tree`.
+pub(crate) fn inspect(tree: &dyn Tree, file: &str, options: &Options) -> Inspection {
+    match read(tree, file, options) {
+        Ok(manifest) => Inspection { manifest, ..Inspection::default() },
+        Err(findings) => Inspection { findings, ..Inspection::default() },
+    }
+}
+
+/// The files and folders that the manifest `file` has the loader read, besides itself.
+pub(crate) fn inputs(tree: &dyn Tree, file: &str) -> Vec<String> {
+    let text = read_text(tree, file, MANIFEST_BYTES).ok().flatten().unwrap_or_default();
+    let sources = parse::manifest(file, &text).unwrap_or_default().sources;
+    let lock = sources.iter().any(|source| source.upstream().is_some()).then(|| lock_file(file));
+    sources.iter().map(Source::folder).chain(lock).collect()
+}
+
+fn read(tree: &dyn Tree, file: &str, options: &Options) -> Result<Option<InspectedManifest>, Vec<Finding>> {
+    let filter = Filter::new(options)?;
+    let root = tree.follow("").map(|root| root.real).unwrap_or_default();
+    let mut context =
+        Context { tree, file, root, options, filter, manifest: Manifest::default(), lock: Lock::default() };
+    match context.read(file, MANIFEST_BYTES)? {
+        Some(text) => context.manifest = parse::manifest(file, &text)?,
+        None if options.may_be_missing => return Ok(None),
+        None => return Err(vec![no_skills::missing(file)]),
+    }
+    let lock_file = lock_file(file);
+    if context.manifest.sources.iter().any(|source| source.upstream().is_some())
+        && let Some(text) = context.read(&lock_file, LOCK_BYTES)?
+    {
+        context.lock = Lock::read(&lock_file, &text)?;
+    }
+
+    let (mut sources, mut bytes) = (Vec::new(), 0);
+    for source in &context.manifest.sources {
+        let mut inspected = context.inspect(source);
+        let skills = inspected.inspection.folders.iter().filter_map(|folder| folder.skill.as_ref());
+        bytes += skills.map(CheckedSkill::size).sum::<u64>();
+        inspected.inspection.is_too_large = bytes > TREE_BYTES;
+        sources.push(inspected);
+        if bytes > TREE_BYTES {
+            break;
+        }
+    }
+    Ok(Some(InspectedManifest { file: file.to_owned(), text: context.manifest.text, sources }))
+}
+
+struct Context<'a> {
+    tree: &'a dyn Tree,
+    file: &'a str,
+    /// The real path of the manifest's folder.
+    root: PathBuf,
+    /// The caller's. If they say untrusted, that is a ceiling on every source.
+    options: &'a Options,
+    filter: Filter,
+    manifest: Manifest,
+    lock: Lock,
+}
+
+impl Context<'_> {
+    fn read(&self, file: &str, limit: u64) -> Result<Option<String>, Vec<Finding>> {
+        if self.is_out_of_bounds(file) {
+            return Err(vec![invalid_manifest::out_of_bounds(file).about(file)]);
+        }
+        read_text(self.tree, file, limit).map_err(|finding| vec![finding])
+    }
+
+    /// Whether `path` leaves the manifest's folder although the manifest is untrusted.
+    fn is_out_of_bounds(&self, path: &str) -> bool {
+        self.options.provenance.is_untrusted
+            && (path::resolve("", path).is_none()
+                || self.tree.follow(path).is_ok_and(|target| !target.real.starts_with(&self.root)))
+    }
+
+    fn inspect(&self, source: &Source) -> InspectedSource {
+        let folder = relative(&self.root, Path::new(&source.folder()));
+        let locked = source.upstream().and_then(|_| self.lock.sources.get(&source.name));
+        let own = self.options_of(source, locked);
+        let mut inspected = InspectedSource {
+            name: source.name.clone(),
+            is_untrusted: own.provenance.is_untrusted,
+            overrides: source.overrides,
+            levels: own.levels.clone(),
+            tools: if self.options.provenance.is_untrusted { Vec::new() } else { source.spans.tools.clone() },
+            folder,
+            ..InspectedSource::default()
+        };
+        let in_manifest = |finding: Finding, span| finding.at(&self.manifest.text, span).about(self.file);
+        let at_location = |finding| in_manifest(finding, source.spans.location.clone());
+
+        let folder = &inspected.folder;
+        if self.is_out_of_bounds(folder) {
+            inspected.findings.push(at_location(invalid_manifest::out_of_bounds(&source.folder())));
+            return inspected;
+        }
+        let is_present = self.tree.follow(folder).is_ok();
+        inspected.findings.extend(
+            match (source.upstream(), locked) {
+                (None, _) => (!is_present).then(|| no_skills::missing(folder)),
+                (Some(_), None) => Some(lock_mismatch::not_locked(&source.name)),
+                (Some(_), Some(_)) if !is_present => Some(lock_mismatch::no_copy(&source.name, folder)),
+                (Some(_), Some(locked)) => {
+                    locked.outdated_key(source).map(|key| lock_mismatch::outdated(&source.name, key))
+                }
+            }
+            .map(at_location),
+        );
+        if !is_present {
+            return inspected;
+        }
+
+        let mut tree = Subtree::new(self.tree, folder);
+        (tree.locked, tree.filter) = (locked, Some(&self.filter));
+        let mut inspection = crate::inspect(&tree, &self.with_callers(own, source, folder));
+        if self.options.only.is_none() && inspected.findings.is_empty() {
+            for chosen in source.spans.skills.iter().filter(|chosen| !inspection.has(&chosen.name)) {
+                let finding = no_skills::unknown_choice(&chosen.name, &inspection);
+                inspected.findings.push(in_manifest(finding, chosen.span.clone()));
+            }
+        }
+        let others = inspection.folders.extract_if(.., |folder| !source.takes(folder));
+        inspection.left_out.extend(others.map(|folder| folder.path));
+        if let Some(locked) = locked {
+            verify(&tree, locked, self.options, &mut inspection);
+        }
+        place_fixes(&mut inspection, source.upstream().is_none().then_some(folder));
+        InspectedSource { inspection, ..inspected }
+    }
+
+    /// The source's own options, less what an untrusted manifest may not grant itself.
+    fn options_of(&self, source: &Source, locked: Option<&LockedSource>) -> Options {
+        let (mut own, callers) = (source.options(), &self.options.provenance);
+        if callers.is_untrusted {
+            own.provenance = callers.clone();
+            let is_hidden_text =
+                |setting: &str| setting.split('@').next().map(str::trim) == Some(Rule::HiddenText.name());
+            own.levels.retain(|(level, setting)| *level == Level::Deny || !is_hidden_text(setting));
+        }
+        own.provenance.overrides |= callers.overrides;
+        own.provenance.source = Some(source.name.clone());
+        own.provenance.url = source.upstream().map(super::Upstream::public_url);
+        own.provenance.commit = locked.and_then(|locked| locked.commit.clone());
+        own
+    }
+
+    /// The options with which the source's `folder` is read.
+    fn with_callers(&self, mut own: Options, source: &Source, folder: &str) -> Options {
+        let callers = self.options;
+        own.exclude.extend_from_slice(&callers.exclude);
+        // A folder that has the copies in it would have their skills as its own, and trusted.
+        own.exclude.extend(path::below(folder, VENDOR_FOLDER).map(str::to_owned));
+        // A check that the manifest allows still runs, since a pack serves calls that deny it.
+        own.levels
+            .retain(|(level, setting)| *level > Level::Allow || setting.contains(Rule::SymlinkEscape.name()));
+        own.levels.extend_from_slice(&callers.levels);
+        let only = callers.only.as_deref().map(|only| match path::below(folder, only) {
+            None if only == folder => "",
+            below => below.unwrap_or(only),
+        });
+        Options {
+            lenient: own.lenient || callers.lenient,
+            follow_skill_links: callers.follow_skill_links && source.upstream().is_none(),
+            scope: callers.scope,
+            only: only.map(str::to_owned),
+            ..own
+        }
+    }
+}
+
+/// Makes each repair's file a path from the manifest's folder, or drops it if there is no `editable` folder.
+fn place_fixes(inspection: &mut Inspection, editable: Option<&str>) {
+    let in_folders = inspection.folders.iter_mut().flat_map(|folder| &mut folder.findings);
+    for finding in inspection.findings.iter_mut().chain(in_folders) {
+        finding.fix = finding.fix.take().zip(editable).map(|(mut fix, folder)| {
+            fix.file = path::join(folder, &fix.file);
+            fix
+        });
+    }
+}
+
+/// `path` as a `/`-separated one from the real folder `root`, even if it is absolute.
+fn relative(root: &Path, path: &Path) -> String {
+    let base = root.ancestors().enumerate().find_map(|(up, base)| Some((up, path.strip_prefix(base).ok()?)));
+    let (up, rest) = base.filter(|_| path.is_absolute()).unwrap_or((0, path));
+    let names = rest.components().filter(|name| *name != Component::CurDir);
+    let path: PathBuf = std::iter::repeat_n(Component::ParentDir, up).chain(names).collect();
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}

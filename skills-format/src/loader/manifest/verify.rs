@@ -1,0 +1,45 @@
+//! Turns the differences between a copy and the lock into findings.
+
+use std::collections::HashMap;
+
+use super::{LockedSource, differences};
+use crate::limits::FINDINGS;
+use crate::loader::rules::lock_mismatch;
+use crate::loader::{Inspection, Options, Rule, Scope, Tree};
+use crate::path;
+
+/// Adds a finding for each file of `copy` that differs from the lock, to the skill that has it.
+///
+/// Of the files that are there, only those that `options` have the loader read are hashed.
+pub(super) fn verify(copy: &dyn Tree, locked: &LockedSource, options: &Options, inspection: &mut Inspection) {
+    let Inspection { folders, findings, .. } = inspection;
+    let concerns = |folder: &str, file: &str| {
+        folder == file || path::below(folder, file).or(path::below(file, folder)).is_some()
+    };
+    let is_read = |file: &str| match (options.scope, &options.only) {
+        (Scope::Whole, None) => true,
+        (Scope::Whole, Some(_)) => folders.iter().any(|folder| concerns(&folder.path, file)),
+        (Scope::Documents, _) => {
+            folders.iter().any(|folder| folder.skill.as_ref().is_some_and(|s| s.file == file))
+        }
+    };
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    for (file, difference) in differences(copy, &locked.files, is_read) {
+        let top = file.split('/').next().unwrap_or_default();
+        let count = counts.entry(top.to_owned()).or_default();
+        *count += 1;
+        let finding = lock_mismatch::file(&file, difference).about(&file);
+        let mut is_placed = false;
+        for folder in folders.iter_mut().filter(|folder| concerns(&folder.path, &file)) {
+            // Each skill gets one at least, so that none loads with a difference.
+            if *count <= FINDINGS || folder.findings.iter().all(|found| found.rule != Rule::LockMismatch) {
+                let owned = folder.own(finding.clone()).about(&file);
+                folder.findings.push(owned);
+            }
+            is_placed = true;
+        }
+        if !is_placed && *count <= FINDINGS && options.only.is_none() {
+            findings.push(finding.for_folder(if top == file { "" } else { top }));
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Decides which source's skill has each name.
+
+use std::collections::{HashMap, HashSet};
+use std::mem;
+
+use super::InspectedSource;
+use crate::loader::rules::duplicate_name;
+use crate::loader::{CheckedSkill, Finding, Options, Report};
+use crate::name;
+
+/// The skills of the sources so far.
+#[derive(Default)]
+pub(super) struct Joined {
+    pub(super) report: Report,
+    /// By name or, for an enum, by variant.
+    holders: HashMap<String, Holder>,
+    /// The names of the trusted skills that have errors. No stranger gets such a name by default.
+    reserved: HashSet<String>,
+}
+
+struct Holder {
+    skill: CheckedSkill,
+    source: String,
+    is_untrusted: bool,
+    overrides: bool,
+}
+
+impl Joined {
+    /// Takes in the `report` on `source`, and gives a finding for each name that an earlier source has.
+    pub(super) fn add(
+        &mut self,
+        report: Report,
+        source: &InspectedSource,
+        options: &Options,
+    ) -> Vec<Finding> {
+        if !source.is_untrusted {
+            self.reserved.extend(report.rejected.iter().map(|name| name::normalized(name).into_owned()));
+        }
+        self.report.rejected.extend(report.rejected);
+        self.report.diagnostics.extend(report.diagnostics);
+        let mut clashes = Vec::new();
+        for skill in report.skills {
+            let name = name::normalized(&skill.fields.name).into_owned();
+            let key = options.variant.map_or_else(|| name.clone(), |variant| variant(&name));
+            let mut kept = Holder {
+                skill,
+                source: source.name.clone(),
+                is_untrusted: source.is_untrusted,
+                overrides: source.overrides,
+            };
+            if let Some(mut earlier) = self.holders.remove(&key) {
+                if source.overrides && name::normalized(&earlier.skill.fields.name) == name {
+                    kept.skill.fields.provenance.replaced = Some(earlier.skill.fields.pack());
+                } else {
+                    let pair = [&earlier, &kept].map(|holder| (holder.source.as_str(), &holder.skill));
+                    clashes.push(duplicate_name::between_sources(pair, &key));
+                    // For a caller that goes on despite errors, the trusted one stays, or else the earlier.
+                    if kept.is_untrusted || !earlier.is_untrusted {
+                        mem::swap(&mut kept, &mut earlier);
+                    }
+                    self.report.rejected.push(earlier.skill.fields.name);
+                }
+            }
+            self.holders.insert(key, kept);
+        }
+        clashes
+    }
+
+    pub(super) fn finish(mut self) -> Report {
+        let is_entitled = |holder: &Holder| {
+            !holder.is_untrusted
+                || holder.overrides
+                || !self.reserved.contains(&*name::normalized(&holder.skill.fields.name))
+        };
+        self.report.skills =
+            self.holders.into_values().filter(is_entitled).map(|holder| holder.skill).collect();
+        self.report.skills.sort_unstable_by(|a, b| a.fields.name.cmp(&b.fields.name));
+        self.report
+    }
+}
