@@ -51,7 +51,7 @@ pub(crate) struct Env {
 }
 
 impl Action {
-    /// Holds a client to the rules that VeADK keeps to.
+    /// Holds a client to the rules that the official Python client keeps to.
     pub(crate) fn check(&self, state: &State) -> Result<(), Refusal> {
         match self {
             Self::ListSessions { filters: [filter], max_results, .. } => {

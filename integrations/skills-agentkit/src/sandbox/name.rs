@@ -1,6 +1,7 @@
 //! The name of a conversation's sandbox, which the service calls its `UserSessionId`.
 //!
-//! A name has at most 200 ASCII letters, digits, `_` and `-`. These are VeADK's names wherever those are unambiguous.
+//! A name has at most 200 ASCII letters, digits, `_` and `-`. The official Python client gives the same
+//! names, except where its own are ambiguous.
 
 use serde_json::json;
 use sha2::{Digest, Sha256};
