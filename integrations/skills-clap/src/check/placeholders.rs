@@ -32,7 +32,7 @@ fn length_at(line: &[char], start: usize) -> Option<usize> {
     let (before, rest) = (start.checked_sub(1).map_or(' ', |index| line[index]), &line[start..]);
     // This leaves real syntax alone: `< file`, `<<END`, `<(command)`, `[ -f x ]`, `[[ x ]]`, `{ x; }` and `${x}`.
     let (open, close) = match rest {
-        ['<', next, ..] if before != '<' && (next.is_alphanumeric() || ['-', '.', '_'].contains(next)) => {
+        ['<', next, ..] if before != '<' && !next.is_whitespace() && !['<', '>', '('].contains(next) => {
             ('<', '>')
         }
         ['[', next, ..] if before.is_whitespace() && ![' ', '['].contains(next) => ('[', ']'),

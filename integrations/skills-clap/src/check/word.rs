@@ -21,7 +21,7 @@ impl Word {
         &self.text
     }
 
-    /// Whether this is a placeholder for flags, such as `[options]` or `$FLAGS`, and so for no subcommand or value.
+    /// Whether this looks like a placeholder for flags, such as `[options]` or `$FLAGS`, and so for no subcommand.
     pub(super) fn stands_for_flags(&self) -> bool {
         let lowercase = self.text.to_lowercase();
         is_placeholder(&self.text) && ["option", "opts", "flag"].iter().any(|name| lowercase.contains(name))

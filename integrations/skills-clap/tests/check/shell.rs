@@ -64,6 +64,10 @@ fn variables_and_placeholders() {
         mytool sync --$flag -$x --<flag> -<x> --no-* --[no-]force --force/--pretend …
         mytool sync [--force] [--format <f>] [--format fmt] [-n | -x] [--color=<when>] [^--nope] [^--limit <n>]
         mytool remote add $ARGS svn
+        mytool remote add <option> example.org ^--nope
+        mytool --config </path/to/file> sync --force ^--nope
+        mytool --config <~/file> sync --force -m <@user> ^--nope
+        mytool sync </dev/null ^--nope >log
         mytool remote add <kind> <url> ^--nope
         mytool exec <command> --anything"#,
     );

@@ -56,6 +56,8 @@ impl<'a> Walk<'a> {
         } else if let Some(Item::Subcommand(subcommand)) = self.find(Name::Subcommand, text) {
             self.subcommand(subcommand)
         } else if word.stands_for_flags() {
+            // Where a positional value may stand, `<option>` can be the name of that.
+            self.position = self.position.filter(|_| self.candidates().is_empty());
             Continue(())
         } else {
             self.positional(word)
