@@ -38,11 +38,14 @@ impl Functions {
         }
     }
 
-    /// The first that a skill in use brings, or else the first that belongs to no skill, or else the first.
-    pub(crate) fn select(&self, is_in_use: impl Fn(usize) -> bool) -> &Tool {
-        let brought = self.0.iter().find(|candidate| candidate.skills.iter().any(|&skill| is_in_use(skill)));
+    /// The first of a skill in use, or else of no skill, or else of a skill that is `enabled`, or else of all.
+    pub(crate) fn select(&self, is_in_use: impl Fn(usize) -> bool, enabled: &[bool]) -> &Tool {
+        let brought = |test: &dyn Fn(usize) -> bool| {
+            self.0.iter().find(|candidate| candidate.skills.iter().copied().any(test))
+        };
         let shared = || self.0.iter().find(|candidate| candidate.skills.is_empty());
-        &brought.or_else(shared).unwrap_or(&self.0[0]).supplied.tool
+        let chosen = brought(&is_in_use).or_else(shared).or_else(|| brought(&|skill| enabled[skill]));
+        &chosen.unwrap_or(&self.0[0]).supplied.tool
     }
 
     /// Whether one is the agent's own, so that the tool is offered even if no skill lists it.

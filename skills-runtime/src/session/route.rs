@@ -92,7 +92,7 @@ impl State {
             Implementation::Function(functions) => {
                 let is_in_use = |skill| self.offers_tools(run, skill, settings);
                 let is_offered = functions.is_own() || tool.skills.iter().copied().any(is_in_use);
-                is_offered.then(|| Target::Function(functions.select(is_in_use)))
+                is_offered.then(|| Target::Function(functions.select(is_in_use, &run.enabled)))
             }
             Implementation::Builtin(builtin, definition) => {
                 // The active skills are few, so they are looked up and not searched for.

@@ -23,6 +23,7 @@ async fn a_disabled_skills_function_never_runs_in_place_of_another() {
         (runtime([bringing("admin").hidden(true), bringing("public")]), "public"),
         (runtime([admin()]).tool(find("own")), "own"),
         (runtime([admin(), skill("public").allowed_tool("find")]).skill_tool(find("shared")), "shared"),
+        (runtime([admin(), bringing("hidden").hidden(true), skill("public").allowed_tool("find")]), "hidden"),
         (runtime([bringing("admin"), bringing("public")]), "admin"),
     ] {
         let session = open(runtime).await;
