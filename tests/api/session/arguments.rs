@@ -161,3 +161,33 @@ async fn a_schema_that_cannot_be_enforced_fails_the_build_and_a_cycle_ends() {
     let session = open_with(echo_with(json!({"not": {"$ref": "#"}}))).await;
     assert_has(&session.error("echo", json!({})).await, "too large or complex");
 }
+
+#[tokio::test]
+async fn the_target_of_a_reference_is_enforced_wherever_it_is() {
+    let schema =
+        |code| json!({"properties": {"code": {"$ref": "#/components/code"}}, "components": {"code": code}});
+    let session = open_with(echo_with(schema(json!({"pattern": "^a"})))).await;
+    session.ok("echo", json!({"code": "ab"})).await;
+    assert_has(&session.error("echo", json!({"code": "b"})).await, "code: must match the pattern");
+    runtime([]).tool(echo_with(schema(json!({"contains": true})))).build().unwrap_err();
+}
+
+#[tokio::test]
+async fn references_do_not_multiply_without_end() {
+    let references = (0..20).map(|index| (format!("n{index}"), json!({"$ref": format!("#/$defs/n{index}")})));
+    let mut properties: Value = references.clone().collect();
+    properties["id"] = json!({"$ref": "#/$defs/id"});
+    let node = json!({"type": "object", "properties": properties});
+    let mut definitions: Value = references.map(|(name, _)| (name, node.clone())).collect();
+    definitions["id"] = json!({"type": "integer", "minimum": 1});
+    let tool = echo_with(json!({"properties": properties, "$defs": definitions}));
+
+    let shown = &tool.spec().parameters()["properties"];
+    assert_eq!(shown["n0"]["properties"]["id"], definitions["id"]);
+    assert_eq!(shown["n0"]["properties"]["n1"]["properties"]["id"], json!({"type": "integer"}));
+    let deep = json!({"n0": {"n1": {"n2": {"n3": {"id": 0}}}}});
+    assert_has(&open_with(tool).await.error("echo", deep).await, "n0.n1.n2.n3.id: must be at least 1");
+
+    let session = open_with(echo_with(json!({"anyOf": [{"allOf": vec![json!({"$ref": "#"}); 100]}]}))).await;
+    assert_has(&session.error("echo", json!({})).await, "too large or complex");
+}

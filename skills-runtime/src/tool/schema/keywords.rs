@@ -1,6 +1,7 @@
 //! Reads a schema ahead of any call: compiles its patterns, and finds what cannot be enforced.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::ptr;
 
 use fancy_regex::Regex;
 use serde_json::Value;
@@ -61,7 +62,7 @@ impl Schema {
         })
     }
 
-    /// The root, and every schema inside it.
+    /// The root, and every schema that it holds or refers to.
     fn subschemas(&self) -> Vec<&Value> {
         const NAMED: [&str; 4] = ["properties", "patternProperties", "$defs", "definitions"];
         const LISTED: [&str; 11] = [
@@ -78,10 +79,13 @@ impl Schema {
             "else",
         ];
 
-        let (mut found, mut next) = (vec![&*self.root], 0);
+        let (mut found, mut seen, mut next) = (vec![&*self.root], HashSet::new(), 0);
         while let Some(&schema) = found.get(next) {
-            found.extend(NAMED.iter().flat_map(|key| entries(&schema[key])).map(|(_, inner)| inner));
-            found.extend(LISTED.iter().flat_map(|key| present(&schema[key])));
+            let named = NAMED.iter().flat_map(|key| entries(&schema[key])).map(|(_, inner)| inner);
+            let listed = LISTED.iter().flat_map(|key| present(&schema[key]));
+            // A target can be under any key, such as the `components` of an OpenAPI document.
+            let inner = named.chain(listed).chain(self.target(schema));
+            found.extend(inner.filter(|&inner| seen.insert(ptr::from_ref(inner))));
             next += 1;
         }
         found

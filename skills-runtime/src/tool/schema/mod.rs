@@ -4,6 +4,7 @@
 //! decides which strings to decode.
 
 mod constraints;
+mod inline;
 mod keywords;
 mod normalize;
 mod parts;

@@ -1,5 +1,6 @@
 //! Finds the parts of a schema that describe a value, through references and alternatives.
 
+use std::cell::Cell;
 use std::ptr;
 
 use serde_json::Value;
@@ -7,8 +8,8 @@ use serde_json::Value;
 use super::constraints::{has_type, is_choice};
 use super::{Schema, entries, present, required};
 
-/// How many references and alternatives are followed in a row, which ends a cycle.
-const MAX_HOPS: usize = 16;
+/// How many references and alternatives are followed to find a type, which ends a cycle.
+const MAX_HOPS: usize = 64;
 
 /// How much a value resembles one alternative of an enum.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,11 +46,13 @@ impl Schema {
 
     /// Whether `schema` allows some value of the same JSON type.
     pub(super) fn allows_type(&self, schema: &Value, value: &Value) -> bool {
-        self.allows_type_within(schema, value, MAX_HOPS)
+        self.allows_type_within(schema, value, &Cell::new(MAX_HOPS))
     }
 
-    fn allows_type_within(&self, schema: &Value, value: &Value, hops: usize) -> bool {
-        let allows = |inner: &Value| hops == 0 || self.allows_type_within(inner, value, hops - 1);
+    fn allows_type_within(&self, schema: &Value, value: &Value, hops: &Cell<usize>) -> bool {
+        let allows = |inner: &Value| {
+            hops.replace(hops.get().saturating_sub(1)) == 0 || self.allows_type_within(inner, value, hops)
+        };
         has_type(schema, value)
             && self.included(schema).all(allows)
             && ["anyOf", "oneOf"].iter().all(|key| schema[key].is_null() || present(&schema[key]).any(allows))

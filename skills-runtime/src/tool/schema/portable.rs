@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Mode, Schema, entries, present};
 
-type Keywords = Map<String, Value>;
+pub(super) type Keywords = Map<String, Value>;
 
 /// Keywords that need no rewriting.
 const KEPT: [&str; 10] = [
@@ -28,7 +28,7 @@ impl Schema {
     /// What a model is shown. Its type is `object` unless that of the arguments cannot be one.
     pub(in crate::tool) fn portable(&self, mode: Mode) -> Value {
         // schemars has inlined all but the references of a type to itself.
-        let inlined = (mode == Mode::Exact).then(|| self.inlined(&self.root, &[]));
+        let inlined = (mode == Mode::Exact).then(|| self.inlined());
         let mut root = rewrite(inlined.as_ref().unwrap_or(&self.root));
         // Providers refuse alternatives at the top, so their properties become optional ones.
         if let Some(Value::Array(branches)) = root.remove("anyOf") {
@@ -46,25 +46,6 @@ impl Schema {
             root.insert("properties".to_owned(), json!({}));
         }
         root.into()
-    }
-
-    /// `value`, with each reference replaced by its target, but for those that are already `open`.
-    fn inlined(&self, value: &Value, open: &[&Value]) -> Value {
-        let mut keywords: Keywords = match value {
-            Value::Object(map) => {
-                map.iter().map(|(key, inner)| (key.clone(), self.inlined(inner, open))).collect()
-            }
-            Value::Array(items) => return items.iter().map(|item| self.inlined(item, open)).collect(),
-            other => return other.clone(),
-        };
-        let reference = &value["$ref"];
-        if let Some(target) = self.target(value).filter(|_| reference != "#" && !open.contains(&reference))
-            && let Value::Object(target) = self.inlined(target, &[open, &[reference]].concat())
-        {
-            keywords.remove("$ref");
-            merge(&mut keywords, target);
-        }
-        keywords.into()
     }
 }
 
@@ -94,7 +75,7 @@ fn rewrite(schema: &Value) -> Keywords {
 
     // Leaving an optional argument out says what `null` would.
     match present(&schema["type"]).filter(|&name| name != "null").collect::<Vec<_>>().as_slice() {
-        // Only a type that contains itself is still a reference.
+        // A reference remains where a type contains itself, or where it was too deep to inline.
         [] if schema["$ref"].is_string() => set("type", "object".into()),
         [] => {}
         [name] => set("type", (*name).clone()),
@@ -151,7 +132,7 @@ fn either<'a>(branches: impl Iterator<Item = &'a Value>) -> Keywords {
     out
 }
 
-fn merge(out: &mut Keywords, part: Keywords) {
+pub(super) fn merge(out: &mut Keywords, part: Keywords) {
     for (key, value) in part {
         match (out.get_mut(&key), value) {
             (None | Some(Value::Null), value) => drop(out.insert(key, value)),
