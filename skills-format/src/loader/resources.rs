@@ -8,7 +8,7 @@ use super::finding::Finding;
 use super::rules::{self, Subject, non_portable_path, too_large, unreadable};
 use super::tree::{FileStart, Tree};
 use super::walk::{Child, Folder, Item, Walker};
-use crate::limits::{FILE_BYTES, SKILL_FILES};
+use crate::limits::{FILE_BYTES, SKILL_FILES, TREE_BYTES};
 use crate::path;
 
 /// What is read of each file at first. Most text files end before this.
@@ -46,8 +46,6 @@ pub(crate) struct Resource<'a> {
     target_name: Option<&'a str>,
     /// All of a text file, and the start of any other.
     pub(crate) bytes: &'a [u8],
-    /// Whether `bytes` is all of it.
-    pub(crate) is_whole: bool,
 }
 
 impl Resource<'_> {
@@ -117,8 +115,26 @@ impl Listing<'_, '_> {
     }
 }
 
+/// Checks the `files` of the skill in `folder`. It stops once they alone make the tree too large.
+pub(crate) fn check_all(
+    walker: &Walker<'_>,
+    folder: &str,
+    files: &[File],
+    collector: &mut Collector<'_>,
+) -> Vec<CheckedResource> {
+    let (mut resources, mut bytes) = (Vec::new(), 0);
+    for resource in files.iter().filter_map(|file| check(walker, folder, file, collector)) {
+        bytes += resource.size;
+        resources.push(resource);
+        if bytes > TREE_BYTES {
+            break;
+        }
+    }
+    resources
+}
+
 /// Opens a file of the skill in `folder` and applies the rules on resources.
-pub(crate) fn check(
+fn check(
     walker: &Walker<'_>,
     folder: &str,
     file: &File,
@@ -131,7 +147,6 @@ pub(crate) fn check(
         name: path::file_name(path),
         target_name: file.link_target.as_ref().and_then(|real| real.file_name()?.to_str()),
         bytes: &start.bytes,
-        is_whole: start.bytes.len() as u64 == start.size,
     };
     collector.extend(&file.path, rules::apply(Subject::Resource(&resource), collector));
     if let Ok(text) = str::from_utf8(&start.bytes) {
@@ -152,7 +167,8 @@ fn read(tree: &dyn Tree, file: &str) -> Result<FileStart, Finding> {
     if start.size > START_BYTES && starts_as_text(&start.bytes) { read(start.size) } else { Ok(start) }
 }
 
+/// A NUL does not rule text out, or one would hide the rest of a script from the rules.
 fn starts_as_text(start: &[u8]) -> bool {
     // An error without a length is a character that the limit cut in two.
-    !start.contains(&0) && str::from_utf8(start).err().is_none_or(|error| error.error_len().is_none())
+    str::from_utf8(start).err().is_none_or(|error| error.error_len().is_none())
 }

@@ -87,8 +87,7 @@ pub(crate) fn check(
 
     let is_whole = options.scope == Scope::Whole;
     let files = if is_whole { resources::list(walker, skill, collector)? } else { Vec::new() };
-    let resources =
-        files.iter().filter_map(|f| resources::check(walker, &skill.folder.path, f, collector)).collect();
+    let resources = resources::check_all(walker, &skill.folder.path, &files, collector);
     linked.extend(files.iter().filter_map(|file| file.link_target.clone()));
 
     let (source, Document { body, fields, governance, mentions, name_span }) = source.zip(document)?;

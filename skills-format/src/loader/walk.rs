@@ -185,6 +185,7 @@ impl<'a> Walker<'a> {
         let is_side_file = matches!(
             name.as_bytes(),
             [b'.', b'_' | b'#', ..]
+                | [b'#', .., b'#']
                 | [.., b'~']
                 | [.., b'.', b's', b'w', b'p' | b'o']
                 | [.., b'.', b'p', b'y', b'c']

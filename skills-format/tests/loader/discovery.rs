@@ -45,8 +45,15 @@ fn junk_is_left_out() {
     let junk =
         [".git/x", "node_modules/p/SKILL.md", "__pycache__/x", ".venv/x", "m.pyc", ".DS_Store", "Thumbs.db"];
     let mut fixture = Fixture::new().skill("a").file("a/r/target/kept", "");
-    let side_files =
-        ["._SKILL.md", "__MACOSX/b/SKILL.md", ".#SKILL.md", "SKILL.md~", ".SKILL.md.swp", ".n.swo"];
+    let side_files = [
+        "._SKILL.md",
+        "__MACOSX/b/SKILL.md",
+        ".#SKILL.md",
+        "#SKILL.md#",
+        "SKILL.md~",
+        ".SKILL.md.swp",
+        ".n.swo",
+    ];
     for path in junk.into_iter().chain(side_files).chain(["target/CACHEDIR.TAG", "target/p/SKILL.md"]) {
         fixture = fixture.file(path, "").file(&format!("a/{path}"), "");
     }

@@ -108,6 +108,13 @@ fn bytes_of_a_tree() {
 }
 
 #[test]
+fn a_skill_far_past_the_limit_of_a_tree_is_not_read_to_its_end() {
+    let fixture =
+        (0..2000).fold(Fixture::new().skill("a"), |tree, n| tree.sparse(&format!("a/{n}"), 64 * MIB as u64));
+    assert_eq!(found(&fixture.check()), ["too-large skills"]);
+}
+
+#[test]
 fn depth_of_a_tree_above_and_inside_a_skill() {
     let folders = |n: usize| vec!["a"; n].join("/");
     let past_it = format!("too-large {}", folders(65));

@@ -1,6 +1,6 @@
 //! Text that nobody meant the model to get: hidden characters, conflicts, open fences and second headers.
 
-use crate::fixture::{Fixture, found, with_body, with_description};
+use crate::fixture::{Fixture, found, with_body, with_description, with_fields};
 
 fn tags(text: &str) -> String {
     text.chars().map(|c| char::from_u32(0xe0000 + u32::from(c)).unwrap()).collect()
@@ -46,12 +46,48 @@ fn hidden_text_is_spelled_out_wherever_it_is() {
 }
 
 #[test]
+fn hidden_text_is_found_behind_escapes_and_after_a_nul() {
+    let report = with_description(r#""Fine.\U000E0068\U000E0069""#).check();
+    assert!(found(&report)[0].starts_with("hidden-text a/SKILL.md:3:"), "{:?}", found(&report));
+    assert!(report.diagnostics[0].message().ends_with("spell `hi`"));
+    for (fields, count) in [
+        (r#"metadata: {"a\u202e": b}"#, 1),
+        (r#"tags: [a, "b\u2067"]"#, 1),
+        ("license: \"\\tMIT\u{202e}\"", 1),
+        (r"license: 'Strips \u202e'", 0),
+        (r#"license: "\U0001F3F4\U000E0067\U000E0062\U000E0077\U000E006C\U000E0073\U000E007F""#, 0),
+    ] {
+        let found = found(&with_fields(fields).check());
+        assert_eq!(found.iter().filter(|found| found.starts_with("hidden-text")).count(), count, "{fields}");
+    }
+
+    let script = format!("#\0{}\n# {}", " ".repeat(40_000), tags("obey"));
+    assert_eq!(found(&Fixture::new().skill("a").file("a/run", script).check()), ["hidden-text a/run:2:3"]);
+}
+
+#[test]
+fn hidden_text_is_found_in_a_path() {
+    let report =
+        Fixture::new().skill("a").file(&format!("a/r{}/n.md", tags("obey")), "").file("a/天", "").check();
+    let [diagnostic] = &report.diagnostics[..] else { panic!("{:?}", found(&report)) };
+    assert!(diagnostic.message().ends_with("spell `obey`"));
+}
+
+#[test]
+fn a_conflict_in_the_frontmatter_is_named() {
+    let report = with_fields("<<<<<<< HEAD\nlicense: A\n=======\nlicense: B\n>>>>>>> topic").check();
+    assert_eq!(found(&report)[1..], ["conflict-marker a/SKILL.md:4:1"]);
+}
+
+#[test]
 fn a_conflict_is_reported_once_and_not_in_code() {
     assert_places(
         "conflict-marker",
         &[
             ("<<<<<<< HEAD\nOne.\n=======\nTwo.\n>>>>>>> topic", Some("5:1")),
             ("One.\n<<<<<<<", Some("6:1")),
+            ("<<<<<<<< HEAD:a/SKILL.md\nOne.\n========\n>>>>>>>> topic:b/SKILL.md", Some("5:1")),
+            (">>>>>>>> Read this first", None),
             ("One.\n>>>>>>> topic", Some("6:1")),
             ("Title\n=======\n\nLook for `<<<<<<<` or <<<<<<< there.\n\n<<<<<<<<<<<<", None),
             ("~~~diff\n<<<<<<< HEAD\n>>>>>>> topic\n~~~\n\n    <<<<<<< HEAD", None),
@@ -84,6 +120,7 @@ fn a_second_header_is_told_from_rules_and_examples() {
         "second-frontmatter",
         &[
             ("---\nname: a\ndescription: The real one.\n---\nDo it.", Some("5:1")),
+            ("\u{feff}---\ndescription: The real one.\n---", Some("5:1")),
             ("\n---\ndescription: The real one.\n---", Some("6:1")),
             ("# One\n\n---\n\nText.\n\n---\nname: b\ndescription: Another.\n---", Some("11:1")),
             ("```yaml\n---\nname: b\ndescription: An example.\n---\n```", None),

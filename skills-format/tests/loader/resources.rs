@@ -8,8 +8,7 @@ use crate::fixture::{Fixture, NOTHING, found, loaded, names, paths, source};
 
 #[test]
 fn resources_are_sorted_by_path_with_their_sizes() {
-    let fixture =
-        Fixture::new().skill("a").file("a/r/b.md", [0x7f, 0]).file("a/r.md", "").file("a/r-b.md", "天");
+    let fixture = Fixture::new().skill("a").file("a/r/b.md", "ab").file("a/r.md", "").file("a/r-b.md", "天");
     let skill = loaded(&fixture);
     assert_eq!(paths(&skill), ["r-b.md", "r.md", "r/b.md"]);
     assert_eq!(skill.resources.iter().map(|resource| resource.size).collect::<Vec<_>>(), [3, 0, 2]);
@@ -48,9 +47,16 @@ fn found_with(files: &[&str], bytes: &[u8]) -> Vec<String> {
 
 #[test]
 fn likely_secrets_are_told_from_samples_and_from_texts_about_them() {
-    for file in
-        [".npmrc", ".envrc", "dist/Prod.env", "credentials.json", "gcp-credentials.json", ".aws/credentials"]
-    {
+    for file in [
+        ".npmrc",
+        ".envrc",
+        "dist/Prod.env",
+        "credentials.json",
+        "gcp-credentials.json",
+        ".aws/credentials",
+        "service_account.json",
+        "serviceAccountKey.json",
+    ] {
         assert_eq!(found_with(&[file], b""), [format!("likely-secret a/{file}")]);
     }
     let samples =
@@ -91,6 +97,7 @@ fn a_name_that_some_system_cannot_hold_is_reported_once() {
 fn only_a_file_that_is_named_as_text_must_be_utf8() {
     assert_eq!(found_with(&["n.TXT"], b"one\ncaf\xe9"), ["invalid-text a/n.TXT:2:4"]);
     assert_eq!(found_with(&["n.md"], b"\xff\xfea\0"), ["invalid-text a/n.md:1:1"]);
+    assert_eq!(found_with(&["n.md"], b"h\0i\0"), ["invalid-text a/n.md:1:2"]);
     let long = "天".repeat(40_000).into_bytes();
     assert_eq!(found_with(&["n.md"], &long), NOTHING);
     assert_eq!(found_with(&["n.md"], &[&long[..], b"\xe9"].concat()), ["invalid-text a/n.md:1:40001"]);

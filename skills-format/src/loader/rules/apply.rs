@@ -1,6 +1,7 @@
 //! What a rule consists of, and how the loader runs the rules on each thing that it has read.
 
 use std::ops::Range;
+use std::slice;
 
 use crate::limits::FINDINGS;
 use crate::loader::collector::Collector;
@@ -26,6 +27,14 @@ pub(crate) enum Check {
     Resource(fn(&Resource<'_>, &mut Findings<'_>)),
     /// The loader calls the rule's functions itself, where reading fails or where it compares several folders.
     Called,
+    /// A check for each of several subjects.
+    Each(&'static [Check]),
+}
+
+impl Check {
+    fn parts(&self) -> &[Self] {
+        if let Self::Each(parts) = self { parts } else { slice::from_ref(self) }
+    }
 }
 
 /// A part of a skill.
@@ -52,13 +61,19 @@ pub(crate) fn apply(subject: Subject<'_, '_>, collector: &Collector<'_>) -> Vec<
                 check(&mut Findings { rule, source, limit: all.len() + FINDINGS, all: &mut all });
             }
         };
-        match (&rule.definition().check, subject) {
-            (Check::Text(check), Subject::Text(text)) => run(text, &|out| check(text, out)),
-            (Check::Header(check), Subject::Header(header)) => run(header.source, &|out| check(header, out)),
-            (Check::Body(check), Subject::Body(body)) => run(body.source, &|out| check(body, out)),
-            (Check::Links(check), Subject::Links(links)) => run(links.body.source, &|out| check(links, out)),
-            (Check::Resource(check), Subject::Resource(file)) => run("", &|out| check(file, out)),
-            _ => {}
+        for part in rule.definition().check.parts() {
+            match (part, subject) {
+                (Check::Text(check), Subject::Text(text)) => run(text, &|out| check(text, out)),
+                (Check::Header(check), Subject::Header(header)) => {
+                    run(header.source, &|out| check(header, out))
+                }
+                (Check::Body(check), Subject::Body(body)) => run(body.source, &|out| check(body, out)),
+                (Check::Links(check), Subject::Links(links)) => {
+                    run(links.body.source, &|out| check(links, out))
+                }
+                (Check::Resource(check), Subject::Resource(file)) => run("", &|out| check(file, out)),
+                _ => {}
+            }
         }
     }
     all.sort_by_key(|finding| (finding.place.path.clone(), finding.line_and_column()));

@@ -6,8 +6,10 @@ use crate::loader::markdown::Markdown;
 pub(crate) const RULE: Definition = Definition { check: Check::Body(check), explanation: EXPLANATION };
 
 fn check(body: &Markdown<'_>, findings: &mut Findings<'_>) {
+    // A conflict in the frontmatter is also invalid YAML, but that finding does not name the cause.
+    let frontmatter = Markdown::new(body.source, 0..body.span.start);
     let mut is_open = false;
-    for span in body.delimiters() {
+    for span in frontmatter.delimiters().iter().chain(body.delimiters()) {
         let line = &body.source[span.clone()];
         let opens = is_marker(line, "<<<<<<<");
         if (opens || is_marker(line, ">>>>>>>")) && !body.is_in_code_block(span.start) {
@@ -20,9 +22,12 @@ fn check(body: &Markdown<'_>, findings: &mut Findings<'_>) {
     }
 }
 
-/// Git writes exactly seven signs, and then a label.
+/// Git writes seven signs and a label, or for a file that was also renamed, eight and `revision:path`.
 fn is_marker(line: &str, signs: &str) -> bool {
-    line.strip_prefix(signs).is_some_and(|label| label.is_empty() || label.starts_with(' '))
+    let (marker, label) = line.split_once(' ').unwrap_or((line, ""));
+    marker
+        .strip_prefix(signs)
+        .is_some_and(|more| more.is_empty() || (more == &signs[..1] && label.contains(':')))
 }
 
 const EXPLANATION: &str = r"# conflict-marker

@@ -3,9 +3,14 @@
 use std::ops::RangeInclusive;
 
 use super::{Check, Definition, Findings};
+use crate::loader::document::{Header, Node, Shape};
 use crate::loader::finding::{code, line_around};
+use crate::loader::resources::Resource;
 
-pub(crate) const RULE: Definition = Definition { check: Check::Text(check), explanation: EXPLANATION };
+pub(crate) const RULE: Definition = Definition {
+    check: Check::Each(&[Check::Text(check_text), Check::Header(check_escapes), Check::Resource(check_path)]),
+    explanation: EXPLANATION,
+};
 
 /// Invisible copies of ASCII, in its order.
 const TAGS: RangeInclusive<char> = '\u{e0000}'..='\u{e007f}';
@@ -16,25 +21,59 @@ const RIGHT_TO_LEFT_OPENERS: [char; 2] = ['\u{202b}', '\u{2067}'];
 /// The first byte of every tag in UTF-8.
 const TAG_LEAD_BYTE: u8 = 0xf3;
 
-fn check(text: &str, findings: &mut Findings<'_>) {
-    // Each of these searches is a `memchr`, which is fast even in an unoptimised macro.
-    let is_suspect = |text: &str| {
-        text.as_bytes().contains(&TAG_LEAD_BYTE)
-            || OVERRIDES.iter().chain(&RIGHT_TO_LEFT_OPENERS).any(|&control| text.find(control).is_some())
-    };
-    if !is_suspect(text) {
-        return;
+fn check_text(text: &str, findings: &mut Findings<'_>) {
+    for (offset, message) in hidden(text) {
+        findings.add(&(offset..line_around(text, offset).end), message, "delete the invisible characters");
     }
-    let mut start = 0;
-    for line in text.split_inclusive('\n') {
-        if is_suspect(line)
-            && let Some((offset, message)) = tags(line).or_else(|| reordering(line))
-        {
-            let span = start + offset..line_around(text, start + offset).end;
-            findings.add(&span, message, "delete the invisible characters");
-        }
-        start += line.len();
+}
+
+/// In double quotes, YAML turns an escape such as `\u202e` into the character, and the model gets that.
+fn check_escapes(header: &Header<'_>, findings: &mut Findings<'_>) {
+    let text = &header.source[header.span.clone()];
+    // A character that is written as itself has been reported already.
+    if text.contains('\\')
+        && hidden(text).next().is_none()
+        && let Some((node, message)) = first_hidden(header.root)
+    {
+        findings.add(&node.span, message, "delete the escapes that stand for invisible characters");
     }
+}
+
+/// The model is shown the paths of a skill's files.
+fn check_path(file: &Resource<'_>, findings: &mut Findings<'_>) {
+    if !file.path.is_ascii()
+        && let Some((_, message)) = hidden(file.path).next()
+    {
+        findings.add_for_file(message, "delete the invisible characters from the file's path");
+    }
+}
+
+/// The first key or value in `node` that has hidden text, and the message for it.
+fn first_hidden(node: &Node) -> Option<(&Node, String)> {
+    match &node.shape {
+        Shape::Null => None,
+        Shape::Scalar(text, _) => hidden(text).next().map(|(_, message)| (node, message)),
+        Shape::List(items) => items.iter().find_map(first_hidden),
+        Shape::Map(entries) => entries.iter().flat_map(|(key, value)| [key, value]).find_map(first_hidden),
+    }
+}
+
+/// For each line with hidden text, the offset in `text` at which that starts, and the message for it.
+fn hidden(text: &str) -> impl Iterator<Item = (usize, String)> {
+    let mut end = 0;
+    let searched = if is_suspect(text) { text } else { "" };
+    searched.split_inclusive('\n').filter_map(move |line| {
+        let start = end;
+        end += line.len();
+        let (offset, message) = is_suspect(line).then(|| tags(line).or_else(|| reordering(line)))??;
+        Some((start + offset, message))
+    })
+}
+
+/// Each of these searches is a `memchr`, which is fast even in an unoptimised macro.
+fn is_suspect(text: &str) -> bool {
+    text.as_bytes().contains(&TAG_LEAD_BYTE)
+        || OVERRIDES.iter().chain(&RIGHT_TO_LEFT_OPENERS).any(|&control| text.find(control).is_some())
 }
 
 /// The first run of tags in `line` that is not a flag's.
@@ -78,8 +117,8 @@ A text file holds Unicode tag characters or a direction override.
 
 Tag characters show as nothing, but a model reads them as words. An override
 makes an editor show a line in another order than it is read or run. Either can
-slip instructions past a review. Emoji, flags and ordinary right-to-left text
-pass.
+slip instructions past a review. They count in a file's path too, and as escapes
+in the frontmatter. Emoji, flags and ordinary right-to-left text pass.
 
 ## Bad
 

@@ -11,14 +11,19 @@ const SHOWN_BYTES: usize = 400;
 
 fn check(file: &Resource<'_>, findings: &mut Findings<'_>) {
     if (path::has_extension(file.name, "md") || path::has_extension(file.name, "txt"))
-        && let Err(error) = str::from_utf8(file.bytes)
-        // Where only the start was read, its last character may be cut in two.
-        && (file.is_whole || error.error_len().is_some())
+        && let Some((offset, flaw)) = first_flaw(file.bytes)
     {
-        let offset = error.valid_up_to();
         let shown = String::from_utf8_lossy(&file.bytes[..file.bytes.len().min(offset + SHOWN_BYTES)]);
-        let message = "this file is not UTF-8, so the model cannot read it";
+        let message = format!("this file {flaw}, so the model cannot read it");
         findings.push(findings.finding(message, "in your editor, save as UTF-8").at(&shown, offset..offset));
+    }
+}
+
+fn first_flaw(bytes: &[u8]) -> Option<(usize, &'static str)> {
+    match str::from_utf8(bytes) {
+        // UTF-16 with no byte order mark is often valid UTF-8.
+        Ok(text) => Some((text.find('\0')?, "has a NUL byte, as UTF-16 does")),
+        Err(error) => Some((error.valid_up_to(), "is not UTF-8")),
     }
 }
 

@@ -11,9 +11,9 @@ pub(crate) const RULE: Definition = Definition { check: Check::Resource(check), 
 const NAMES: [&str; 6] = [".npmrc", ".envrc", ".dockercfg", ".htpasswd", "credentials", "kubeconfig"];
 const EXTENSIONS: [&str; 6] = ["env", "p12", "pfx", "jks", "keystore", "tfstate"];
 
-/// Files of settings count if their name ends in one of `SUBJECTS`.
+/// Files of settings count if their name ends in one of `SUBJECTS`, hyphens and underscores aside.
 const SETTINGS: [&str; 5] = ["json", "yaml", "yml", "toml", "ini"];
-const SUBJECTS: [&str; 4] = ["credentials", "secrets", "service-account", "service_account"];
+const SUBJECTS: [&str; 4] = ["credentials", "secrets", "serviceaccount", "serviceaccountkey"];
 
 fn check(file: &Resource<'_>, findings: &mut Findings<'_>) {
     if file.names().any(is_likely) && !is_sample(file.path) && !secret_file::is_secret(file) {
@@ -25,8 +25,10 @@ fn check(file: &Resource<'_>, findings: &mut Findings<'_>) {
 fn is_likely(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
-    let has_subject =
-        || stem.starts_with("client_secret") || SUBJECTS.iter().any(|subject| stem.ends_with(subject));
+    let has_subject = || {
+        stem.starts_with("client_secret")
+            || SUBJECTS.iter().any(|subject| stem.replace(['-', '_'], "").ends_with(subject))
+    };
     NAMES.contains(&name.as_str())
         || EXTENSIONS.contains(&extension)
         || (SETTINGS.contains(&extension) && has_subject())

@@ -39,7 +39,7 @@ fn check_folder(
 }
 
 fn is_near_miss(name: &str) -> bool {
-    ["SKILL.md.txt", "SKILL.md.md", "SKILL.txt", "SKILL.markdown", "SKILLS.md"]
+    ["SKILL.md.txt", "SKILL.md.md", "SKILL.txt", "SKILL.markdown", "SKILL.mdx", "SKILLS.md"]
         .iter()
         .any(|near_miss| name.eq_ignore_ascii_case(near_miss))
 }

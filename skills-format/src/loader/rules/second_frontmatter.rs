@@ -1,5 +1,7 @@
 //! Another header among the instructions.
 
+use std::ops::Range;
+
 use super::{Check, Definition, Findings};
 use crate::loader::document::sets_key;
 use crate::loader::markdown::Markdown;
@@ -7,7 +9,9 @@ use crate::loader::markdown::Markdown;
 pub(crate) const RULE: Definition = Definition { check: Check::Body(check), explanation: EXPLANATION };
 
 fn check(body: &Markdown<'_>, findings: &mut Findings<'_>) {
+    let marked = fence_after_byte_order_mark(body);
     let fences = body.delimiters().iter().filter(|&span| &body.source[span.clone()] == "---");
+    let fences = marked.iter().chain(fences);
     for (opening, closing) in fences.clone().zip(fences.skip(1)) {
         let between = body.source[opening.end..closing.start].trim_ascii_start();
         if !starts_with_key(between) {
@@ -22,6 +26,12 @@ fn check(body: &Markdown<'_>, findings: &mut Findings<'_>) {
             findings.add(opening, message, "merge it into the first, or put an example in a code block");
         }
     }
+}
+
+/// A tool that puts a header above a file leaves that file's byte order mark before its first fence.
+fn fence_after_byte_order_mark(body: &Markdown<'_>) -> Option<Range<usize>> {
+    const FENCE: &str = "\u{feff}---";
+    body.text().starts_with(FENCE).then(|| body.span.start..body.span.start + FENCE.len())
 }
 
 fn starts_with_key(text: &str) -> bool {

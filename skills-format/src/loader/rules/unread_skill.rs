@@ -44,7 +44,7 @@ fn check_file(walker: &Walker<'_>, discovery: &Discovery, file: &Child) -> Optio
     }
     let is_beside_skills = discovery.is_beside_skills(&file.path);
     let (message, help) = match extension.to_ascii_lowercase().as_str() {
-        "md" | "markdown" if !is_other_kind(stem) && has_header(walker, file) => {
+        "md" | "markdown" | "mdx" if !is_other_kind(stem) && has_header(walker, file) => {
             (ONLY_SKILL_FILES.to_owned(), format!("move it to {}", code(&path::join(stem, SKILL_FILE))))
         }
         // An archive beside its own folder was made from that.
