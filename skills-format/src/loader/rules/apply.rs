@@ -65,11 +65,11 @@ pub(crate) fn apply(subject: Subject<'_, '_>, collector: &Collector<'_>) -> Vec<
             match (part, subject) {
                 (Check::Text(check), Subject::Text(text)) => run(text, &|out| check(text, out)),
                 (Check::Header(check), Subject::Header(header)) => {
-                    run(header.source, &|out| check(header, out))
+                    run(header.source, &|out| check(header, out));
                 }
                 (Check::Body(check), Subject::Body(body)) => run(body.source, &|out| check(body, out)),
                 (Check::Links(check), Subject::Links(links)) => {
-                    run(links.body.source, &|out| check(links, out))
+                    run(links.body.source, &|out| check(links, out));
                 }
                 (Check::Resource(check), Subject::Resource(file)) => run("", &|out| check(file, out)),
                 _ => {}
