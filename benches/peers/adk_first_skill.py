@@ -1,6 +1,6 @@
 """Lists a tree as a catalogue needs, and prints one skill's instructions.
 
-The last line is the time that this took, in seconds, after the imports.
+The last line is the CPU time that this took, in seconds, after the imports.
 """
 
 import sys
@@ -11,11 +11,11 @@ from google.adk.skills import list_skills_in_dir, load_skill_from_dir
 
 
 def main(root: Path, name: str) -> None:
-    start = time.perf_counter()
+    start = time.process_time()
     if name not in list_skills_in_dir(root):
         sys.exit(f"there is no skill {name}")
     print(load_skill_from_dir(root / name).instructions)
-    print(time.perf_counter() - start)
+    print(time.process_time() - start)
 
 
 if __name__ == "__main__":

@@ -32,12 +32,12 @@ pub(super) fn startup() -> Result<Vec<Figure>> {
     };
     run(&mut adk)?;
     let samples = rounds(5, || {
-        let ours = median(200, || Ok(run(&mut ours)?.seconds))?;
-        let empty = median(200, || Ok(process::run(&mut empty)?.seconds))?;
-        let parsed = median(50, || Ok(run(&mut parsed)?.seconds))?;
+        let ours = median(200, || Ok(run(&mut ours)?.cpu_seconds))?;
+        let empty = median(200, || Ok(process::run(&mut empty)?.cpu_seconds))?;
+        let parsed = median(50, || Ok(run(&mut parsed)?.cpu_seconds))?;
         let adk = run(&mut adk)?;
         let after_import = adk.stdout.lines().last().context("the peer prints its time")?.parse()?;
-        Ok((ours, [empty, parsed, adk.seconds, after_import]))
+        Ok((ours, [empty, parsed, adk.cpu_seconds, after_import]))
     })?;
 
     let peers = [
