@@ -4,6 +4,7 @@
 
 mod caveats;
 mod check;
+mod cuts;
 mod doctor;
 mod explain;
 mod list;

@@ -5,6 +5,7 @@ use clap::Args;
 use serde::Serialize;
 use skills_format::{CheckedSkill, DiskTree, Scope, Tree, path, record};
 
+use crate::cuts::{Cut, Cuts};
 use crate::output::{self, ListFormat, counted};
 use crate::table::{self, Column};
 use crate::tree::TreeArgs;
@@ -23,6 +24,10 @@ pub(crate) struct List {
     #[command(flatten)]
     tree: TreeArgs,
 
+    /// Mark the skills that a catalogue of this many tokens shortens or leaves out
+    #[arg(long, value_name = "TOKENS", default_value_t = 4000)]
+    catalog_budget: usize,
+
     /// How to print the skills
     #[arg(long, value_enum, default_value_t)]
     format: ListFormat,
@@ -39,6 +44,8 @@ struct Entry<'a> {
     source: Option<Source<'a>>,
     catalog_tokens: usize,
     instruction_tokens: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    catalog_cut: Option<Cut>,
 }
 
 /// What a manifest says of a skill.
@@ -62,11 +69,14 @@ pub(crate) struct Tokens {
 impl List {
     pub(crate) fn run(self) -> Result<Outcome> {
         let tree = DiskTree::new(self.tree.root());
-        let report = self.tree.tolerant().check(Scope::Documents);
-        let entries: Vec<Entry<'_>> = report.skills.iter().map(|skill| Entry::new(skill, &tree)).collect();
+        let tolerant = self.tree.tolerant();
+        let report = tolerant.check(Scope::Documents);
+        let cuts = Cuts::new(&tolerant.load(Scope::Documents).0, self.catalog_budget);
+        let entries: Vec<Entry<'_>> =
+            report.skills.iter().map(|skill| Entry::new(skill, &tree, &cuts)).collect();
         match self.format {
             ListFormat::Human if entries.is_empty() => {}
-            ListFormat::Human => output::answer(&render(&entries))?,
+            ListFormat::Human => output::answer(&(render(&entries) + &cuts.summary()))?,
             ListFormat::Json => output::json(&entries)?,
         }
         Ok(caveats::report(&report.diagnostics, entries.len()))
@@ -88,7 +98,7 @@ impl Tokens {
 }
 
 impl<'a> Entry<'a> {
-    fn new(skill: &'a CheckedSkill, tree: &dyn Tree) -> Self {
+    fn new(skill: &'a CheckedSkill, tree: &dyn Tree, cuts: &Cuts) -> Self {
         let (fields, tokens) = (&skill.fields, Tokens::of(skill));
         let provenance = &fields.provenance;
         // A copy has its repository's licence file beside the skills.
@@ -106,7 +116,13 @@ impl<'a> Entry<'a> {
             }),
             catalog_tokens: tokens.catalog,
             instruction_tokens: tokens.instructions,
+            catalog_cut: cuts.of(&fields.name),
         }
+    }
+
+    /// The start of the description, after the mark of any cut.
+    fn gist(&self) -> String {
+        format!("{}{}", self.catalog_cut.map_or("", Cut::mark), table::gist(self.description))
     }
 }
 
@@ -120,7 +136,7 @@ fn render(entries: &[Entry<'_>]) -> String {
     let rows = entries.iter().map(|entry| {
         let (catalog, instructions) =
             (entry.catalog_tokens.to_string(), entry.instruction_tokens.to_string());
-        [entry.name.to_owned(), catalog, instructions, table::gist(entry.description)]
+        [entry.name.to_owned(), catalog, instructions, entry.gist()]
     });
     format!(
         "{}\n\n{}: about {} in the catalogue, and {} more if all are loaded",
@@ -154,7 +170,7 @@ fn with_sources(entries: &[Entry<'_>]) -> String {
             table::gist(entry.license.as_deref().unwrap_or("-")),
             entry.catalog_tokens.to_string(),
             entry.instruction_tokens.to_string(),
-            table::gist(entry.description),
+            entry.gist(),
         ]
     });
     table::render(columns, rows)

@@ -40,6 +40,36 @@ fn json_has_the_costs_of_what_a_model_is_sent() {
 }
 
 #[test]
+fn what_the_catalogue_cuts_is_marked() {
+    let long = "Long enough to be cut. ".repeat(9);
+    let project = Project::new().skill("a", "Short.", "").skill("b", &long, "").skill("c", &long, "");
+    let run = project.run(&["list", "--catalog-budget", "65"]).exits(0);
+    let lines: Vec<&str> = run.stdout.lines().collect();
+    assert!(lines[1].ends_with("  Short.") && lines[2].contains("  [shortened] Long"), "{lines:?}");
+    assert!(lines[3].contains("  [left out] Long"), "{lines:?}");
+    assert_eq!(
+        lines[6],
+        "To fit its budget of 65 tokens, the catalogue has 1 description shortened and 1 skill left out"
+    );
+
+    let json = project.run(&["list", "--catalog-budget", "65", "--format", "json"]).exits(0).json();
+    let cuts = [0, 1, 2].map(|index| json[index]["catalog_cut"].as_str());
+    assert_eq!(cuts, [None, Some("shortened"), Some("omitted")]);
+}
+
+#[test]
+fn the_default_budget_is_the_runtimes() {
+    let long = "word ".repeat(200);
+    let project =
+        (0..150).fold(Project::new(), |project, index| project.skill(&format!("s{index}"), &long, ""));
+    let catalog =
+        SkillDiscoveryToolset::new(&SkillSet::from_directory(project.path("skills")).unwrap()).catalog();
+    let table = project.run(&["list"]).exits(0).stdout;
+    assert!(catalog.omitted().len() > 0);
+    assert_eq!(table.matches("[left out]").count(), catalog.omitted().len());
+}
+
+#[test]
 fn a_skill_with_errors_is_listed_if_it_can_be_read() {
     let project = mixed().file("skills/notes/SKILL.md", "No frontmatter.");
     let run = project.run(&["list", "--format", "json"]).exits(0);
