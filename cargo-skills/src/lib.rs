@@ -2,6 +2,7 @@
 //!
 //! This library exists for the binary of the same name, and has no stable API.
 
+mod bundle;
 mod caveats;
 mod check;
 mod cuts;
@@ -38,6 +39,7 @@ enum Command {
     Explain(explain::Explain),
     Doctor(doctor::Doctor),
     Serve(serve::Serve),
+    Bundle(bundle::Bundle),
     /// Install this program's own skill, on writing and checking skills, for coding agents
     #[command(alias = "skills")]
     Skill(skills_clap::SkillsCommand),
@@ -56,6 +58,9 @@ enum Outcome {
 /// The status is 0 on success, 1 if the skills have errors, and 2 if the command could not be carried out.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let mut arguments: Vec<OsString> = arguments.into_iter().collect();
+    if let Some(outcome) = bundle::run_if_bundled(&arguments) {
+        return status(outcome);
+    }
     // Cargo passes on the name under which it found this program.
     if arguments.get(1).is_some_and(|argument| argument == "skills") {
         arguments.remove(1);
@@ -69,8 +74,13 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Explain(command) => command.run(),
         Command::Doctor(command) => command.run(),
         Command::Serve(command) => command.run(),
+        Command::Bundle(command) => command.run(),
         Command::Skill(command) => return command.run("cargo-skills", &SKILLS),
     };
+    status(outcome)
+}
+
+fn status(outcome: anyhow::Result<Outcome>) -> ExitCode {
     match outcome {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::Errors) => ExitCode::FAILURE,

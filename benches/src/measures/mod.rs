@@ -53,6 +53,8 @@ pub(crate) enum Measure {
     McpStart,
     /// An MCP server's memory under many clients
     McpLoad,
+    /// An MCP client's slowest answer while another keeps the server busy
+    McpFairness,
 }
 
 impl Measure {
@@ -78,6 +80,7 @@ impl Measure {
             Self::Script => script::measure(),
             Self::McpStart => mcp::first_answer(),
             Self::McpLoad => mcp::load(),
+            Self::McpFairness => mcp::fairness::measure(),
         }?;
         Ok(places::write(&self.file(), serde_json::to_string(&figures)?)?)
     }

@@ -27,7 +27,7 @@ pub(crate) struct Doctor {
     tree: TreeArgs,
 
     /// Assume that files with this extension run with this program, as in `py=.venv/bin/python`
-    #[arg(long, value_name = "EXT=PATH", value_parser = extension_and_program)]
+    #[arg(long, value_name = "EXT=PATH", value_parser = crate::serve::extension_and_program)]
     interpreter: Vec<(String, PathBuf)>,
 }
 
@@ -108,10 +108,4 @@ fn lacks(
         _ => {}
     }
     lacks
-}
-
-fn extension_and_program(argument: &str) -> Result<(String, PathBuf), &'static str> {
-    let (extension, program) =
-        argument.split_once('=').ok_or("expected EXT=PATH, as in py=.venv/bin/python")?;
-    Ok((extension.trim_start_matches('.').to_lowercase(), program.into()))
 }

@@ -13,6 +13,7 @@ use crate::output;
 const TOKEN_VARIABLE: &str = "SKILLS_MCP_TOKEN";
 
 #[derive(Debug, Args)]
+#[command(next_help_heading = "HTTP")]
 pub(super) struct HttpArgs {
     /// Serve at /mcp on `HOST:PORT`, or on a port of loopback. `SKILLS_MCP_TOKEN` sets a bearer token
     #[arg(long, value_name = "ADDRESS", value_parser = address)]
@@ -21,17 +22,17 @@ pub(super) struct HttpArgs {
     /// Accept requests for this host name too
     #[arg(long, value_name = "HOST", requires = "http")]
     allow_host: Vec<String>,
-
-    /// Offer only the revisions of MCP with sessions, so that a workspace lasts from call to call
-    #[arg(long, requires = "http")]
-    require_sessions: bool,
 }
 
 impl HttpArgs {
+    pub(super) fn is_on(&self) -> bool {
+        self.http.is_some()
+    }
+
     /// `None` for stdio.
     pub(super) fn settings(&self) -> Result<Option<Http>> {
         let Some(address) = self.http else { return Ok(None) };
-        let http = Http::new().address(address).require_sessions(self.require_sessions);
+        let http = Http::new().address(address);
         let mut http = self.allow_host.iter().fold(http, Http::allow_host);
         match env::var(TOKEN_VARIABLE) {
             Ok(token) => http = http.bearer_token(token),

@@ -1,20 +1,19 @@
 //! `cargo skills serve`. Everything that it says goes to stderr, since stdout may carry the protocol.
 
 mod http;
-mod skills;
-
-use std::io;
-use std::time::Duration;
+mod scripts;
+mod server;
+mod signals;
+mod watch;
 
 use anyhow::Result;
 use clap::Args;
-use skills_mcp::Server;
-use tokio::signal;
+use skills_format::{Scope, Severity};
 
-use self::http::HttpArgs;
-use crate::Outcome;
-use crate::output::{self, counted};
+pub(crate) use self::scripts::extension_and_program;
+pub(crate) use self::server::ServerArgs;
 use crate::tree::TreeArgs;
+use crate::{Outcome, output};
 
 /// Serve skills to MCP clients, on stdio or over HTTP
 #[derive(Debug, Args)]
@@ -26,59 +25,20 @@ pub(crate) struct Serve {
     #[arg(long)]
     watch: bool,
 
-    /// Let clients run the skills' scripts, in a sandbox with no network (Linux only)
-    #[arg(long)]
-    scripts: bool,
-
     #[command(flatten)]
-    http: HttpArgs,
+    server: ServerArgs,
 }
 
 impl Serve {
     pub(crate) fn run(self) -> Result<Outcome> {
-        let Some(set) = skills::load(&self.tree) else { return Ok(Outcome::Errors) };
-        let runtime = skills::bind(&set, self.scripts)?;
-        let _watch = self.watch.then(|| skills::watch(&self.tree, runtime.clone())).transpose()?;
-        let server = Server::new(runtime).identity(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
-
-        let executor = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let ending = executor.block_on(async {
-            tokio::select! {
-                // The handlers are in place before the first client is.
-                biased;
-                stopped = stop_signal() => Ok(stopped?),
-                ending = self.serve(server, set.len()) => ending,
-            }
-        });
-        // This drops the sessions, and with them their scripts and workspaces. A read of stdin may never end.
-        executor.shutdown_timeout(Duration::from_secs(1));
-        ending.map(|()| Outcome::Success)
-    }
-
-    async fn serve(&self, server: Server, skills: usize) -> Result<()> {
-        let announce =
-            |place: &str| output::status("Serving", &format!("{} {place}", counted(skills, "skill")));
-        if let Some(http) = self.http.settings()? {
-            let listener = server.bind(http).await?;
-            announce(&format!("at {}", listener.url()));
-            Ok(listener.serve().await?)
-        } else {
-            announce("on stdio");
-            Ok(server.serve_stdio().await?)
+        let (set, diagnostics) = self.tree.load(Scope::Whole);
+        diagnostics.iter().for_each(output::diagnostic);
+        // All of the skills or none, as with the macro: nobody may be reading a server's warnings.
+        if diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error) {
+            return Ok(Outcome::Errors);
         }
+        let runtime = self.server.bind(&set)?;
+        let _watch = self.watch.then(|| watch::start(&self.tree, runtime.clone())).transpose()?;
+        self.server.serve(runtime, env!("CARGO_PKG_NAME")).map(|()| Outcome::Success)
     }
-}
-
-#[cfg(unix)]
-async fn stop_signal() -> io::Result<()> {
-    let mut terminate = signal::unix::signal(signal::unix::SignalKind::terminate())?;
-    tokio::select! {
-        _ = terminate.recv() => Ok(()),
-        interrupted = signal::ctrl_c() => interrupted,
-    }
-}
-
-#[cfg(not(unix))]
-async fn stop_signal() -> io::Result<()> {
-    signal::ctrl_c().await
 }

@@ -1,5 +1,6 @@
 //! Runs the real binary in scratch folders.
 
+mod bundle;
 mod check;
 mod doctor;
 mod explain;

@@ -8,14 +8,14 @@ use serde_json::{Value, json};
 
 use crate::project::{Project, Run, each, mixed};
 
-struct Server {
+pub(crate) struct Server {
     child: Child,
     stdout: BufReader<ChildStdout>,
     stderr: BufReader<ChildStderr>,
 }
 
 impl Server {
-    fn start(command: &mut Command) -> Self {
+    pub(crate) fn start(command: &mut Command) -> Self {
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (stdout, stderr) = (child.stdout.take().unwrap(), child.stderr.take().unwrap());
@@ -23,7 +23,7 @@ impl Server {
     }
 
     /// Waits for a line of stderr with `text` in it.
-    fn remark(&mut self, text: &str) -> String {
+    pub(crate) fn remark(&mut self, text: &str) -> String {
         let mut lines = (&mut self.stderr).lines().map(Result::unwrap);
         lines.find(|line| line.contains(text)).unwrap_or_else(|| panic!("it ended without saying {text:?}"))
     }
@@ -32,17 +32,17 @@ impl Server {
         writeln!(self.child.stdin.as_mut().unwrap(), "{line}").unwrap();
     }
 
-    fn ask(&mut self, method: &str, params: Value) -> Value {
+    pub(crate) fn ask(&mut self, method: &str, params: Value) -> Value {
         self.send(&request(method, params));
         let messages = (&mut self.stdout).lines().map(|line| line.unwrap().parse::<Value>().unwrap());
         messages.into_iter().find(|message| message["id"] == 1).unwrap()["result"].take()
     }
 
-    fn run_script(&mut self, skill: &str) -> String {
+    pub(crate) fn run_script(&mut self, skill: &str) -> String {
         self.ask("tools/call", script_call(skill))["content"][0]["text"].as_str().unwrap().to_owned()
     }
 
-    fn hang_up(&mut self) -> Option<i32> {
+    pub(crate) fn hang_up(&mut self) -> Option<i32> {
         drop(self.child.stdin.take());
         self.child.wait().unwrap().code()
     }
@@ -182,14 +182,15 @@ fn a_hang_up_or_a_signal_in_mid_call_stops_the_script_and_removes_the_workspace(
 
     let script = "if [ -e pid ]; then echo $$ > pid; exec sleep 600; fi; pwd; touch pid";
     let project = tea().file("skills/tea/run.sh", script);
-    for by_signal in [false, true] {
+    for signal in [None, Some("TERM"), Some("HUP")] {
         let mut server = Server::start(&mut project.command(&["serve", "--scripts"]));
         let answer = server.run_script("tea");
         let folder = Path::new(answer.lines().find(|line| line.starts_with('/')).unwrap());
         server.send(&request("tools/call", script_call("tea")));
         let pid = wait_for(|| fs::read_to_string(folder.join("pid")).unwrap().trim().parse::<u32>().ok());
-        if by_signal {
-            Run::of(Command::new("sh").args(["-c", "kill $0", &server.child.id().to_string()])).exits(0);
+        if let Some(signal) = signal {
+            Run::of(Command::new("sh").args(["-c", "kill -$0 $1", signal, &server.child.id().to_string()]))
+                .exits(0);
             // `wait` would close the input first.
             wait_for(|| server.child.try_wait().unwrap());
         }
@@ -197,5 +198,61 @@ fn a_hang_up_or_a_signal_in_mid_call_stops_the_script_and_removes_the_workspace(
         assert!(!folder.exists());
         // A process that has ended has no working directory, even before it is reaped.
         wait_for(|| fs::read_link(format!("/proc/{pid}/cwd")).err());
+    }
+}
+
+#[test]
+fn a_user_can_call_a_hidden_skill_and_the_catalogue_has_a_budget() {
+    let hidden =
+        "---\nname: deploy\ndescription: Deploy.\ndisable-model-invocation: true\n---\nShip $ARGUMENTS.\n";
+    let project = tea().file("skills/deploy/SKILL.md", hidden);
+    let mut server = Server::start(&mut project.command(&["serve", "--catalog-budget", "1"]));
+    let prompt = server.ask("prompts/get", json!({"name": "deploy", "arguments": {"arguments": "v2"}}));
+    assert_eq!(prompt["messages"][0]["content"]["text"], "Ship v2.");
+    assert!(
+        server.ask("server/discover", json!({}))["instructions"]
+            .as_str()
+            .unwrap()
+            .contains("1 more not shown")
+    );
+}
+
+#[test]
+fn pictures_are_sent_unless_a_flag_says_not_to() {
+    let project = tea();
+    // One transparent pixel.
+    let gif = b"GIF89a\x01\0\x01\0\x80\0\0\0\0\0\xff\xff\xff!\xf9\x04\x01\0\0\0\0,\0\0\0\0\x01\0\x01\0\0\x02\x01D\0;";
+    std::fs::write(project.path("skills/tea/cup.gif"), gif).unwrap();
+    let read = json!({"name": "load_skill_resource", "arguments": {"name": "tea", "path": "cup.gif"}});
+    for (arguments, types) in
+        [(&["serve"][..], &["text", "image"][..]), (&["serve", "--no-images"], &["text"])]
+    {
+        let answer = Server::start(&mut project.command(arguments)).ask("tools/call", read.clone());
+        assert_eq!(each(&answer["content"], "type"), types);
+    }
+}
+
+#[test]
+fn a_flag_for_scripts_must_be_whole_and_have_scripts_to_apply_to() {
+    tea().run(&["serve", "--allow-network"]).exits(2).remarks("--scripts");
+    tea().run(&["serve", "--scripts", "--interpreter", "python"]).exits(2).remarks("py=.venv/bin/python");
+    tea().run(&["serve", "--scripts", "--env", "NO_SUCH_VARIABLE"]).exits(2).remarks("not found");
+    tea().run(&["serve", "--scripts", "--allow-read", "no-such-folder"]).exits(2).remarks("no-such-folder");
+}
+
+#[test]
+#[ignore = "needs Landlock and bubblewrap"]
+fn the_flags_reach_either_sandbox() {
+    let project =
+        tea().file("skills/tea/run.sh", "echo $KIND $SECRET $(cat $DATA/a) ${BASH:-sh} >$OUT/b; cat $OUT/b");
+    let project = project.file("data/a", "read").file("out/b", "");
+    let [data, out] = [("DATA", "data"), ("OUT", "out")]
+        .map(|(name, path)| format!("{name}={}", project.path(path).display()));
+    for sandbox in ["landlock", "isolated"] {
+        let mut command = project.command(&["serve", "--sandbox", sandbox, "--interpreter", "sh=/bin/dash"]);
+        command.args(["--allow-read", "data", "--allow-write", "out", "--env", &data, "--env", &out]);
+        command.args(["--env", "KIND=green", "--env", "SECRET"]).env("SECRET", "leaf");
+        let answer = Server::start(&mut command).run_script("tea");
+        assert!(answer.ends_with("green leaf read sh"), "{answer}");
     }
 }

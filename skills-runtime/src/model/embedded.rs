@@ -47,7 +47,12 @@ pub struct Embedded {
 
 impl Embedded {
     pub(crate) const fn of<T: Tree>(bindings: &'static [Binding]) -> Self {
-        Self { pack: pack::<T>, bindings, skills: OnceLock::new(), resources: OnceLock::new() }
+        Self::new(pack::<T>, bindings)
+    }
+
+    /// For a pack that is not compiled in, as in the executable that `cargo skills bundle` writes.
+    pub const fn new(pack: fn() -> Pack<'static>, bindings: &'static [Binding]) -> Self {
+        Self { pack, bindings, skills: OnceLock::new(), resources: OnceLock::new() }
     }
 
     /// Sorted by name.

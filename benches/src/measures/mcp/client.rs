@@ -35,12 +35,24 @@ impl Client {
 
     /// Fails unless the answer holds that skill's instructions.
     pub(super) fn load_skill(&mut self, name: &str) -> Result<()> {
+        let answer = self.call("load_skill", &json!({"name": name}))?;
+        ensure!(answer.contains(&format!("# {name}")), "`{name}` was not loaded: {answer}");
+        Ok(())
+    }
+
+    pub(super) fn call(&mut self, tool: &str, arguments: &Value) -> Result<String> {
         self.requests += 1;
-        let params = json!({"name": "load_skill", "arguments": {"name": name}});
+        let params = json!({"name": tool, "arguments": arguments});
         let request =
             json!({"jsonrpc": "2.0", "id": self.requests, "method": "tools/call", "params": params});
         let answer = self.post(&request)?.into_body().read_to_string()?;
-        ensure!(answer.contains(&format!("# {name}")), "`{name}` was not loaded: {answer}");
+        ensure!(answer.contains(r#""isError":false"#), "`{tool}` failed: {answer}");
+        Ok(answer)
+    }
+
+    pub(super) fn close(self) -> Result<()> {
+        let request = self.agent.delete(&self.url).header("mcp-protocol-version", PROTOCOL);
+        request.header(SESSION_HEADER, self.session.unwrap_or_default()).call()?;
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! How soon an MCP server answers, and whether it stays the same size under load.
 
 mod client;
+pub(super) mod fairness;
 mod server;
 
 use std::thread;

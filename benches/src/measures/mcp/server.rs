@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::process;
 
-pub(super) struct Server(Child);
+pub(super) struct Server(pub(super) Child);
 
 impl Server {
     pub(super) fn start(program: &Path, arguments: &[&str]) -> Result<Self> {

@@ -16,7 +16,7 @@ use self::stored::Stored;
 pub use self::write::{resource_paths, tables};
 use super::bytes::{Reader, Writer};
 use crate::loader::Levels;
-use crate::{DiskTree, Inspection, Level, Options, Report, Rule, inspect};
+use crate::{DiskTree, Inspection, Level, Options, Report, Rule, Tree, inspect};
 
 /// The rules that a pack leaves at their default level, so that it cannot serve a call that sets another.
 /// `symlink-escape` decides which files are read, and `broken-resource-link` would slow every build script.
@@ -64,6 +64,17 @@ impl Location {
         // Some errors are mended in ways that Cargo does not notice, such as a change of permissions. Reading the
         // tree again keeps them from outliving their cause, and costs only a build that fails.
         Some(inspection.judge(label, options)).filter(|report| !report.has_errors())
+    }
+}
+
+impl Report {
+    /// The whole pack of the skills, which were checked in `tree`.
+    ///
+    /// # Errors
+    /// If a file is no longer as it was checked.
+    pub fn pack(&self, tree: &dyn Tree) -> io::Result<Vec<u8>> {
+        let mut pack = Vec::new();
+        write::whole(&self.skills, tree, &mut pack).map(|()| pack)
     }
 }
 

@@ -1,0 +1,107 @@
+//! The server over a set of skills, and the flags that `serve` shares with a bundle.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+use std::{future, io};
+
+use anyhow::Result;
+use clap::Args;
+use skills_mcp::Server;
+use skills_runtime::{Guardrail, Skill, SkillRuntime, SkillSet, Verdict};
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use super::http::HttpArgs;
+use super::scripts::ScriptArgs;
+use super::signals;
+use crate::output::{self, counted};
+
+#[derive(Debug, Args)]
+pub(crate) struct ServerArgs {
+    /// How many tokens the catalogue in the instructions may take
+    #[arg(long, value_name = "TOKENS", default_value_t = 4000)]
+    catalog_budget: usize,
+
+    /// Describe a picture in words, for a model that cannot see
+    #[arg(long)]
+    no_images: bool,
+
+    /// Offer only the revisions of MCP with sessions, so that everything lasts from call to call
+    #[arg(long)]
+    require_sessions: bool,
+
+    #[command(flatten)]
+    scripts: ScriptArgs,
+
+    #[command(flatten)]
+    http: HttpArgs,
+}
+
+impl ServerArgs {
+    pub(crate) fn bind(&self, set: &SkillSet) -> Result<SkillRuntime> {
+        show_warnings();
+        let mut builder = SkillRuntime::builder(set)
+            .discovery(true)
+            .catalog_budget(self.catalog_budget)
+            .images(!self.no_images);
+        let scripts = self.scripts.settings();
+        // A guardrail is code of the program that the skill was written for. What it would check must not run unchecked.
+        for name in set.iter().flat_map(Skill::guardrails).collect::<BTreeSet<_>>() {
+            let refusal =
+                format!("this server does not have the guardrail `{name}`, so it runs nothing under it");
+            if scripts.is_some() {
+                output::warning(&refusal);
+            }
+            builder =
+                builder.guardrail(Guardrail::input(name, move |_| future::ready(Verdict::reject(&refusal))));
+        }
+        if let Some(scripts) = scripts {
+            builder = builder.scripts(scripts).workspace_tools(self.scripts.workspace_tools);
+        }
+        Ok(builder.build()?)
+    }
+
+    /// Serves under `name` until the client leaves or a signal comes.
+    pub(crate) fn serve(&self, runtime: SkillRuntime, name: &str) -> Result<()> {
+        let skills = counted(runtime.skills().len(), "skill");
+        let server = Server::new(runtime).identity(name, env!("CARGO_PKG_VERSION"));
+        let server = server.hidden_prompts(true).file_transfer(self.scripts.workspace_tools);
+        let server = if self.require_sessions { server.require_sessions(true) } else { server };
+
+        let executor = tokio::runtime::Runtime::new()?;
+        let (result, is_reading_stdin) = executor.block_on(async {
+            tokio::select! {
+                // The handlers are in place before the first client is.
+                biased;
+                stopped = signals::stop() => (stopped.map_err(Into::into), !self.http.is_on()),
+                result = self.listen(server, &skills) => (result, false),
+            }
+        });
+        // This drops the sessions, and waits while their workspaces are deleted. A read of stdin may never end.
+        executor.shutdown_timeout(Duration::from_secs(if is_reading_stdin { 2 } else { 60 }));
+        result
+    }
+
+    async fn listen(&self, server: Server, skills: &str) -> Result<()> {
+        if let Some(http) = self.http.settings()? {
+            let listener = server.bind(http).await?;
+            output::status("Serving", &format!("{skills} at {}", listener.url()));
+            Ok(listener.serve().await?)
+        } else {
+            output::status("Serving", &format!("{skills} on stdio"));
+            Ok(server.serve_stdio().await?)
+        }
+    }
+}
+
+/// The libraries log what only an operator can mend, such as a full server or a path that the sandbox hides.
+fn show_warnings() {
+    let ours = Targets::new().with_target("skills_", Level::WARN);
+    let lines = tracing_subscriber::fmt::layer()
+        .with_writer(io::stderr)
+        .with_ansi(false)
+        .with_target(false)
+        .without_time();
+    tracing_subscriber::registry().with(lines.log_internal_errors(false)).with(ours).init();
+}
