@@ -17,6 +17,23 @@
 //! let toolset = SkillDiscoveryToolset::new(&SKILLS);
 //! assert!(toolset.prompt("You are helpful.").contains(weather.description()));
 //! ```
+//!
+//! # Features
+//!
+//! None is on by default, and then a program gains no async runtime and no YAML parser.
+//!
+//! | Feature | Adds | Start at |
+//! |---|---|---|
+//! | `search` | Ranked search, and a catalogue for each request | `SkillSet::search` |
+//! | `session` | Tools, guardrails, approvals and snapshots | `SkillRuntime` |
+//! | `scripts` | `session`, and skills' scripts in a sandbox with a workspace | `Scripts` |
+//! | `install` | Writing skills out for other agents | `Installer` |
+//! | `load` | `install`, and skills from folders and other sources at run time | `Loader` |
+//! | `manifest` | `load`, and `skills.toml` at run time. The macro does not need it | `Loader::load` |
+//! | `watch` | `load`, and reloading when a folder changes | `Watch` |
+//! | `url` | `load`, and a skill from a URL | `UrlLoader` |
+//! | `include_dir` | `load`, and a tree that `include_dir!` embedded | `Loader::load_included` |
+//! | `full` | All of them | |
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 

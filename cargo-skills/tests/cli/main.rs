@@ -13,5 +13,7 @@ mod search;
 mod serve;
 mod skill;
 mod streams;
+#[cfg(target_os = "linux")]
+mod tutorial;
 #[cfg(unix)]
 mod vendor;

@@ -16,6 +16,13 @@ use crate::transfer::upload_tool;
 ///
 /// Start it with [`serve_stdio`](Self::serve_stdio) or [`bind`](Self::bind). To change its skills while it runs,
 /// keep a clone of the runtime and call [`replace_skills`](SkillRuntime::replace_skills).
+///
+/// ```
+/// # use skills_mcp::Server;
+/// # async fn serve(runtime: skills_runtime::SkillRuntime) -> std::io::Result<()> {
+/// Server::new(runtime).identity("acme", "1.0").file_transfer(true).serve_stdio().await
+/// # }
+/// ```
 #[derive(Clone)]
 #[must_use]
 pub struct Server {

@@ -15,6 +15,16 @@ use crate::{Skill, SkillError};
 /// Skills with distinct names, sorted by name. Cheap to clone.
 ///
 /// [`skills!`](crate::skills) makes one at compile time. Two sets are equal if their skills are.
+///
+/// ```
+/// # use skills_runtime::{Skill, SkillSet, skills};
+/// static SHIPPED: SkillSet = skills!("skills");
+///
+/// let extra = Skill::builder("tides", "Give the times of high water.").tag("coast").build()?;
+/// let all = SHIPPED.overlay(&extra.into());
+/// assert!(all.filter_by_tag("coast").names().eq(["tides"]));
+/// # Ok::<(), skills_runtime::SkillError>(())
+/// ```
 #[derive(Clone)]
 pub struct SkillSet {
     pub(crate) contents: Shared<Contents>,

@@ -35,6 +35,19 @@ use crate::{Context, SkillRuntime, ToolSpec};
 /// Before each request to the model, ask for [`system_prompt`](Self::system_prompt) and [`tools`](Self::tools).
 /// Pass each call that it makes to [`call`](Self::call). When the user speaks again, call
 /// [`start_run`](Self::start_run).
+///
+/// ```
+/// # use skills_runtime::serde_json::json;
+/// # use skills_runtime::{Context, SkillRuntime, SkillSet, skills};
+/// # static SKILLS: SkillSet = skills!("skills");
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let session = SkillRuntime::builder(&SKILLS).discovery(true).build()?.session(Context::new()).await;
+/// let (prompt, tools) = (session.system_prompt("You are helpful."), session.tools());
+/// // Send both to the model, and answer each call that it makes:
+/// let answer = session.call("load_skill", json!({"name": "weather"})).await?;
+/// assert_eq!(session.active_skills(), ["weather"]);
+/// # Ok(()) }
+/// ```
 #[derive(Clone)]
 pub struct Session(Arc<Inner>);
 

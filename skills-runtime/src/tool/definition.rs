@@ -20,6 +20,14 @@ use crate::{ToolAnnotations, ToolOutput, ToolSpec};
 ///
 /// [`#[tool]`](macro@crate::tool) makes one of a function. A string that it returns reaches the model as it is,
 /// as does a [`ToolOutput`], and anything else as JSON. A limit set here beats that of any skill.
+///
+/// ```
+/// # use std::time::Duration;
+/// # use skills_runtime::{SkillRuntime, SkillSet, Tool};
+/// let clock = Tool::blocking("year", "Give the current year.", |_, ()| Ok::<_, String>(2026));
+/// let runtime = SkillRuntime::builder(&SkillSet::default()).tool(clock.timeout(Duration::from_secs(1))).build()?;
+/// # Ok::<(), skills_runtime::BuildError>(())
+/// ```
 #[derive(Clone)]
 #[must_use]
 pub struct Tool {

@@ -12,6 +12,14 @@ use crate::ToolOutput;
 /// A named check on a tool's input or output. Cheap to clone.
 ///
 /// One that panics, takes over 10 seconds or gives the other phase's verdict rejects the call.
+///
+/// ```
+/// # use skills_runtime::{Guardrail, SkillRuntime, SkillSet, Verdict};
+/// let redact = Guardrail::output("redact", |_, output| async move {
+///     if output.text().contains("BEGIN PRIVATE KEY") { Verdict::reject("that is secret") } else { Verdict::allow() }
+/// });
+/// let builder = SkillRuntime::builder(&SkillSet::default()).guardrail_for_all(redact);
+/// ```
 #[derive(Clone)]
 pub struct Guardrail(Arc<Named>);
 

@@ -49,6 +49,17 @@ const READ_BYTES: u64 = 256 << 20;
 /// are `/`-separated and start at its root, where `uploads`, `outputs` and `skills` are.
 ///
 /// Every method fails if the runtime has no [`Scripts`], or a path or link leaves the workspace.
+///
+/// ```
+/// # async fn work(session: skills_runtime::Session) -> std::io::Result<()> {
+/// let workspace = session.workspace();
+/// let path = workspace.upload("sales.csv", "month,total\n").await?;
+/// // Tell the model of `path`. When it has finished:
+/// for path in workspace.outputs().await? {
+///     println!("{path} has {} bytes", workspace.read(&path).await?.len());
+/// }
+/// # Ok(()) }
+/// ```
 pub struct Workspace {
     runner: Option<Arc<Runner>>,
     /// The session's context without this workspace, or the two would keep each other alive.

@@ -13,6 +13,11 @@ use skills_runtime::Context;
 type Authenticate = dyn Fn(HeaderMap) -> BoxFuture<'static, Option<Context>> + Send + Sync;
 
 /// The settings of [`Server::bind`](crate::Server::bind). By default, only this machine can connect.
+///
+/// ```
+/// # use skills_mcp::Http;
+/// let http = Http::new().address(([0, 0, 0, 0], 8000)).allow_host("skills.example.com").bearer_token("s3cret");
+/// ```
 #[derive(Clone)]
 #[must_use]
 pub struct Http {

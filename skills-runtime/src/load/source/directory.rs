@@ -11,6 +11,13 @@ use crate::load::{Loader, checked};
 use crate::{Resource, Skill, SkillSet};
 
 /// A folder as a [`Source`]. Each call reads the disk afresh, on one of Tokio's blocking threads.
+///
+/// ```
+/// # use skills_runtime::{BuildError, DirectorySource, SkillRuntime, SkillSet};
+/// # async fn build() -> Result<SkillRuntime, BuildError> {
+/// SkillRuntime::builder(&SkillSet::default()).discovery(true).build_from(DirectorySource::new("skills")).await
+/// # }
+/// ```
 #[derive(Debug, Clone)]
 pub struct DirectorySource {
     folder: PathBuf,

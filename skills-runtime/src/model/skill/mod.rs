@@ -26,6 +26,15 @@ use crate::{Resource, SkillGovernance};
 ///
 /// Two skills are equal if they have the same name, description, files, trust and origin, and name the same
 /// guardrails.
+///
+/// ```
+/// # use skills_runtime::{SkillSet, skills};
+/// static SKILLS: SkillSet = skills!("skills");
+///
+/// let weather = SKILLS.find("weather").unwrap();
+/// assert!(weather.instructions().contains("forecast"));
+/// assert!(weather.resources().any(|file| file.path() == "references/cities.txt"));
+/// ```
 #[derive(Clone)]
 pub struct Skill {
     /// The text fields, packed as [`record`] describes.
