@@ -1,5 +1,6 @@
 //! Follows `docs/tutorial.md` to the letter.
 
+use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs};
 
@@ -21,7 +22,9 @@ fn steps(page: &str) -> (String, String) {
         let (language, code) = block.split_once('\n').unwrap();
         let file = prose.lines().last().and_then(|line| line.strip_prefix('`')?.strip_suffix("`:"));
         match (file, language) {
-            (Some(file), _) => script += &format!("mkdir -p $(dirname {file})\ncat >{file} <<'END'\n{code}\nEND\n"),
+            (Some(file), _) => {
+                writeln!(script, "mkdir -p $(dirname {file})\ncat >{file} <<'END'\n{code}\nEND").unwrap();
+            }
             (None, "sh") => script.extend([code, "\n"]),
             (None, "text") => output.extend([code, "\n"]),
             _ => panic!("a block that is no command, file or output: {code}"),
@@ -37,7 +40,8 @@ fn the_tutorial_gives_the_output_that_it_shows() {
     let (script, output) = steps(&fs::read_to_string(clone.join("docs/tutorial.md")).unwrap());
     // The versions that the workspace has locked are the ones that are downloaded already.
     let script = script.replacen("cd support\n", "cd support\ncp \"$CLONE/Cargo.lock\" .\n", 1);
-    let fetched = "---\nname: internal-comms\ndescription: Write an update.\nallowed-tools: refund\n---\nBe brief.\n";
+    let fetched =
+        "---\nname: internal-comms\ndescription: Write an update.\nallowed-tools: refund\n---\nBe brief.\n";
     let project = Project::new().file("hosts/anthropics/skills/skills/internal-comms/SKILL.md", fetched);
 
     let path = env::var_os("PATH").unwrap();

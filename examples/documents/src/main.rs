@@ -1,6 +1,6 @@
 //! Makes the calls with which a model would check an office file, and saves what they made in `./outputs`.
 //!
-//! It needs bubblewrap, LibreOffice and Poppler: `cargo run -p documents -- report.docx`.
+//! It needs bubblewrap, `LibreOffice` and Poppler: `cargo run -p documents -- report.docx`.
 
 use std::error::Error;
 use std::path::PathBuf;

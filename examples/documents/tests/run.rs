@@ -1,4 +1,4 @@
-//! The example, with LibreOffice.
+//! The example, with `LibreOffice`.
 
 use std::fs;
 use std::process::Command;

@@ -77,7 +77,7 @@ impl SkillAgent {
                     Err(error) => outcome = Some(Err(error)),
                 }
             }
-            yield Event::Reply(turn.finish(outcome.unwrap_or_else(|| Err(no_response())), history)?);
+            yield Event::Reply(turn.finish(outcome.unwrap_or(Err(no_response())), history)?);
         })
     }
 }
