@@ -34,7 +34,12 @@ impl Format {
         let mut stdout = io::stdout().lock();
         let written = match self.format {
             Kind::Human => write!(stdout, "{human}"),
-            Kind::Json => writeln!(stdout, "{json}"),
+            Kind::Json => {
+                // The order would otherwise depend on whether any crate in the program turns on `preserve_order`.
+                let mut sorted = json.clone();
+                sorted.sort_all_objects();
+                writeln!(stdout, "{sorted}")
+            }
         };
         match written.and_then(|()| stdout.flush()) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
