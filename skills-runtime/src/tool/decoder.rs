@@ -4,6 +4,8 @@ use serde::de::DeserializeOwned;
 use serde::de::value::MapDeserializer;
 use serde_json::{Map, Value};
 
+use crate::discovery::arguments::decoded;
+
 /// The functions of one type of arguments.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Decoder {
@@ -19,8 +21,10 @@ impl Decoder {
     /// Gives each argument that was sent under a serde alias the name that it has in `properties`.
     pub(super) fn rename_aliases(self, properties: &Value, arguments: &mut Map<String, Value>) {
         let undeclared = arguments.iter().filter(|(key, _)| properties.get(key).is_none());
-        let aliases =
-            undeclared.filter_map(|(key, value)| Some((key.clone(), (self.field_name)(key, value)?)));
+        let aliases = undeclared.filter_map(|(key, value)| {
+            let name = (self.field_name)(key, value).or_else(|| (self.field_name)(key, &decoded(value)?))?;
+            Some((key.clone(), name))
+        });
         for (alias, name) in aliases.collect::<Vec<_>>() {
             // With both, decoding fails and says so.
             if !arguments.contains_key(&name)

@@ -16,7 +16,7 @@ struct Refund {
     #[serde(alias = "cents")]
     amount: i64,
     #[schemars(length(max = 2), inner(length(min = 1)))]
-    #[serde(default)]
+    #[serde(default, alias = "remarks")]
     notes: Vec<String>,
     #[schemars(regex(pattern = r"^(?!00)\d{4}$"))]
     code: Option<String>,
@@ -63,6 +63,29 @@ async fn a_call_that_breaks_the_schema_is_malformed_and_never_held() {
 }
 
 #[tokio::test]
+async fn a_null_for_another_variants_field_lifts_no_bound() {
+    #[derive(Serialize, Deserialize, JsonSchema)]
+    #[serde(untagged)]
+    enum Payment {
+        New {
+            #[schemars(range(min = 1))]
+            amount: i64,
+        },
+        Repeated {
+            id: String,
+        },
+    }
+    #[derive(Serialize, Deserialize, JsonSchema)]
+    struct Pay {
+        payment: Payment,
+    }
+    let session = open_with(echo::<Pay>()).await;
+    let paying = |amount| json!({"payment": {"amount": amount, "id": null}});
+    assert_has(&session.error("echo", paying(-5)).await, "payment.amount: must be at least 1");
+    assert_eq!(session.ok("echo", paying(5)).await, r#"{"payment":{"amount":5}}"#);
+}
+
+#[tokio::test]
 async fn an_output_guardrail_sees_the_answer_to_a_malformed_call() {
     let session = open_with(echo::<Refund>().guardrail(after("hide", Verdict::replace("hidden")))).await;
     assert_eq!(session.error("echo", json!({})).await, "hidden");
@@ -74,6 +97,7 @@ async fn a_guardrail_sees_the_arguments_as_the_tool_gets_them() {
     let bank = json!({"bank": {"number": "7", "days": 1}});
     for (written, seen) in [
         (json!({"amount": 1, "notes": "[\"a\"]"}), json!({"amount": 1, "notes": ["a"]})),
+        (json!({"amount": 1, "remarks": "[\"a\"]"}), json!({"amount": 1, "notes": ["a"]})),
         (json!({"amount": 1, "to": bank.to_string()}), json!({"amount": 1, "to": bank})),
         (json!(r#" {"cents": 1}"#), json!({"amount": 1})),
         (json!({"amount": 1, "notes": null, "code": null}), json!({"amount": 1, "code": null})),

@@ -78,9 +78,12 @@ pub(super) fn item(schema: &Value, index: usize) -> &Value {
 
 fn likeness(schema: &Value, value: &Value) -> Likeness {
     let has_tag = |(key, property)| value.get(key).is_none_or(|tag| is_choice(property, tag));
+    let is_given = |key| {
+        value.get(key).is_some_and(|given| !given.is_null() || has_type(&schema["properties"][key], given))
+    };
     if !is_choice(schema, value) || !entries(&schema["properties"]).all(has_tag) {
         Likeness::Type
-    } else if value.is_object() && !required(schema).all(|key| value.get(key).is_some()) {
+    } else if value.is_object() && !required(schema).all(is_given) {
         Likeness::Tag
     } else {
         Likeness::RequiredKeys
