@@ -38,13 +38,15 @@ impl Functions {
         }
     }
 
-    /// The first of a skill in use, or else of no skill, or else of a skill that is `enabled`, or else of all.
+    /// The first of a skill in use, or else of the builder, or else of a skill that is `enabled`, or else of none.
     pub(crate) fn select(&self, is_in_use: impl Fn(usize) -> bool, enabled: &[bool]) -> &Tool {
         let brought = |test: &dyn Fn(usize) -> bool| {
             self.0.iter().find(|candidate| candidate.skills.iter().copied().any(test))
         };
-        let shared = || self.0.iter().find(|candidate| candidate.skills.is_empty());
-        let chosen = brought(&is_in_use).or_else(shared).or_else(|| brought(&|skill| enabled[skill]));
+        let chosen = brought(&is_in_use)
+            .or_else(|| self.0.iter().find(|candidate| candidate.supplied.binding.is_none()))
+            .or_else(|| brought(&|skill| enabled[skill]))
+            .or_else(|| self.0.iter().find(|candidate| candidate.skills.is_empty()));
         &chosen.unwrap_or(&self.0[0]).supplied.tool
     }
 

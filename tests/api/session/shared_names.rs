@@ -43,3 +43,10 @@ async fn nor_does_that_of_a_skill_that_is_not_loaded_or_was_removed() {
     let session = runtime.session_with(context(), &set_of([bringing("public")])).await.unwrap();
     assert_eq!(session.ok("find", json!({})).await, "public");
 }
+
+#[tokio::test]
+async fn removing_a_skill_does_not_put_its_function_in_place_of_the_programs() {
+    let runtime = runtime([bringing("admin").enabled(|_| false)]).tool(find("own")).build().unwrap();
+    runtime.replace_skills(&set_of([skill("other").hidden(true)])).unwrap();
+    assert_eq!(runtime.session(context()).await.ok("find", json!({})).await, "own");
+}
