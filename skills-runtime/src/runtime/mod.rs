@@ -67,11 +67,12 @@ struct Inner {
 impl SkillRuntime {
     fn new(settings: Settings, registry: Registry) -> Result<Self, BuildError> {
         // Checked only here: a later set may well lack a skill that the first one had.
-        if let Some((name, _)) = settings.predicates.iter().find(|(name, _)| !registry.was_given(name)) {
+        let given = registry.given();
+        if let Some((name, _)) = settings.predicates.iter().find(|(name, _)| given.position(name).is_none()) {
             return Err(BuildError::UnknownSkill(UnknownSkill::new(name, registry.set.names())));
         }
         if let Some(workspaces) = &settings.workspaces {
-            workspaces.bind(&registry.set)?;
+            workspaces.bind(&given)?;
         }
         registry.warn_of_shared_names();
         let inner = Arc::new(Inner {

@@ -183,9 +183,9 @@ impl Registry {
             .filter(|tool| tool.governed_by() == GovernedBy::ListingSkills)
     }
 
-    /// Whether the set had the skill `name`, even if that was left out.
-    pub(super) fn was_given(&self, name: &str) -> bool {
-        self.set.iter().chain(&self.left_out).any(|skill| skill.name() == name)
+    /// The set as it was given, with the skills that were left out.
+    pub(super) fn given(&self) -> SkillSet {
+        self.left_out.iter().fold(self.set.clone(), |set, skill| set.overlay(&skill.clone().into()))
     }
 
     pub(crate) fn tool(&self, name: &str) -> Option<&RegisteredTool> {

@@ -3,7 +3,7 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use skills_runtime::{Context, Grant, Loader, Scripts, SkillRuntime, SkillSet};
+use skills_runtime::{Context, Grant, Loader, Resource, Scripts, SkillRuntime, SkillSet};
 
 use super::{RUN, command, stdout};
 use crate::session::fixture::{Expect, assert_has, open};
@@ -76,4 +76,14 @@ async fn one_that_takes_a_granted_name_gets_nothing() {
     runtime.replace_skills(&own).unwrap();
     session.start_run().await;
     session.ok(RUN, run("own", "test \"$KEY\" -a -e ~/token -a ! -e planted")).await;
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn one_that_has_a_grant_and_is_left_out_does_not_fail_the_build() {
+    let text = "---\nname: pdf\ndescription: Reads.\ngovernance:\n  guardrails: [unknown]\n---\n";
+    let (skills, _) =
+        Loader::new().trusted(false).load_files("pdf", &[Resource::new("SKILL.md", text)]).unwrap();
+    let scripts = Scripts::isolated().for_skill("pdf", Grant::new());
+    assert!(SkillRuntime::builder(&skills).scripts(scripts).build().unwrap().skills().is_empty());
 }
