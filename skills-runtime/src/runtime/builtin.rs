@@ -35,7 +35,7 @@ pub(crate) trait BuiltinTool: Debug + Send + Sync {
     async fn run(&self, call: BuiltinCall<'_>) -> Result<ToolOutput, ToolError>;
 
     /// What the tool had to say by the time that it timed out.
-    fn partial_answer(&self, _call: BuiltinCall<'_>) -> Option<String> {
+    async fn partial_answer(&self, _call: BuiltinCall<'_>) -> Option<ToolOutput> {
         None
     }
 
@@ -54,6 +54,7 @@ pub(crate) struct Definition {
     pub(crate) default_limits: SkillGovernance,
     /// The limits that no skill can raise.
     pub(crate) max_limits: SkillGovernance,
+    pub(crate) kept: Kept,
     /// If set, the tool is offered only while the model can name a skill that passes this test.
     pub(crate) needs_skill: Option<fn(&Skill) -> bool>,
     /// Whether it is useless unless a session lasts from call to call.
@@ -72,12 +73,21 @@ impl Definition {
             governed_by: GovernedBy::NoSkill,
             default_limits: SkillGovernance::new(),
             max_limits: SkillGovernance::new(),
+            kept: Kept::Start,
             needs_skill: Some(|_| true),
             is_stateful: false,
             prompt_note: "",
             skill_note: |_| String::new(),
         }
     }
+}
+
+/// What is kept of an answer that is over its token limit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kept {
+    Start,
+    /// For a program, whose errors come last.
+    StartAndEnd,
 }
 
 /// Which skills' guardrails and limits apply to a tool, besides the guardrails for all tools.

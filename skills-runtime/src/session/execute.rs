@@ -29,14 +29,15 @@ impl Executed {
     }
 
     /// The warning is the first line, and `partial` follows it.
-    fn fault(tool: &str, fault: Fault, partial: Option<String>) -> Self {
+    fn fault(tool: &str, fault: Fault, partial: Option<ToolOutput>) -> Self {
         // A panic's message is left out, since it may hold anything.
         let advice = "its outcome is unknown, so check before you repeat anything that changes data";
-        let partial = partial.map_or_else(String::new, |partial| format!("\n{partial}"));
-        Self {
-            output: ToolOutput::error(format!("`{tool}` {fault}; {advice}{partial}")),
-            outcome: Outcome::Fault(fault),
-        }
+        let warning = format!("`{tool}` {fault}; {advice}");
+        let output = match partial {
+            Some(partial) => ToolOutput { text: format!("{warning}\n{partial}"), is_error: true, ..partial },
+            None => ToolOutput::error(warning),
+        };
+        Self { output, outcome: Outcome::Fault(fault) }
     }
 }
 
@@ -80,11 +81,11 @@ impl SessionRun<'_> {
         Ok(match supervised(route.policy.limits.timeout(), run).await {
             Ok(Ok(output)) => output.into(),
             Ok(Err(error)) => error.into(),
-            Err(fault) => Executed::fault(
-                call.tool(),
-                fault,
-                builtin.and_then(|tool| tool.partial_answer(builtin_call)),
-            ),
+            Err(fault) => {
+                let partial =
+                    if let Some(tool) = builtin { tool.partial_answer(builtin_call).await } else { None };
+                Executed::fault(call.tool(), fault, partial)
+            }
         })
     }
 

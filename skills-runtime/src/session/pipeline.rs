@@ -105,7 +105,7 @@ impl SessionRun<'_> {
             // The warning that an outcome is unknown must arrive whole.
             let is_fault = matches!(executed.outcome, Outcome::Fault(_));
             let mut rest = text.split_off(if is_fault { text.find('\n').unwrap_or(text.len()) } else { 0 });
-            truncate(&mut rest, tokens, &session.settings().budget.counter);
+            truncate(&mut rest, tokens, route.target.kept(), &session.settings().budget.counter);
             text.push_str(&rest);
         }
         Ok(executed)

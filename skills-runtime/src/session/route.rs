@@ -8,7 +8,7 @@ use super::run::Run;
 use super::{Progress, State};
 use crate::discovery::arguments::Arguments;
 use crate::discovery::load::load_first;
-use crate::runtime::builtin::{BuiltinTool, Definition};
+use crate::runtime::builtin::{BuiltinTool, Definition, Kept};
 use crate::runtime::{Implementation, RegisteredTool, Settings};
 use crate::tool::policy::Policy;
 use crate::{Activation, SessionError, Tool, ToolSpec, wording};
@@ -25,6 +25,13 @@ impl<'a> Target<'a> {
         match self {
             Self::Function(tool) => tool.spec(),
             Self::Builtin(_, definition) => &definition.spec,
+        }
+    }
+
+    pub(super) fn kept(self) -> Kept {
+        match self {
+            Self::Function(_) => Kept::Start,
+            Self::Builtin(_, definition) => definition.kept,
         }
     }
 }

@@ -29,7 +29,7 @@ pub(super) trait Backend: Send + Sync {
     /// The regular files at any depth below `folder`.
     async fn list(&self, folder: &str) -> io::Result<Listing>;
 
-    /// What is in `outputs` before a program runs.
+    /// What is in `outputs`, as far as that is known without a request to another machine.
     async fn known_outputs(&self) -> io::Result<Listing> {
         self.list(OUTPUTS).await
     }

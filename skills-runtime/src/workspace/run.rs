@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::io::{self, ErrorKind};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use skills_format::path;
@@ -27,6 +27,8 @@ pub(crate) struct Prepared {
     /// By the skill's name.
     leases: HashMap<String, io::Result<Lease>>,
     capture: Capture,
+    /// What `outputs` held when the program started, if it could be listed.
+    earlier_outputs: OnceLock<Listing>,
 }
 
 impl Workspace {
@@ -56,7 +58,7 @@ impl Workspace {
             }
         }
         drop(written);
-        Ok(Prepared { runner, opened, leases, capture: Capture::default() })
+        Ok(Prepared { runner, opened, leases, capture: Capture::default(), earlier_outputs: OnceLock::new() })
     }
 
     /// Fails, in words for the model, if no script of `skill` can run.
@@ -108,10 +110,12 @@ impl Prepared {
         self.run(CommandLine::new(&["bash"], &["-c", "--", line]), Caller::Model, None, timeout).await
     }
 
-    /// What the program had written when its call timed out.
-    pub(crate) fn output_so_far(&self) -> Option<String> {
-        let sections = self.capture.streams().sections(self.runner.output_limit);
-        (!sections.is_empty()).then(|| sections.join("\n"))
+    /// What the program had printed and made when its call timed out.
+    pub(crate) async fn output_so_far(&self) -> Option<ToolOutput> {
+        let files = self.changed_files(self.opened.backend.known_outputs().await);
+        let mut sections = self.capture.streams().sections(self.runner.output_limit);
+        sections.extend(files_section(&files));
+        (!sections.is_empty()).then(|| ToolOutput { files, ..ToolOutput::error(sections.join("\n")) })
     }
 
     async fn run(
@@ -124,13 +128,14 @@ impl Prepared {
         let backend = &self.opened.backend;
         let invocation =
             self.runner.invocation(command, backend.root(), &caller, timeout.unwrap_or(Duration::MAX));
-        let before = backend.known_outputs().await;
+        if let Ok(listing) = backend.known_outputs().await {
+            self.earlier_outputs.get_or_init(|| listing);
+        }
         let output = backend.run(Job { invocation, caller }, &self.capture).await;
         let ProcessOutput { exit_code, streams, program } =
             output.map_err(|error| ToolError::Failed(error.to_string()))?;
-        let files = changed(before, backend.list(OUTPUTS).await);
+        let files = self.changed_files(backend.list(OUTPUTS).await);
 
-        // The code comes first, since a result that is over its token limit keeps its start.
         let mut sections = vec![format!("exit code: {exit_code}")];
         sections.extend(streams.sections(self.runner.output_limit));
         if let Some(names) = interpreter.filter(|_| exit_code != 0) {
@@ -145,13 +150,13 @@ impl Prepared {
             ..if exit_code == 0 { ToolOutput::new(text) } else { ToolOutput::error(text) }
         })
     }
-}
 
-/// The files that are new or have changed. None if the folder could not be listed.
-fn changed(before: io::Result<Listing>, after: io::Result<Listing>) -> Vec<String> {
-    let (Ok(before), Ok(mut after)) = (before, after) else { return Vec::new() };
-    after.retain(|path, stamp| before.get(path) != Some(stamp));
-    after.into_keys().collect()
+    /// The files that are new or have changed. None if the folder could not be listed.
+    fn changed_files(&self, after: io::Result<Listing>) -> Vec<String> {
+        let (Some(before), Ok(mut after)) = (self.earlier_outputs.get(), after) else { return Vec::new() };
+        after.retain(|path, stamp| before.get(path) != Some(stamp));
+        after.into_keys().collect()
+    }
 }
 
 fn files_section(files: &[String]) -> Option<String> {

@@ -29,7 +29,7 @@ struct Written {
 /// A skill's folder, which keeps its files while this lives.
 pub(super) struct Lease {
     pub(super) folder: String,
-    _guard: OwnedRwLockReadGuard<()>,
+    _guards: Vec<OwnedRwLockReadGuard<()>>,
 }
 
 /// Where a skill is written out. `None` if its name, with `name-format` allowed, would lead elsewhere.
@@ -75,7 +75,7 @@ impl WrittenSkills {
                 drop(self.0[index].users.write().await);
                 self.remove(backend, index).await?;
             }
-            usual
+            usual.clone()
         } else {
             self.free_folder(runner, skill, &usual)
         };
@@ -85,7 +85,12 @@ impl WrittenSkills {
             self.0.len() - 1
         });
         self.0[index].complete(backend).await.map_err(|error| about(&folder, &error))?;
-        Ok(Lease { folder, _guard: Arc::clone(&self.0[index].users).read_owned().await })
+        // A command or a sibling reaches the skill by its usual path, so whatever is there must not change either.
+        let mut guards = Vec::new();
+        for written in self.0.iter().filter(|written| written.folder == folder || written.folder == usual) {
+            guards.push(Arc::clone(&written.users).read_owned().await);
+        }
+        Ok(Lease { folder, _guards: guards })
     }
 
     /// The usual folder or, while another version is in use there, one such as `skills/pdf@2`.

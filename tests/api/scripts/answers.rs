@@ -33,19 +33,37 @@ async fn the_limit_is_for_both_streams_and_one_gets_what_the_other_leaves() {
 
 #[tokio::test]
 async fn a_timeout_gives_what_was_written_until_then_within_the_token_limit() {
-    let hangs = "echo early; seq 1000 >&2; sleep 0.2; touch ../../tmp/hung; sleep 600";
-    let capped = SkillGovernance::new().with_max_result_tokens(10);
-    for (limits, end) in [(SkillGovernance::new(), "\n999\n1000"), (capped, "bytes shown]")] {
+    let hangs = "echo early; seq 1000 >&2; touch ../../outputs/a; sleep 0.2; touch ../../tmp/hung; sleep 600";
+    let capped = SkillGovernance::new().with_max_result_tokens(20);
+    for (limits, end) in [(SkillGovernance::new(), "`outputs/a`"), (capped, "bytes shown]")] {
         let session = open(with_tools(kit(&[("a.sh", hangs)]).governance(limits), local())).await;
         let then_pass_time = async {
             until_made(&session, "tmp/hung").await;
             time::pause();
         };
-        let (answer, ()) = tokio::join!(session.error(RUN, script("a.sh", &[])), then_pass_time);
+        let (output, ()) = tokio::join!(session.call(RUN, script("a.sh", &[])), then_pass_time);
         time::resume();
-        assert_has(&answer, "timed out after 60s");
-        assert_has(&answer, "changes data\nstdout:\nearly\nstderr:\n1\n");
-        assert!(answer.ends_with(end), "{answer}");
+        let output = output.unwrap();
+        assert_has(output.text(), "timed out after 60s");
+        assert_has(output.text(), "changes data\nstdout:\nearly\nstderr:\n1\n");
+        assert_has(output.text(), "\n999\n1000\nfiles made");
+        assert!(output.is_error() && output.text().ends_with(end), "{output}");
+        assert!(output.files().eq(["outputs/a"]));
+    }
+}
+
+#[tokio::test]
+async fn an_answer_over_the_token_limit_keeps_its_end() {
+    let fails = "seq 1000; echo FAILED >&2; exit 1";
+    let capped = SkillGovernance::new().with_max_result_tokens(50);
+    let session =
+        open(with_tools(kit(&[("a.sh", fails)]).allowed_tool("bash").governance(capped), local())).await;
+    for (tool, arguments) in [(RUN, script("a.sh", &[])), ("bash", command(fails))] {
+        let answer = session.error(tool, arguments).await;
+        assert!(answer.starts_with("exit code: 1\nstdout:\n1\n2\n"), "{answer}");
+        for part in ["\n[...]\n", "\n1000\nstderr:\nFAILED\n", "\n[truncated: 200 of "] {
+            assert_has(&answer, part);
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use skills_runtime::{Context, SkillBuilder};
 use tokio::time;
 
-use super::{RUN, command, kit, local, script, stdout, until_made, with_tools};
+use super::{RUN, command, kit, local, script, stdout, until, until_made, with_tools};
 use crate::session::fixture::Expect;
 use crate::support::set_of;
 
@@ -26,6 +26,31 @@ async fn a_running_script_keeps_its_files_and_a_new_one_does_not_wait_for_it() {
         tokio::join!(session.ok(RUN, script("a.sh", &["{baseDir}/only-old.txt"])), reload_and_run);
     assert_eq!([stdout(&first), stdout(&second)], ["old too", "new"]);
     assert_eq!(stdout(&session.ok("bash", command("cat skills/kit/*.txt")).await), "new");
+}
+
+#[tokio::test]
+async fn a_command_that_outlasts_that_script_sees_one_version() {
+    let wait = |file| format!("until [ -e $TMPDIR/{file} ]; do sleep 0.01; done");
+    let old = kit(&[("a.sh", &format!("touch $TMPDIR/started; {}", wait("read"))), ("a.txt", "old")]);
+    let runtime = with_tools(old, local()).build().unwrap();
+    let session = runtime.session(Context::new()).await;
+    let run_script = async {
+        session.ok(RUN, script("a.sh", &[])).await;
+        session.ok("bash", command("touch $TMPDIR/go")).await
+    };
+    let reload_and_read_twice = async {
+        until("the script runs", async || {
+            session.ok("bash", command("ls $TMPDIR")).await.contains("started")
+        })
+        .await;
+        runtime.replace_skills(&set_of([kit(&[("a.txt", "new")])])).unwrap();
+        session.start_run().await;
+        let line =
+            format!("cat {{baseDir}}/a.txt; touch $TMPDIR/read; {}; cat {{baseDir}}/a.txt", wait("go"));
+        session.ok("bash", command(&line)).await
+    };
+    assert_eq!(stdout(&tokio::join!(run_script, reload_and_read_twice).1), "oldold");
+    assert_eq!(stdout(&session.ok("bash", command("cat {baseDir}/a.txt")).await), "new");
 }
 
 #[tokio::test]

@@ -37,6 +37,20 @@ async fn in_bash_the_placeholder_takes_exactly_one_active_skill() {
 }
 
 #[tokio::test]
+async fn a_commands_own_variable_is_no_placeholder() {
+    let session = open(with_tools(kit(&[("a", "found")]), local())).await;
+    for (line, printed) in [
+        ("baseDir=outputs; echo ${baseDir}/x", "outputs/x"),
+        ("echo 'baseDir = 1; f\"{baseDir}\"'", "baseDir = 1; f\"{baseDir}\""),
+    ] {
+        assert_eq!(stdout(&session.ok("bash", command(line)).await), printed);
+    }
+    session.activate("kit").await.unwrap();
+    let both = command("baseDir=${CLAUDE_SKILL_DIR}; cat ${baseDir}/a");
+    assert_eq!(stdout(&session.ok("bash", both).await), "found");
+}
+
+#[tokio::test]
 async fn a_guardrail_sees_the_folder_which_stays_one_word() {
     let parent = tempfile::Builder::new().prefix("it's a \"$(folder)").tempdir().unwrap();
     let no_placeholder = Guardrail::input("resolved", |call: ToolCall| async move {

@@ -7,11 +7,11 @@ use skills_format::path::{BASE_DIR, CLAUDE_SKILL_DIR};
 use super::prepare::{self, prepared, set_up};
 use super::{workspace_in, workspace_tool};
 use crate::discovery::arguments::{Arguments, object, parameter};
-use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, SessionAccess};
+use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, Kept, SessionAccess};
 use crate::runtime::{BuildError, Settings};
 use crate::tool::ToolError;
 use crate::wording::quoted;
-use crate::workspace::{Prepared, folder_of};
+use crate::workspace::folder_of;
 use crate::{Context, ToolAnnotations, ToolOutput, ToolSpec};
 
 #[derive(Debug)]
@@ -23,19 +23,22 @@ impl BuiltinTool for Bash {
         let properties = json!({"command": parameter("string", "The command line.")});
         let description = "Run a command in a new shell at the workspace's root, where the folders uploads, \
             outputs and skills are, and get its exit code and output. Background jobs end with it.";
-        workspace_tool(
-            ToolSpec::new("bash", description, object(properties, &["command"]))
-                .annotated(ToolAnnotations::new()),
-            settings,
-        )
+        let spec = ToolSpec::new("bash", description, object(properties, &["command"]));
+        let definition = workspace_tool(spec.annotated(ToolAnnotations::new()), settings)?;
+        Ok(definition.map(|definition| Definition { kept: Kept::StartAndEnd, ..definition }))
     }
 
     async fn normalize(&self, session: &dyn SessionAccess, arguments: &mut Value) -> Result<(), String> {
-        let command = Arguments(arguments).text("command").replace(CLAUDE_SKILL_DIR, BASE_DIR);
-        if command.contains(BASE_DIR) {
+        let command = Arguments(arguments).text("command");
+        let (command, placeholder) = if has_own_variable(command) {
+            (command.to_owned(), CLAUDE_SKILL_DIR)
+        } else {
+            (command.replace(CLAUDE_SKILL_DIR, BASE_DIR), BASE_DIR)
+        };
+        if command.contains(placeholder) {
             let folder = active_folder(session).await?;
             let absolute = set_up(workspace_in(session.context()).absolute(&folder)).await?;
-            arguments["command"] = with_folder(&command, &absolute).into();
+            arguments["command"] = with_folder(&command, placeholder, &absolute).into();
         }
         Ok(())
     }
@@ -49,9 +52,17 @@ impl BuiltinTool for Bash {
         prepared(&call)?.run_shell(call.arguments.text("command"), call.timeout).await
     }
 
-    fn partial_answer(&self, call: BuiltinCall<'_>) -> Option<String> {
-        call.prepared.get().and_then(Prepared::output_so_far)
+    async fn partial_answer(&self, call: BuiltinCall<'_>) -> Option<ToolOutput> {
+        prepared(&call).ok()?.output_so_far().await
     }
+}
+
+/// Whether `baseDir` is a variable in `command`, as in `${baseDir}` or `baseDir = "out"; f"{baseDir}/a"`.
+fn has_own_variable(command: &str) -> bool {
+    command.match_indices("baseDir").any(|(start, name)| {
+        let (before, after) = (&command[..start], &command[start + name.len()..]);
+        before.ends_with("${") || !(before.ends_with('{') && after.starts_with('}'))
+    })
 }
 
 /// The folder that `{baseDir}` stands for, or why it stands for none.
@@ -76,13 +87,13 @@ async fn active_folder(session: &dyn SessionAccess) -> Result<String, String> {
     Err(format!("`{BASE_DIR}` stands for the active skill's folder, but {cause}"))
 }
 
-/// Puts `folder` in the place of each `{baseDir}`, as one word whatever quotes are open there.
-fn with_folder(command: &str, folder: &str) -> String {
+/// Puts `folder` in the place of each `placeholder`, as one word whatever quotes are open there.
+fn with_folder(command: &str, placeholder: &str, folder: &str) -> String {
     if folder.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
-        return command.replace(BASE_DIR, folder);
+        return command.replace(placeholder, folder);
     }
     let word = format!("'{}'", folder.replace('\'', r"'\''"));
-    let mut pieces = command.split(BASE_DIR);
+    let mut pieces = command.split(placeholder);
     let mut filled = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let quote = open_quote(&filled);

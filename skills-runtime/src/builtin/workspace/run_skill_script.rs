@@ -11,11 +11,11 @@ use super::sessions::SessionWorkspaces;
 use super::{definition, workspace_in};
 use crate::discovery::arguments::{Arguments, name_parameter, object, parameter};
 use crate::discovery::resource;
-use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, GovernedBy, SessionAccess};
+use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, GovernedBy, Kept, SessionAccess};
 use crate::runtime::{BuildError, Settings};
 use crate::tool::ToolError;
 use crate::wording::quoted;
-use crate::workspace::{Prepared, Runner, folder_of};
+use crate::workspace::{Runner, folder_of};
 use crate::{Context, Resource, Scripts, Skill, ToolAnnotations, ToolOutput, ToolSpec};
 
 #[derive(Debug)]
@@ -30,6 +30,7 @@ impl BuiltinTool for RunSkillScript {
             // A source's listing does not say whether a skill has files.
             needs_skill: Some(|skill| skill.deferred.is_some() || skill.resources().len() > 0),
             skill_note,
+            kept: Kept::StartAndEnd,
             ..definition(spec(), &scripts, GovernedBy::NamedSkill)
         }))
     }
@@ -53,8 +54,8 @@ impl BuiltinTool for RunSkillScript {
         prepared(&call)?.run_script(skill, script, args, call.timeout).await
     }
 
-    fn partial_answer(&self, call: BuiltinCall<'_>) -> Option<String> {
-        call.prepared.get().and_then(Prepared::output_so_far)
+    async fn partial_answer(&self, call: BuiltinCall<'_>) -> Option<ToolOutput> {
+        prepared(&call).ok()?.output_so_far().await
     }
 }
 
