@@ -60,8 +60,9 @@ impl Call<'_> {
                     ContentBlock::image(BASE64_STANDARD.encode(image.bytes()), image.media_type())
                 }),
             );
-            let files = output.files().filter(|_| self.server.has_file_transfer);
-            content.extend(files.map(|path| session.outputs().link(path)));
+            if self.server.has_file_transfer {
+                content.extend(session.outputs().links(&output));
+            }
             content.extend(self.instructions(&session, &output).await);
         }
         if output.is_error() { CallToolResult::error(content) } else { CallToolResult::success(content) }

@@ -5,23 +5,33 @@ use skills_runtime::{RECOMMENDED_SKILL_INSTRUCTIONS, Session};
 /// Claude Code keeps only this much.
 const KEPT_BYTES: usize = 2048;
 
+/// No description holds this, since the catalogue escapes `<`.
+const CATALOG_END: &str = "</available_skills>";
+
+/// What follows the catalogue, such as the program's own text, goes before the names if it is no longer than this.
+const MOVED_BYTES: usize = 512;
+
 /// The session's system prompt. If a client may cut it short, the names of the skills go before the catalogue.
 pub(crate) fn of(session: &Session, own: &str) -> String {
     let prompt = session.system_prompt(own);
-    match prompt.strip_prefix(RECOMMENDED_SKILL_INSTRUCTIONS).filter(|_| prompt.len() > KEPT_BYTES) {
-        Some(rest) => format!("{}{rest}", opening(session)),
-        None => prompt,
-    }
+    let Some(rest) =
+        prompt.strip_prefix(RECOMMENDED_SKILL_INSTRUCTIONS).filter(|_| prompt.len() > KEPT_BYTES)
+    else {
+        return prompt;
+    };
+    let after_catalog = rest.find(CATALOG_END).map_or("", |start| &rest[start + CATALOG_END.len()..]);
+    let notes = if after_catalog.len() <= MOVED_BYTES { after_catalog } else { "" };
+    format!("{}{}", opening(session, notes), &rest[..rest.len() - notes.len()])
 }
 
-/// How to find and load a skill, then as many names as fit.
-fn opening(session: &Session) -> String {
+/// How to find and load a skill, the `notes`, then as many names as fit.
+fn opening(session: &Session, notes: &str) -> String {
     let can_search = session.tools().iter().any(|tool| tool.name() == "search_skills");
     let finders = if can_search { "`search_skills` or `list_skills`" } else { "`list_skills`" };
     let skills = session.skills();
     let rest = |count: usize| format!(" and {count} more.");
     let mut opening = format!(
-        "{RECOMMENDED_SKILL_INSTRUCTIONS}\n\nCall {finders} to learn what a skill is for. Their names:"
+        "{RECOMMENDED_SKILL_INSTRUCTIONS}{notes}\n\nCall {finders} to learn what a skill is for. Their names:"
     );
     let room = KEPT_BYTES - rest(skills.len()).len();
 

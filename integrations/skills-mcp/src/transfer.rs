@@ -10,13 +10,16 @@ use percent_encoding::utf8_percent_encode;
 use rmcp::ErrorData;
 use rmcp::model::{ContentBlock, ReadResourceResult, Resource};
 use skills_runtime::schemars::{self, JsonSchema};
-use skills_runtime::{Context, Session, Tool, ToolAnnotations};
+use skills_runtime::{Context, Session, Tool, ToolAnnotations, ToolOutput};
 use uuid::Uuid;
 
 use crate::contents::{self, IN_PATH, last_name};
 use crate::lock;
 
 const SCHEME: &str = "workspace://";
+
+/// Links count against a client's limit on an answer, and unpacking an archive can make thousands of files.
+const MAX_LINKS: usize = 100;
 
 #[derive(serde::Deserialize, JsonSchema)]
 struct Upload {
@@ -67,7 +70,18 @@ impl Outputs {
         uri.starts_with(SCHEME)
     }
 
-    pub(crate) fn link(&self, path: &str) -> ContentBlock {
+    /// Links to the files that a call has made, and a note if there are too many.
+    pub(crate) fn links(&self, output: &ToolOutput) -> Vec<ContentBlock> {
+        let mut blocks: Vec<_> = output.files().take(MAX_LINKS).map(|path| self.link(path)).collect();
+        if output.files().len() > MAX_LINKS {
+            blocks.push(ContentBlock::text(format!(
+                "Only the first {MAX_LINKS} files have a link. To give the user all, make one archive of them."
+            )));
+        }
+        blocks
+    }
+
+    fn link(&self, path: &str) -> ContentBlock {
         let uri = format!("{SCHEME}{}/{}", self.id, utf8_percent_encode(path, IN_PATH));
         lock(&self.paths).insert(uri.clone(), path.to_owned());
         ContentBlock::resource_link(Resource::new(uri, last_name(path)))

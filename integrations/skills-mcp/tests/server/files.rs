@@ -74,6 +74,17 @@ async fn an_upload_is_checked_and_runs_under_the_guardrails_for_all() {
 }
 
 #[tokio::test]
+async fn an_answer_has_at_most_a_hundred_links() {
+    let mut client = Client::connect(server(with_workspace()).file_transfer(true)).await;
+    let many = json!({"name": "bash", "arguments": {"command": "cd outputs; seq 150 | xargs touch"}});
+    let answer = client.call(many).await;
+    assert_eq!(
+        column(&answer, "content", "type"),
+        [&["text"][..], &["resource_link"; 100], &["text"]].concat()
+    );
+}
+
+#[tokio::test]
 async fn without_file_transfer_there_is_no_upload_and_no_link() {
     let mut client = Client::connect(server(with_workspace())).await;
     assert!(!client.has_tool("upload_file").await);

@@ -112,8 +112,8 @@ async fn the_first_2048_bytes_of_the_instructions_name_as_many_skills_as_fit() {
     for (count, ending) in [(17, "skill-016."), (500, " more.")] {
         let skills =
             (0..count).map(|n| Skill::builder(format!("skill-{n:03}"), "word ".repeat(100)).build().unwrap());
-        let mut client =
-            Client::new(Server::from_skills(&SkillSet::new(skills).unwrap()).unwrap(), HANDSHAKE);
+        let server = Server::from_skills(&SkillSet::new(skills).unwrap()).unwrap();
+        let mut client = Client::new(server.instructions("Be brief."), HANDSHAKE);
         let result = client.ask("initialize", wire::initialize()).await;
         let instructions = result["result"]["instructions"].as_str().unwrap();
         let (opening, catalog) = instructions.split_once("\n\n<available_skills>").unwrap();
@@ -122,7 +122,8 @@ async fn the_first_2048_bytes_of_the_instructions_name_as_many_skills_as_fit() {
             "{opening}"
         );
         assert!(opening.matches("skill-").count() >= count.min(120), "{opening}");
-        assert!(catalog.contains("word word"));
+        assert!(opening.contains("\n\nBe brief.\n\n"), "{opening}");
+        assert!(catalog.contains("word word") && catalog.ends_with("</available_skills>"));
     }
 }
 
