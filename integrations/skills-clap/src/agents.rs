@@ -79,6 +79,8 @@ impl Roots {
         for agent in agents {
             let path = self.base(agent, scope)?.join("skills");
             let real = real_path(&path);
+            // A folder cannot be made through a link whose target does not exist yet.
+            let path = if path.ancestors().any(is_dangling) { real.clone() } else { path };
             match folders.iter_mut().find(|(known, _)| *known == real) {
                 Some((_, folder)) => folder.agents.push(agent.id),
                 None => folders.push((real, Folder { path, agents: vec![agent.id] })),
@@ -106,8 +108,15 @@ impl Roots {
     }
 }
 
-/// Resolves the links in as much of `path` as exists.
+/// Resolves the links in as much of `path` as exists, and one whose target does not.
 fn real_path(path: &Path) -> PathBuf {
+    let through =
+        |link: &Path| Some(link.parent()?.join(link.read_link().ok()?).join(path.strip_prefix(link).ok()?));
+    let path = path.ancestors().find(|link| is_dangling(link)).and_then(through).unwrap_or(path.to_owned());
     let resolve = |start: &Path| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?));
-    path.ancestors().find_map(resolve).unwrap_or_else(|| path.to_owned())
+    path.ancestors().find_map(resolve).unwrap_or(path.clone()).components().collect()
+}
+
+fn is_dangling(path: &Path) -> bool {
+    path.is_symlink() && !path.exists()
 }

@@ -86,6 +86,18 @@ fn a_folder_that_links_to_another_is_written_once() {
 }
 
 #[test]
+fn a_link_to_a_folder_that_does_not_exist_yet_is_followed() {
+    let machine = Machine::with(&["project/.claude"]);
+    symlink("../.agents/skills", machine.path("project/.claude/skills")).unwrap();
+    expect![[r"
+        $ skills install --agent claude-code,codex
+        created  /project/.agents/skills/tally
+        exit 0
+    "]]
+    .assert_eq(&machine.run(&["skills install --agent claude-code,codex"]));
+}
+
+#[test]
 fn dir_wins_and_outside_a_repository_the_project_is_the_working_directory() {
     let machine = Machine::with(&[]);
     fs::remove_dir(machine.path("project/.git")).unwrap();

@@ -57,6 +57,9 @@ fn variables_and_placeholders() {
         mytool remote <add|list> --tags
         mytool {sync,remote} --anything
         mytool [options] sync ^--nope
+        mytool $CONFIG_FLAG prod sync ^--nope
+        mytool remote   Manage the remotes
+        mytool remote ^List
         mytool [GLOBAL FLAGS] ^snyc
         mytool sync <a file> [<more>...] ^--nope
         mytool sync --format <json|xml> --format=$F --format "${F:-a b}" --format FORMAT -o<f> --format {{ f }}

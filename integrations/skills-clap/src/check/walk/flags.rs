@@ -79,7 +79,7 @@ impl Walk<'_> {
     }
 
     /// Passes over the words that may be a flag's values, up to the next flag or subcommand.
-    fn skip_unknown_values(&mut self) -> ControlFlow<()> {
+    pub(super) fn skip_unknown_values(&mut self) -> ControlFlow<()> {
         while let Some((next, rest)) = self.rest.split_first()
             && !is_flag(next.text())
             && self.find(Name::Subcommand, next.text()).is_none()

@@ -58,7 +58,8 @@ impl<'a> Walk<'a> {
         } else if word.stands_for_flags() {
             // Where a positional value may stand, `<option>` can be the name of that.
             self.position = self.position.filter(|_| self.candidates().is_empty());
-            Continue(())
+            // A variable may end in a flag that takes the next word.
+            if text.starts_with('$') { self.skip_unknown_values() } else { Continue(()) }
         } else {
             self.positional(word)
         }
@@ -86,6 +87,7 @@ impl<'a> Walk<'a> {
                 && !is_open
                 && is_name(text)
                 && !["command", "subcommand"].contains(&text)
+                && !self.starts_a_remark(text)
             {
                 let names = tree::subcommands(self.command).map(|(name, item)| (name.to_owned(), item));
                 self.report(word, &format!("subcommand `{text}`"), text, names);
@@ -99,6 +101,11 @@ impl<'a> Walk<'a> {
         }
         self.position = self.position.filter(|_| !is_placeholder(text)).map(|position| position + 1);
         if candidates.into_iter().any(takes_the_rest) { Break(()) } else { Continue(()) }
+    }
+
+    /// Whether `text` starts a sentence beside the command, as in `mytool config   Show the settings`.
+    fn starts_a_remark(&self, text: &str) -> bool {
+        text.starts_with(char::is_uppercase) && self.rest.first().is_some_and(|next| is_name(next.text()))
     }
 
     /// The positional arguments that the next value could be for.
