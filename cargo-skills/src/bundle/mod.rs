@@ -5,11 +5,11 @@ mod program;
 
 use std::env;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::Args;
-use skills_format::{DiskTree, Scope};
+use skills_format::{CheckedSkill, DiskTree, Scope};
 
 pub(crate) use self::program::run_if_bundled;
 use crate::Outcome;
@@ -34,7 +34,15 @@ impl Bundle {
         if report.has_errors() {
             return Ok(Outcome::Errors);
         }
-        let pack = report.pack(&DiskTree::new(self.tree.root()))?;
+        let tree = DiskTree::new(self.tree.root());
+        if let Some(skill) = skill_around(&self.output, tree.root(), &report.skills) {
+            bail!(
+                "`{}` is in the skill `{}`, so the next bundle would hold this one; write it elsewhere",
+                self.output.display(),
+                skill.fields.name
+            );
+        }
+        let pack = report.pack(&tree)?;
         let program =
             env::current_exe().and_then(std::fs::read).context("cannot read this program to copy it")?;
         let bundle = executable::with_pack(program, &pack)?;
@@ -46,6 +54,14 @@ impl Bundle {
         );
         Ok(Outcome::Success)
     }
+}
+
+/// The skill in whose folder `file` would be.
+fn skill_around<'a>(file: &Path, root: &Path, skills: &'a [CheckedSkill]) -> Option<&'a CheckedSkill> {
+    let folder =
+        path::absolute(file).ok()?.ancestors().skip(1).find_map(|above| above.canonicalize().ok())?;
+    let real_folder = |skill: &CheckedSkill| root.join(&skill.file).parent()?.canonicalize().ok();
+    skills.iter().find(|skill| real_folder(skill).is_some_and(|own| folder.starts_with(own)))
 }
 
 /// Renames it into place, so that a failure leaves an earlier bundle whole, and one that is running runs on.

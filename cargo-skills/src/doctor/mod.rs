@@ -72,8 +72,13 @@ impl Doctor {
             "{text}\n{}, {lacking} with something missing",
             counted(set.len(), "skill")
         ))?;
-        let real_python = python.as_ref().and_then(|python| python.as_ref().ok()).map(Python::path);
-        for note in interpreters.out_of_reach(&set, real_python) {
+        let python = python.and_then(Result::ok);
+        for package in python.iter().flat_map(|python| &python.unknown) {
+            output::warning(&format!(
+                "`{package}` is not installed; without `pip` or `packaging`, this Python cannot tell if it is needed"
+            ));
+        }
+        for note in interpreters.out_of_reach(&set, python.as_ref().map(Python::path)) {
             output::note(&note);
         }
         Ok(if lacking == 0 { Outcome::Success } else { Outcome::Errors })

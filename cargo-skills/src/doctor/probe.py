@@ -28,11 +28,12 @@ def installed_version(text: str) -> str | None:
         return None
 
 
-def is_met(text: str, version: str | None) -> bool:
+def is_met(text: str, version: str | None) -> bool | None:
+    """None if that cannot be told."""
     requirement = parse(text)
     if requirement is None:
         # Only the name can be checked, and a marker may say that the package is for another system.
-        return version is not None or ";" in text
+        return None if version is None and ";" in text else version is not None
     if requirement.marker and not requirement.marker.evaluate({"extra": ""}):
         return True
     return version is not None and bool(requirement.specifier.contains(version, prereleases=True))
@@ -40,9 +41,11 @@ def is_met(text: str, version: str | None) -> bool:
 
 def main() -> None:
     versions = {text: installed_version(text) for text in json.load(sys.stdin.buffer)}
-    unmet = {text: version for text, version in versions.items() if not is_met(text, version)}
+    results = {text: is_met(text, version) for text, version in versions.items()}
+    unmet = {text: versions[text] for text, result in results.items() if result is False}
+    unknown = [text for text, result in results.items() if result is None]
     is_managed = sys.prefix == sys.base_prefix and Path(sysconfig.get_path("stdlib"), "EXTERNALLY-MANAGED").exists()
-    json.dump({"executable": sys.executable, "is_managed": is_managed, "unmet": unmet}, sys.stdout)
+    json.dump({"executable": sys.executable, "is_managed": is_managed, "unmet": unmet, "unknown": unknown}, sys.stdout)
 
 
 main()

@@ -18,6 +18,8 @@ pub(super) struct Python {
     is_managed: bool,
     /// Each requirement that is not met, with the version that is installed, if any.
     unmet: BTreeMap<String, Option<String>>,
+    /// The requirements that are not installed, and whose markers this Python cannot evaluate.
+    pub(super) unknown: Vec<String>,
 }
 
 impl Python {

@@ -73,9 +73,9 @@ impl ScriptArgs {
 pub(crate) fn extension_and_program(text: &str) -> Result<(String, PathBuf), &'static str> {
     let parts =
         text.split_once('=').filter(|(extension, program)| !extension.is_empty() && !program.is_empty());
-    parts
-        .map(|(extension, program)| (extension.trim_start_matches('.').to_lowercase(), program.into()))
-        .ok_or("write it as in `py=.venv/bin/python`")
+    let (extension, program) = parts.ok_or("write it as in `py=.venv/bin/python`")?;
+    which::which(program).map_err(|_| "there is no such program")?;
+    Ok((extension.trim_start_matches('.').to_lowercase(), program.into()))
 }
 
 fn variable(text: &str) -> Result<(String, String), env::VarError> {

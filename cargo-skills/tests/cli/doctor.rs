@@ -82,3 +82,21 @@ fn declared_packages_are_looked_up_and_no_skills_code_runs() {
     run.remarks("`./local` in scripts/requirements.txt").remarks("`--option` in a.py");
     assert!(!project.path("skills/kit/ran").exists());
 }
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs Python"]
+fn a_marker_that_cannot_be_evaluated_is_remarked_on() {
+    let project = kit().file("skills/kit/requirements.txt", "absent ; python_version >= '3'");
+    Run::of(project.program("python3").args(["-m", "venv", "--without-pip", "venv"])).exits(0);
+    let run = project.run(&["doctor", "--interpreter", "py=venv/bin/python"]).exits(0);
+    run.remarks("`absent ; python_version >= '3'` is not installed");
+}
+
+#[test]
+fn an_interpreter_that_does_not_exist_is_refused() {
+    for command in [&["doctor"][..], &["serve", "--scripts"]] {
+        let arguments = [command, &["--interpreter", "py=.venv/bin/python"]].concat();
+        kit().run(&arguments).exits(2).remarks("there is no such program");
+    }
+}
