@@ -8,6 +8,9 @@ pub const SKILL_FILE: &str = "SKILL.md";
 /// The name of an installed skill's record, and of the installer's own folder. The loader leaves both out.
 pub const INSTALL_RECORD: &str = ".skills-install";
 
+/// The folder in which `cargo skills add` and `update` put unchecked files. The loader leaves it out.
+pub const UPDATE_STAGING: &str = ".skills-update";
+
 /// The placeholder with which instructions refer to their own folder.
 pub const BASE_DIR: &str = "{baseDir}";
 

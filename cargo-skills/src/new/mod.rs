@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
+use skills_format::manifest::{MANIFEST_FILE, Manifest};
 use skills_format::path::SKILL_FILE;
 use skills_format::{DiskTree, Options, Scope, name};
 use skills_runtime::Skill;
@@ -55,6 +56,12 @@ impl New {
         if let Some(build_script) = build_script {
             build_script.add()?;
         }
+        if is_outside_the_manifest(&folder) {
+            output::warning(&format!(
+                "no source in `{MANIFEST_FILE}` has this skill; add a `[sources.own]` with `path = {:?}`",
+                self.root.to_string_lossy()
+            ));
+        }
         Ok(Outcome::Success)
     }
 
@@ -89,6 +96,16 @@ impl New {
         ensure!(!is_taken, "`{root}` already has a skill named `{}`", self.name);
         Ok(())
     }
+}
+
+/// Whether there is a manifest here, and `folder` is in none of its sources.
+fn is_outside_the_manifest(folder: &Path) -> bool {
+    let manifest =
+        fs::read_to_string(MANIFEST_FILE).ok().and_then(|text| Manifest::parse(MANIFEST_FILE, &text).ok());
+    let (Some(manifest), Ok(folder)) = (manifest, folder.canonicalize()) else { return false };
+    let mut roots =
+        manifest.sources.iter().filter_map(|source| Path::new(".").join(source.folder()).canonicalize().ok());
+    !roots.any(|root| folder.starts_with(root))
 }
 
 /// Writes a file that must not exist yet.

@@ -14,8 +14,9 @@ use super::tree::{Kind, Target, Tree};
 use crate::limits::TREE_DEPTH;
 use crate::path;
 
-const JUNK: [&str; 8] = [
+const JUNK: [&str; 9] = [
     path::INSTALL_RECORD,
+    path::UPDATE_STAGING,
     ".git",
     "node_modules",
     "__pycache__",

@@ -52,10 +52,11 @@ fn spans(url: &str) -> Vec<Range<usize>> {
 /// The `user:password@` at the start of `rest`, which follows a URL's scheme.
 fn login(rest: &str) -> &str {
     let authority = rest.split('/').next().unwrap_or(rest);
-    let is_port = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-    // A password that was pasted without escaping may hold a `/`.
-    let is_cut = !authority.contains(['@', '['])
-        && authority.split_once(':').is_some_and(|(_, after_colon)| !is_port(after_colon));
-    let end = if is_cut { rest.find('@') } else { authority.rfind('@') };
-    end.map_or("", |end| &rest[..=end])
+    let (host, path) = (authority.rsplit('@').next().unwrap_or_default(), &rest[authority.len()..]);
+    let (name, port) = host.split_once(':').unwrap_or((host, ""));
+    // A password that was pasted without escaping may hold a `/`. What comes before that is then no usual host.
+    let is_usual = (name.is_empty() || name == "localhost" || name.contains('.'))
+        && port.bytes().all(|byte| byte.is_ascii_digit());
+    let in_path = path.find('@').filter(|_| !is_usual && !host.starts_with('['));
+    in_path.map(|end| authority.len() + end).or(authority.rfind('@')).map_or("", |end| &rest[..=end])
 }

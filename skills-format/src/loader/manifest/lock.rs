@@ -11,7 +11,8 @@ use crate::loader::Mention;
 use crate::loader::finding::{Finding, code};
 use crate::path;
 
-const RESTORE: &str = "restore the file from version control, or delete it and run `cargo skills update`";
+const RESTORE: &str =
+    "restore the file from version control, or delete it and run `cargo skills update --force`";
 
 /// What was fetched for each source of a manifest.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
