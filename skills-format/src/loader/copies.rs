@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use super::inspection::InspectedFolder;
-use super::options::Level;
 use super::skill::CheckedSkill;
 use super::tree::Tree;
 
@@ -17,12 +16,10 @@ pub(crate) fn remove(tree: &dyn Tree, folders: &mut Vec<InspectedFolder>) -> Vec
     }
     let mut copies = Vec::new();
     for mut group in namesakes.into_values().filter(|group| group.len() > 1) {
-        // The same bytes can be wrong in one place only, as in a folder of another name.
-        group.sort_by_key(|(folder, _)| {
-            folder.findings.iter().any(|found| found.rule.default_level() >= Level::Deny)
-        });
-        let (_, original) = group[0];
-        let skills = group[1..].iter().map(|&(_, skill)| skill);
+        // The findings must not decide, since a pack has those of allowed rules too.
+        let well_named = group.iter().position(|(folder, skill)| folder.name == skill.fields.name);
+        let (_, original) = group.remove(well_named.unwrap_or(0));
+        let skills = group.iter().map(|&(_, skill)| skill);
         copies
             .extend(skills.filter(|skill| is_copy(tree, skill, original)).map(|skill| skill.folder.clone()));
     }

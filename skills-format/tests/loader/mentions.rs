@@ -28,6 +28,19 @@ fn a_missing_file_is_reported_with_the_nearest_real_one() {
 }
 
 #[test]
+fn a_word_that_is_about_something_else_excuses_no_path() {
+    for body in [
+        "To create a PDF, try `references/gone.md`.",
+        "The output format is described in `references/gone.md`.",
+        "Pick a style (e.g. APA). The rules are in `references/gone.md`.",
+        "Open `references/gone.md` if the user would like details.",
+        "This is a read-only skill: see `references/gone.md`.",
+    ] {
+        assert!(help(&check(body)).starts_with("add the file"), "{body}");
+    }
+}
+
+#[test]
 fn what_is_not_a_missing_file_of_the_skill_passes() {
     for body in [
         "`references/api.md`, `references/api.md#top`, `references/` and [x](${CLAUDE_SKILL_DIR}/references/api.md)",
@@ -40,6 +53,9 @@ fn what_is_not_a_missing_file_of_the_skill_passes() {
         "A `scripts/rotate.py` script would help.",
         "Follow `references/gone.md` in the `code-review` skill.",
         "Save the result to `references/gone.md`.",
+        "Results are saved to `references/gone.md`.",
+        "Create `references/one.md`, `references/two.md`, and `references/three.md`.",
+        "Use a file such as `references/gone.md`.",
         "The `other` skill has\n`references/theirs.md`.",
     ] {
         assert_eq!(found(&check(body)), NOTHING, "{body}");

@@ -53,14 +53,23 @@ fn likely_secrets_are_told_from_samples_and_from_texts_about_them() {
         "dist/Prod.env",
         "credentials.json",
         "gcp-credentials.json",
+        "credentials.json.bak",
+        "prod.env.local",
+        ".dev.vars",
         ".aws/credentials",
         "service_account.json",
         "serviceAccountKey.json",
     ] {
         assert_eq!(found_with(&[file], b""), [format!("likely-secret a/{file}")]);
     }
-    let samples =
-        [".npmrc.example", "sample.env", "prod.env.dist", "templates/.npmrc", "example-credentials.json"];
+    let samples = [
+        ".npmrc.example",
+        "sample.env",
+        "prod.env.dist",
+        "templates/.npmrc",
+        "schemas/credentials.json",
+        "example-credentials.json",
+    ];
     assert_eq!(found_with(&samples, b""), NOTHING);
     assert_eq!(
         found_with(&["credentials.md", "secrets.py", "env", "env.sh", "credentials/n.md"], b""),

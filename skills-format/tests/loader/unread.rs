@@ -18,6 +18,7 @@ fn a_file_that_was_meant_as_a_skill_is_a_warning() {
         ("B.MD", "\u{feff}---\r\nname: My Skill\r\ndescription: Use when: asked\r\n---\r\n", "move it"),
         ("b/b.md", &skill, "rename it to `SKILL.md`"),
         ("b/README.md", &skill, "rename it to `SKILL.md`"),
+        ("b/instructions.md", &skill, "rename it to `SKILL.md`"),
         ("b.skill", "PK", "unpack"),
         ("b.zip", "PK", "unpack"),
         ("b", "../shared/b", "core.symlinks"),
@@ -56,6 +57,15 @@ fn a_flat_file_is_found_above_categories_and_where_there_is_no_skill() {
     let flat = || Fixture::new().file("b.md", source("b", "", ""));
     assert_eq!(found(&flat().skill("office/a").check()), ["unread-skill b.md"]);
     assert_eq!(found(&flat().check()), ["unread-skill b.md", "no-skills skills"]);
+}
+
+#[test]
+fn a_library_that_is_missing_beside_categories_is_a_warning() {
+    let fixture = Fixture::new().skill("own/a").file("linked", "../shared/skills").file("docs/a.md", "");
+    for folder in ["vendor", "docs/images"] {
+        fs::create_dir(fixture.root().join(folder)).unwrap();
+    }
+    assert_eq!(found(&fixture.check()), ["unread-skill vendor", "unread-skill linked"]);
 }
 
 #[test]
@@ -101,7 +111,10 @@ fn identical_copies_count_once() {
 
 #[test]
 fn of_identical_copies_the_one_in_the_right_folder_is_kept() {
-    assert_eq!(loaded(&Fixture::new().skill("b").file("a/SKILL.md", source("b", "", "Do it."))).folder, "b");
+    let fixture = Fixture::new().skill("b").file("a/SKILL.md", source("b", "", "Do it."));
+    assert_eq!(loaded(&fixture).folder, "b");
+    let options = Options { levels: vec![(Level::Allow, "name-mismatch".to_owned())], ..Options::default() };
+    assert_eq!(fixture.check_with(&options).skills[0].folder, "b");
 }
 
 #[test]

@@ -11,9 +11,12 @@ const EXTENSIONS: [&str; 7] =
 /// Fields that hold one value. Their plural is another tool's field for several, not a typo.
 const SINGULAR: [&str; 4] = ["name", "license", "version", "author"];
 
+pub(crate) fn known() -> impl Iterator<Item = &'static str> {
+    SPECIFIED.into_iter().chain(EXTENSIONS)
+}
+
 /// The known key that `written` is a near miss of.
 pub(crate) fn meant_key(written: &str) -> Option<&'static str> {
-    let known = || SPECIFIED.into_iter().chain(EXTENSIONS);
     let is_plural = written.strip_suffix('s').is_some_and(|singular| SINGULAR.contains(&singular));
     if is_plural || known().any(|key| key == written) {
         return None;

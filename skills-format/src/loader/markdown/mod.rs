@@ -4,6 +4,7 @@
 //! plain search, and the parser runs only to tell a real one from an example in code.
 
 mod links;
+mod surroundings;
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -11,6 +12,7 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 pub(crate) use self::links::all_lookalikes;
+pub(crate) use self::surroundings::Surroundings;
 
 /// The Markdown in a file. All spans count from the start of the file.
 pub(crate) struct Markdown<'a> {

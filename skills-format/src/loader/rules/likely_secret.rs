@@ -8,8 +8,20 @@ use crate::path;
 
 pub(crate) const RULE: Definition = Definition { check: Check::Resource(check), explanation: EXPLANATION };
 
-const NAMES: [&str; 6] = [".npmrc", ".envrc", ".dockercfg", ".htpasswd", "credentials", "kubeconfig"];
+const NAMES: [&str; 8] = [
+    ".npmrc",
+    ".envrc",
+    ".dev.vars",
+    ".dockercfg",
+    ".htpasswd",
+    "credentials",
+    "credentials.csv",
+    "kubeconfig",
+];
 const EXTENSIONS: [&str; 6] = ["env", "p12", "pfx", "jks", "keystore", "tfstate"];
+
+/// A private version or a backup holds what the file itself would.
+const COPY_SUFFIXES: [&str; 4] = [".local", ".bak", ".old", ".orig"];
 
 /// Files of settings count if their name ends in one of `SUBJECTS`, hyphens and underscores aside.
 const SETTINGS: [&str; 5] = ["json", "yaml", "yml", "toml", "ini"];
@@ -24,12 +36,13 @@ fn check(file: &Resource<'_>, findings: &mut Findings<'_>) {
 
 fn is_likely(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+    let name = COPY_SUFFIXES.iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(&name);
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
     let has_subject = || {
         stem.starts_with("client_secret")
             || SUBJECTS.iter().any(|subject| stem.replace(['-', '_'], "").ends_with(subject))
     };
-    NAMES.contains(&name.as_str())
+    NAMES.contains(&name)
         || EXTENSIONS.contains(&extension)
         || (SETTINGS.contains(&extension) && has_subject())
 }
@@ -40,7 +53,8 @@ fn is_sample(file: &str) -> bool {
     let words = |text| str::split(text, ['/', '.', '-', '_']).map(|word| word.trim_end_matches('s'));
     // A folder `dist` holds a build's output, though `prod.env.dist` is a sample.
     words(path::file_name(&file)).any(|word| SAMPLES.contains(&word))
-        || words(path::parent(&file)).any(|word| ["example", "sample", "template", "fixture"].contains(&word))
+        || words(path::parent(&file))
+            .any(|word| ["example", "sample", "template", "fixture", "schema"].contains(&word))
 }
 
 const EXPLANATION: &str = r"# likely-secret

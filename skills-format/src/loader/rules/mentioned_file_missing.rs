@@ -4,20 +4,12 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::{Check, Definition, Findings};
-use crate::loader::finding::{code, line_around};
+use crate::loader::finding::code;
 use crate::loader::links::{Links, Nearest, Reach, target};
-use crate::loader::markdown::Located;
+use crate::loader::markdown::{Located, Surroundings};
 use crate::path;
 
 pub(crate) const RULE: Definition = Definition { check: Check::Links(check), explanation: EXPLANATION };
-
-/// The words before a path which say that it is to be read, is only an example, or is yet to be made.
-const READ: [&str; 8] = ["see", "read", "refer", "load", "run", "use", "follow", "from"];
-const EXAMPLE: [&str; 6] = ["e.g.", "such as", "for example", "for instance", "example:", "examples:"];
-const MADE: [&str; 6] = ["write", "create", "save", "generate", "add", "output"];
-
-/// Bytes on each side of a path that are read as its context.
-const CONTEXT_BYTES: usize = 300;
 
 fn check(links: &Links<'_>, findings: &mut Findings<'_>) {
     for (link, reach) in links.unreached() {
@@ -30,10 +22,12 @@ fn check(links: &Links<'_>, findings: &mut Findings<'_>) {
     }
     let mut reported = HashSet::new();
     for Located { text, span } in links.body.code_spans() {
-        if !findings.is_full()
-            && is_missing(links, text)
-            && !is_hypothetical(links.body.source, span)
-            && !is_another_skills(links, text, span)
+        if findings.is_full() || !is_missing(links, text) {
+            continue;
+        }
+        let mention = Surroundings::of(links.body.source, span);
+        if !mention.is_hypothetical()
+            && !is_another_skills(links, text, &mention)
             && reported.insert(links.own_path(text))
         {
             report(links, text, span, findings);
@@ -59,41 +53,12 @@ fn is_missing(links: &Links<'_>, text: &str) -> bool {
         && !["filename.", "foo."].iter().any(|placeholder| path::file_name(file).starts_with(placeholder))
 }
 
-/// Whether the sentence around `span` gives the path as an example, or as a file to make.
-fn is_hypothetical(source: &str, span: &Range<usize>) -> bool {
-    let (line, context) = (line_around(source, span.start), context(source, span));
-    let before = source[context.start.max(line.start)..span.start].to_lowercase().replace('*', "");
-    let after = source.get(span.end..context.end.min(line.end)).unwrap_or_default();
-    let clause = before.rsplit(['|', ':', ';', '→', '—']).next().unwrap_or_default();
-    let clause = clause.rsplit(". ").next().unwrap_or_default();
-    match clause.split([' ', '(']).rfind(|word| READ.contains(word) || MADE.contains(word)) {
-        Some(verb) => MADE.contains(&verb),
-        None => {
-            EXAMPLE.iter().any(|words| before.contains(words))
-                || after.split(". ").next().is_some_and(|rest| rest.contains(" would "))
-        }
-    }
-}
-
-/// Whether the line of `span` speaks of another skill, or the text around it names a neighbour that has `file`.
-fn is_another_skills(links: &Links<'_>, file: &str, span: &Range<usize>) -> bool {
-    let source = links.body.source;
-    let (line, context) = (line_around(source, span.start), context(source, span));
-    let is_other_name = |word: &str| word.contains('-') && word != links.skill.name;
-    let on_line: Vec<&str> =
-        words(&source[context.start.max(line.start)..context.end.min(line.end)]).collect();
-    on_line.array_windows().any(|&[name, noun]| noun == "skill" && is_other_name(name))
-        || words(&source[context])
+/// Whether the line of the path speaks of another skill, or the text around it names a neighbour that has `file`.
+fn is_another_skills(links: &Links<'_>, file: &str, mention: &Surroundings<'_>) -> bool {
+    mention.skill_names().iter().any(|&name| name != links.skill.name)
+        || mention
+            .words()
             .any(|name| matches!(links.reach(&format!("../{name}"), file), Reach::OtherSkill(_)))
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '-').filter(|word| !word.is_empty())
-}
-
-fn context(source: &str, span: &Range<usize>) -> Range<usize> {
-    source.ceil_char_boundary(span.start.saturating_sub(CONTEXT_BYTES))
-        ..source.floor_char_boundary(span.end + CONTEXT_BYTES)
 }
 
 fn report(links: &Links<'_>, written: &str, span: &Range<usize>, findings: &mut Findings<'_>) {

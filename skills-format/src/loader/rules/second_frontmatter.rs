@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Check, Definition, Findings};
-use crate::loader::document::sets_key;
+use crate::loader::document::{keys, sets_key};
 use crate::loader::markdown::Markdown;
 
 pub(crate) const RULE: Definition = Definition { check: Check::Body(check), explanation: EXPLANATION };
@@ -14,13 +14,14 @@ fn check(body: &Markdown<'_>, findings: &mut Findings<'_>) {
     let fences = marked.iter().chain(fences);
     for (opening, closing) in fences.clone().zip(fences.skip(1)) {
         let between = body.source[opening.end..closing.start].trim_ascii_start();
-        if !starts_with_key(between) {
-            continue;
-        }
-        let (has_name, has_description) = (sets_key(between, "name"), sets_key(between, "description"));
+        let is_set = |key| sets_key(between, key);
         // Further down, `---` is usually a rule between sections, so it takes more to be sure.
-        let is_first = opening.start == body.span.start;
-        let is_header = if is_first { has_name || has_description } else { has_name && has_description };
+        let is_header = if opening.start == body.span.start {
+            between.lines().find(|line| !line.starts_with('#')).is_some_and(starts_with_key)
+                && keys::known().any(is_set)
+        } else {
+            starts_with_key(between) && is_set("name") && is_set("description")
+        };
         if is_header && !body.is_in_code_block(opening.start) {
             let message = "this second frontmatter is read as instructions, so its fields have no effect";
             findings.add(opening, message, "merge it into the first, or put an example in a code block");

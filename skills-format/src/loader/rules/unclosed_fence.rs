@@ -7,23 +7,36 @@ use crate::loader::markdown::Markdown;
 pub(crate) const RULE: Definition = Definition { check: Check::Body(check), explanation: EXPLANATION };
 
 fn check(body: &Markdown<'_>, findings: &mut Findings<'_>) {
-    let lines = body.delimiters().iter().map(|span| body.source[span.clone()].trim_ascii_start());
-    let left_open = lines.fold(None, |open, line| match open {
-        Some(fence) if closes(fence, line) => None,
-        Some(fence) => Some(fence),
-        None => fence_of(line),
-    });
-    // That count knows nothing of lists and quotes, so the parser has the last word.
-    if left_open.is_some()
-        && let Some((start, fence)) = body
-            .code_blocks()
-            .iter()
-            .rev()
-            .find_map(|block| Some((block.start, unclosed(&body.source[block.clone()])?)))
-    {
-        let help = format!("end it with a {fence} line (a block that shows another needs longer fences)");
-        findings.add(&(start..line_around(body.source, start).end), "this code block is never closed", help);
+    let (mut open, mut may_run_on) = (None, false);
+    for line in body.delimiters().iter().map(|span| body.source[span.clone()].trim_ascii_start()) {
+        match open {
+            Some(fence) if closes(fence, line) => open = None,
+            Some(fence) => may_run_on |= fence_of(line) == Some(fence),
+            None => open = fence_of(line),
+        }
     }
+    if open.is_none() && !may_run_on {
+        return;
+    }
+    // That count knows nothing of lists and quotes, so the parser has the last word.
+    let mut blocks = body.code_blocks().iter().map(|block| (block.start, &body.source[block.clone()]));
+    let never_closed = (blocks.clone().rev().filter(|_| open.is_some()))
+        .find_map(|(start, text)| Some((start, unclosed(text)?, "this code block is never closed")));
+    let runs_on = || {
+        let message = "this code block is not closed before the next one opens";
+        blocks.find_map(|(start, text)| Some((start, opened_twice(text)?, message)))
+    };
+    if let Some((start, fence, message)) = never_closed.or_else(runs_on) {
+        let help = format!("end it with a {fence} line (a block that shows another needs longer fences)");
+        findings.add(&(start..line_around(body.source, start).end), message, help);
+    }
+}
+
+/// The opening fence of the code block `text`, if an unindented line in it is that fence with a language.
+fn opened_twice(text: &str) -> Option<&str> {
+    let mut lines = text.lines();
+    let fence = fence_of(lines.next()?)?;
+    lines.any(|line| fence_of(line) == Some(fence) && !closes(fence, line)).then_some(fence)
 }
 
 /// The opening fence of the code block `text`, if it has one and no closing one.
@@ -50,7 +63,7 @@ fn closes(fence: &str, line: &str) -> bool {
 
 const EXPLANATION: &str = r"# unclosed-fence
 
-A code block in the instructions is never closed.
+A code block in the instructions is never closed, or not before the next opens.
 
 All that follows it reads as code, and its links go unchecked. A common cause is
 a block that shows another: the inner closing fence ends the outer block, and

@@ -24,13 +24,18 @@ pub(crate) fn check(walker: &Walker<'_>, discovery: &Discovery, linked: &HashSet
         let PlainFolder { folder, children, content } = other;
         let files = children.iter().filter(|child| child.kind == Kind::File);
         let mut files = files.filter(|file| !linked.contains(&folder.real.join(file.name())));
+        let is_beside_skills = discovery.is_beside_skills(&folder.path);
         match content {
             _ if folder.path.is_empty() || *content == Content::Skills => {
                 findings.extend(files.filter_map(|file| check_file(walker, discovery, file)));
             }
-            _ if !discovery.is_beside_skills(&folder.path) || !walker.filter.may_include(&folder.path) => {}
-            Content::Nothing => findings.extend(check_empty_folder(&folder.path)),
-            _ => findings.extend(files.find_map(|file| check_misnamed(walker, file))),
+            _ if !walker.filter.may_include(&folder.path) => {}
+            // At the top it may be a whole library, beside the other categories.
+            Content::Nothing if is_beside_skills || !folder.path.contains('/') => {
+                findings.extend(check_empty_folder(&folder.path));
+            }
+            _ if is_beside_skills => findings.extend(files.find_map(|file| check_misnamed(walker, file))),
+            _ => {}
         }
     }
     findings
@@ -51,7 +56,7 @@ fn check_file(walker: &Walker<'_>, discovery: &Discovery, file: &Child) -> Optio
         "skill" | "zip" if discovery.has_skill(&folder) => return None,
         "skill" => archive(),
         "zip" if is_beside_skills => archive(),
-        _ if is_beside_skills && is_link_as_text(walker, file) => (
+        _ if is_link_as_text(walker, file) => (
             "this file holds only a path, as when git checks out a symbolic link as text".to_owned(),
             "run `git config core.symlinks true` and check it out again, or copy the folder here".to_owned(),
         ),
@@ -64,7 +69,7 @@ fn check_file(walker: &Walker<'_>, discovery: &Discovery, file: &Child) -> Optio
 fn check_misnamed(walker: &Walker<'_>, file: &Child) -> Option<Finding> {
     let folder_name = path::file_name(path::parent(&file.path));
     // Under any other name, it is more likely one of a folder of agents or commands.
-    let is_main_file = [folder_name, "README", "index"]
+    let is_main_file = [folder_name, "README", "index", "instructions", "main"]
         .iter()
         .any(|stem| file.name().eq_ignore_ascii_case(&format!("{stem}.md")));
     (is_main_file && !is_other_kind(folder_name) && has_header(walker, file)).then(|| {
