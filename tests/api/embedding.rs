@@ -35,6 +35,20 @@ fn another_macro_can_pass_its_fragments_on() {
 }
 
 #[test]
+fn strings_are_read_as_rust_reads_them() {
+    let (raw, escaped) = (
+        skills!(r#"trees/library/office/pdf"#),
+        skills!(
+            "trees\x2flibrary/\u{6f}ffice/\
+        pdf",
+            exclude = [],
+            tools = [r"a", "b",],
+        ),
+    );
+    assert!(raw == *Private::set() && escaped == raw);
+}
+
+#[test]
 fn fields_stay_as_typed() {
     let skill = LIBRARY.find("billing").unwrap();
     assert_eq!(skill.description(), "Answer questions about invoices and refunds.");

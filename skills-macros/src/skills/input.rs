@@ -1,37 +1,35 @@
-//! The syntax of `skills!`.
+//! The syntax of `skills!`. Attributes, a visibility and paths stay tokens, for the compiler to check.
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use skills_format::{Level, Options, suggest};
-use syn::parse::{Parse, ParseStream, Parser};
-use syn::punctuated::Punctuated;
-use syn::{Error, Ident, LitStr, Result, Token, bracketed};
 
-use super::syntax::{Attribute, FunctionPath, visibility};
+use super::cursor::{Cursor, Result, SyntaxError, Text};
 
 const OPTIONS: [&str; 7] = ["include", "exclude", "allow", "warn", "deny", "tools", "guardrails"];
 
 /// One call. The form is kept apart from the rest, since it says what to expand to even if the rest is wrong.
 pub(super) struct Invocation {
     /// `$crate`.
-    pub(super) runtime: TokenTree,
+    pub(super) runtime: TokenStream,
     pub(super) catalog: Option<Catalog>,
     /// The path alone, which gives an enum its variants even if the options are wrong.
-    pub(super) path: Option<LitStr>,
+    pub(super) path: Option<Text>,
     pub(super) input: Result<Input>,
 }
 
 /// `pub enum Name =`
 pub(super) struct Catalog {
-    pub(super) attributes: Vec<Attribute>,
+    pub(super) attributes: TokenStream,
+    pub(super) has_docs: bool,
     pub(super) visibility: TokenStream,
-    pub(super) name: Ident,
+    pub(super) name: TokenStream,
 }
 
 /// The path and the options.
 pub(super) struct Input {
-    pub(super) path: LitStr,
+    pub(super) path: Text,
     pub(super) options: Options,
-    bindings: Vec<Binding>,
+    pub(super) bindings: Vec<Binding>,
 }
 
 /// A function that was given in `tools` or `guardrails`.
@@ -42,63 +40,65 @@ pub(super) struct Binding {
     pub(super) kind: &'static str,
 }
 
-impl Parse for Invocation {
-    fn parse(input: ParseStream<'_>) -> Result<Self> {
-        let runtime = input.parse()?;
-        let is_item = input.peek(Token![#]) || input.peek(Token![pub]) || input.peek(Token![enum]);
-        // A `$visibility:vis` that another macro passes on may be an empty group.
-        let is_item = is_item || input.peek2(Token![enum]);
-        let catalog = is_item.then(|| input.parse()).transpose()?;
-        let path = input.fork().parse().ok();
-        Ok(Self { runtime, catalog, path, input: Input::parse.parse2(input.parse::<TokenStream>()?) })
+impl Invocation {
+    pub(super) fn parse(tokens: TokenStream) -> Result<Self> {
+        let mut cursor = Cursor::new(tokens, Span::call_site());
+        let runtime = stream(cursor.identifier()?);
+        let is_item = ["#", "pub", "enum"].iter().any(|start| cursor.is_at(start));
+        let catalog = if is_item { Some(Catalog::parse(&mut cursor)?) } else { None };
+        Ok(Self { runtime, catalog, path: cursor.clone().string(), input: Input::parse(&mut cursor) })
     }
 }
 
-impl Parse for Catalog {
-    fn parse(input: ParseStream<'_>) -> Result<Self> {
-        let attributes = Attribute::parse_all(input)?;
-        let visibility = visibility(input)?;
-        input.parse::<Token![enum]>()?;
-        let name = input.parse()?;
-        input.parse::<Token![=]>()?;
-        Ok(Self { attributes, visibility, name })
-    }
-}
-
-impl Parse for Input {
-    fn parse(input: ParseStream<'_>) -> Result<Self> {
-        let path = input.parse().map_err(|error| {
-            Error::new(error.span(), "expected the path of a folder, as in `skills!(\"skills\")`")
-        })?;
-        let mut parsed = Self { path, options: Options::default(), bindings: Vec::new() };
-        while !input.is_empty() {
-            input.parse::<Token![,]>()?;
-            if !input.is_empty() {
-                parsed.parse_option(input)?;
-            }
+impl Catalog {
+    fn parse(cursor: &mut Cursor) -> Result<Self> {
+        let (mut attributes, mut has_docs) = (TokenStream::new(), false);
+        while let Some(pound) = cursor.take("#") {
+            let content = cursor.brackets()?;
+            has_docs |= Cursor::inside(&content).is_at("doc");
+            attributes.extend([pound, content.into()]);
         }
-        Ok(parsed)
+        let mut visibility = TokenStream::new();
+        if let Some(keyword) = cursor.take("pub") {
+            visibility.extend([keyword]);
+            visibility.extend(cursor.group(Delimiter::Parenthesis).map(TokenTree::from));
+        }
+        cursor.expect("enum")?;
+        let name = stream(cursor.identifier()?);
+        cursor.expect("=")?;
+        Ok(Self { attributes, has_docs, visibility, name })
     }
 }
 
 impl Input {
-    pub(super) fn into_bindings(self) -> Vec<Binding> {
-        self.bindings
+    fn parse(cursor: &mut Cursor) -> Result<Self> {
+        let path = cursor
+            .string()
+            .ok_or_else(|| cursor.expected("the path of a folder, as in `skills!(\"skills\")`"))?;
+        let mut input = Self { path, options: Options::default(), bindings: Vec::new() };
+        while has_next_item(cursor)? {
+            input.parse_option(cursor)?;
+        }
+        Ok(input)
     }
 
-    fn parse_option(&mut self, input: ParseStream<'_>) -> Result<()> {
-        let key: Ident = input.parse()?;
+    fn parse_option(&mut self, cursor: &mut Cursor) -> Result<()> {
+        let key = cursor.identifier()?;
         let Self { options, bindings, .. } = self;
         let at = |level| move |setting| (level, setting);
         match key.to_string().as_str() {
-            "include" => options.include.extend(list(input, string)?),
-            "exclude" => options.exclude.extend(list(input, string)?),
-            "allow" => options.levels.extend(list(input, string)?.map(at(Level::Allow))),
-            "warn" => options.levels.extend(list(input, string)?.map(at(Level::Warn))),
-            "deny" => options.levels.extend(list(input, string)?.map(at(Level::Deny))),
-            "tools" => options.tools.get_or_insert_default().extend(names(input, "tool", bindings)?),
+            "include" => options.include.extend(list(cursor, &mut string)?),
+            "exclude" => options.exclude.extend(list(cursor, &mut string)?),
+            "allow" => options.levels.extend(list(cursor, &mut string)?.map(at(Level::Allow))),
+            "warn" => options.levels.extend(list(cursor, &mut string)?.map(at(Level::Warn))),
+            "deny" => options.levels.extend(list(cursor, &mut string)?.map(at(Level::Deny))),
+            "tools" => {
+                let names = list(cursor, &mut |item| function_name(item, "tool", bindings))?;
+                options.tools.get_or_insert_default().extend(names);
+            }
             "guardrails" => {
-                options.guardrails.get_or_insert_default().extend(names(input, "guardrail", bindings)?);
+                let names = list(cursor, &mut |item| function_name(item, "guardrail", bindings))?;
+                options.guardrails.get_or_insert_default().extend(names);
             }
             unknown => {
                 let help = match suggest::likely(unknown, OPTIONS) {
@@ -106,7 +106,7 @@ impl Input {
                     None => format!("the options are `{}`", OPTIONS.join("`, `")),
                 };
                 let message = format!("[invalid-option] there is no option `{unknown}`; {help}");
-                return Err(Error::new(key.span(), message));
+                return Err(SyntaxError { span: key.span(), message });
             }
         }
         Ok(())
@@ -114,32 +114,52 @@ impl Input {
 }
 
 /// `= [item, ..]`
-fn list<T>(
-    input: ParseStream<'_>,
-    item: fn(ParseStream<'_>) -> Result<T>,
-) -> Result<impl Iterator<Item = T>> {
-    input.parse::<Token![=]>()?;
-    let content;
-    bracketed!(content in input);
-    Ok(Punctuated::<T, Token![,]>::parse_terminated_with(&content, item)?.into_iter())
+fn list(
+    cursor: &mut Cursor,
+    item: &mut dyn FnMut(&mut Cursor) -> Result<String>,
+) -> Result<std::vec::IntoIter<String>> {
+    cursor.expect("=")?;
+    let (mut content, mut items) = (Cursor::inside(&cursor.brackets()?), Vec::new());
+    let mut has_next = !content.is_empty();
+    while has_next {
+        items.push(item(&mut content)?);
+        has_next = has_next_item(&mut content)?;
+    }
+    Ok(items.into_iter())
 }
 
-fn string(input: ParseStream<'_>) -> Result<String> {
-    Ok(input.parse::<LitStr>()?.value())
+/// Takes the comma after an item, which the last need not have.
+fn has_next_item(cursor: &mut Cursor) -> Result<bool> {
+    if !cursor.is_empty() {
+        cursor.expect(",")?;
+    }
+    Ok(!cursor.is_empty())
 }
 
-/// The names in a list of strings and functions. The functions are also added to `bindings`.
-fn names(input: ParseStream<'_>, kind: &'static str, bindings: &mut Vec<Binding>) -> Result<Vec<String>> {
-    let entries = list(input, |input| {
-        if input.peek(LitStr) {
-            return Ok((string(input)?, None));
+fn string(cursor: &mut Cursor) -> Result<String> {
+    Ok(cursor.string().ok_or_else(|| cursor.expected("string literal"))?.value)
+}
+
+/// A string, or the last name of a path such as `a::b::name`, which is also added to `bindings`.
+fn function_name(cursor: &mut Cursor, kind: &'static str, bindings: &mut Vec<Binding>) -> Result<String> {
+    if let Some(text) = cursor.string() {
+        return Ok(text.value);
+    }
+    let mut path = TokenStream::new();
+    loop {
+        if let Some(colon) = cursor.take(":") {
+            path.extend([colon, cursor.expect(":")?]);
         }
-        let FunctionPath { tokens, name } = input.parse()?;
-        Ok((name, Some(tokens)))
-    })?;
-    let bind = |(name, path): (String, Option<TokenStream>)| {
-        bindings.extend(path.map(|path| Binding { path, name: name.clone(), kind }));
-        name
-    };
-    Ok(entries.map(bind).collect())
+        let segment = cursor.identifier()?;
+        let name = segment.to_string().trim_start_matches("r#").to_owned();
+        path.extend([TokenTree::from(segment)]);
+        if !cursor.is_at(":") {
+            bindings.push(Binding { path, name: name.clone(), kind });
+            return Ok(name);
+        }
+    }
+}
+
+fn stream(name: Ident) -> TokenStream {
+    TokenTree::from(name).into()
 }
