@@ -16,6 +16,7 @@ pub mod pack;
 pub mod path;
 pub mod provenance;
 pub mod record;
+pub mod sort;
 pub mod suggest;
 pub mod validate;
 pub mod yaml_text;

@@ -1,8 +1,7 @@
 //! Where a skill came from, and what that lets it do. A manifest or the program says so, never the skill.
 
-use std::collections::BTreeSet;
-
 use crate::record::{self, Field, values};
+use crate::sort;
 
 /// The default is a trusted skill that was not fetched.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -73,8 +72,11 @@ pub fn replacing(record: &str, replaced: &str) -> String {
         record::append(&mut result, Field::KeptGuardrails, kept(Field::KeptGuardrails));
     }
     // Another skill may still offer a tool that the replacement drops.
-    let tools = guarded_tools(replaced).filter(|tool| is_new(Field::GuardedTools, tool));
-    record::append(&mut result, Field::GuardedTools, tools.collect::<BTreeSet<_>>());
+    let mut tools: Vec<&str> =
+        guarded_tools(replaced).filter(|tool| is_new(Field::GuardedTools, tool)).collect();
+    sort::by(&mut tools, Ord::cmp);
+    tools.dedup();
+    record::append(&mut result, Field::GuardedTools, tools);
     result
 }
 

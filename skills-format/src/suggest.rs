@@ -1,5 +1,7 @@
 //! Finds what a mistyped word was meant to be.
 
+use crate::sort;
+
 /// No name is this long, and comparing costs the product of the two lengths.
 const COMPARED_CHARS: usize = 128;
 
@@ -15,7 +17,7 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>, li
             (!overlaps && distance > 1, distance, candidate)
         })
         .collect();
-    ranked.sort_unstable();
+    sort::by(&mut ranked, Ord::cmp);
     ranked.dedup();
     ranked.into_iter().take(limit).map(|(.., candidate)| candidate).collect()
 }

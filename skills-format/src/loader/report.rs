@@ -11,6 +11,7 @@ use super::rules::{
 };
 use super::skill::CheckedSkill;
 use super::tree::Tree;
+use crate::sort;
 
 /// What the loader made of a tree.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -89,7 +90,7 @@ impl Inspection {
         if report.skills.is_empty() && !report.has_errors() && !options.may_be_empty {
             report.diagnostics.extend(diagnose(vec![no_skills::empty_tree(other_skill)]));
         }
-        report.skills.sort_unstable_by(|a, b| a.fields.name.cmp(&b.fields.name));
+        sort::by(&mut report.skills, |a, b| a.fields.name.cmp(&b.fields.name));
         report
     }
 }

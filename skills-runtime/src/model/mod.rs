@@ -5,6 +5,7 @@ pub(crate) mod bindings;
 pub(crate) mod embedded;
 mod error;
 mod image;
+mod json;
 mod resource;
 pub(crate) mod set;
 pub(crate) mod shared;

@@ -2,6 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
+use super::json::object;
+
 type Schema = Map<String, Value>;
 
 /// How deep objects and lists may nest.
@@ -36,8 +38,8 @@ pub(super) fn of(schema: &Value) -> Option<Value> {
     let mut root = rewrite(&schema.clone().into(), 0)?;
     for (key, definitions) in DEFINITIONS.iter().filter_map(|&key| Some((key, schema.get(key)?.as_object()?)))
     {
-        let rewritten = definitions.iter().map(|(name, schema)| Some((name.clone(), rewrite(schema, 1)?)));
-        root.insert(key.to_owned(), rewritten.collect::<Option<_>>()?);
+        let rewritten = definitions.iter().map(|(name, schema)| Some((&**name, rewrite(schema, 1)?.into())));
+        root.insert(key.to_owned(), object(rewritten.collect::<Option<Vec<_>>>()?).into());
     }
     Some(root.into())
 }
@@ -54,8 +56,7 @@ fn rewrite(schema: &Value, depth: usize) -> Option<Schema> {
         let is_kept = reference == "#" || DEFINITIONS.into_iter().any(is_definition);
         return is_kept.then(|| single("$ref", reference));
     }
-    let mut out: Schema =
-        KEPT.iter().filter_map(|&key| Some((key.to_owned(), schema.get(key)?.clone()))).collect();
+    let mut out = object(KEPT.iter().filter_map(|&key| Some((key, schema.get(key)?.clone()))));
     out.extend(schema.get("const").map(|choice| ("enum".to_owned(), json!([choice]))));
     if let Some(branches) = schema["anyOf"].as_array().or(schema["oneOf"].as_array()) {
         let branches = branches.iter().map(|branch| rewrite(branch, depth));
@@ -88,9 +89,9 @@ fn closed_object(schema: &Value, depth: usize) -> Option<Schema> {
         |name: &str| schema["required"].as_array().is_some_and(|all| all.contains(&name.into()));
     let properties = declared.iter().map(|(name, property)| {
         let property = rewrite(property, depth)?;
-        Some((name.clone(), if is_required(name) { property } else { nullable(property) }))
+        Some((&**name, if is_required(name) { property } else { nullable(property) }.into()))
     });
-    let mut out = single("properties", properties.collect::<Option<Value>>()?);
+    let mut out = single("properties", object(properties.collect::<Option<Vec<_>>>()?));
     out.insert("required".to_owned(), declared.keys().cloned().collect());
     out.insert("additionalProperties".to_owned(), false.into());
     Some(out)
@@ -122,5 +123,5 @@ fn has_type(schema: &Schema, name: &str) -> bool {
 }
 
 fn single(key: &str, value: impl Into<Value>) -> Schema {
-    Schema::from_iter([(key.to_owned(), value.into())])
+    object([(key, value.into())])
 }

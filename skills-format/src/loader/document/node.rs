@@ -99,7 +99,10 @@ impl Node {
             Shape::Scalar(text, typed) => typed.clone().unwrap_or_else(|| text.as_str().into()),
             Shape::List(items) => items.iter().map(Self::to_json).collect(),
             Shape::Map(entries) => {
-                entries.iter().map(|(key, value)| (key.to_key(), value.to_json())).collect()
+                // `collect` would compile a sort, in every user's first build.
+                let mut object = serde_json::Map::new();
+                object.extend(entries.iter().map(|(key, value)| (key.to_key(), value.to_json())));
+                object.into()
             }
         }
     }

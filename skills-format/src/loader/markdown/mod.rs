@@ -9,6 +9,7 @@ mod surroundings;
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use crate::sort;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 pub(crate) use self::links::all_lookalikes;
@@ -125,7 +126,7 @@ fn parse(text: &str, start: usize) -> Parsed {
         }
     }
     // A target ends its link, so this is their order even where an image is inside a link.
-    parsed.links.sort_by_key(|link| link.span.end);
+    sort::by(&mut parsed.links, |a, b| a.span.end.cmp(&b.span.end));
     parsed.links.dedup();
     parsed
 }

@@ -11,6 +11,7 @@ use crate::loader::links::Links;
 use crate::loader::markdown::Markdown;
 use crate::loader::resources::Resource;
 use crate::loader::rule::Rule;
+use crate::sort;
 
 pub(crate) struct Definition {
     pub(crate) check: Check,
@@ -76,7 +77,9 @@ pub(crate) fn apply(subject: Subject<'_, '_>, collector: &Collector<'_>) -> Vec<
             }
         }
     }
-    all.sort_by_key(|finding| (finding.place.path.clone(), finding.line_and_column()));
+    sort::by(&mut all, |a, b| {
+        (&a.place.path, a.line_and_column()).cmp(&(&b.place.path, b.line_and_column()))
+    });
     all
 }
 

@@ -18,8 +18,9 @@ pub(crate) fn check(
     is_sound: impl Fn(&InspectedFolder) -> bool,
 ) {
     // Sound skills come first, so that a broken copy is rejected and its original is kept.
-    let mut order: Vec<usize> = (0..folders.len()).collect();
-    order.sort_by_cached_key(|&index| !is_sound(&folders[index]));
+    let (mut order, broken): (Vec<usize>, Vec<usize>) =
+        (0..folders.len()).partition(|&index| is_sound(&folders[index]));
+    order.extend(broken);
 
     let mut taken = Taken { variant, names: HashMap::new(), variants: HashMap::new() };
     let clashes = order.into_iter().filter_map(|index| {

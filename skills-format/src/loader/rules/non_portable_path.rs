@@ -6,6 +6,7 @@ use super::{Check, Definition};
 use crate::loader::finding::{Finding, code};
 use crate::loader::rule::Rule;
 use crate::loader::walk::Child;
+use crate::sort;
 
 pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
 
@@ -26,7 +27,7 @@ pub(crate) fn check<'a>(children: impl Iterator<Item = &'a Child>) -> Vec<Findin
         }
         folded.push((fold(child.name()), child));
     }
-    folded.sort_by(|(a, _), (b, _)| a.cmp(b));
+    sort::by(&mut folded, |(a, _), (b, _)| a.cmp(b));
     for [(name, first), (other, second)] in folded.array_windows() {
         if name == other {
             let names = format!("{} and {}", code(first.name()), code(second.name()));

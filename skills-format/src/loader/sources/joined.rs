@@ -7,6 +7,7 @@ use super::InspectedSource;
 use crate::loader::rules::duplicate_name;
 use crate::loader::{CheckedSkill, Finding, Options, Report};
 use crate::name;
+use crate::sort;
 
 /// The skills of the sources so far.
 #[derive(Default)]
@@ -74,7 +75,7 @@ impl Joined {
         };
         self.report.skills =
             self.holders.into_values().filter(is_entitled).map(|holder| holder.skill).collect();
-        self.report.skills.sort_unstable_by(|a, b| a.fields.name.cmp(&b.fields.name));
+        sort::by(&mut self.report.skills, |a, b| a.fields.name.cmp(&b.fields.name));
         self.report
     }
 }

@@ -1,7 +1,7 @@
 //! A tree held in memory.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::io;
 use std::path::Path;
 
@@ -15,15 +15,15 @@ use crate::path;
 #[derive(Debug, Clone)]
 pub struct MemoryTree<'a> {
     label: String,
-    folders: BTreeMap<String, BTreeMap<String, Kind>>,
-    files: BTreeMap<String, (Cow<'a, [u8]>, bool)>,
+    folders: HashMap<String, HashMap<String, Kind>>,
+    files: HashMap<String, (Cow<'a, [u8]>, bool)>,
 }
 
 impl<'a> MemoryTree<'a> {
     /// An empty tree. The last name in `label` is the name of the root folder.
     pub fn new(label: impl Into<String>) -> Self {
-        let folders = BTreeMap::from([(String::new(), BTreeMap::new())]);
-        Self { label: label.into(), folders, files: BTreeMap::new() }
+        let folders = HashMap::from([(String::new(), HashMap::new())]);
+        Self { label: label.into(), folders, files: HashMap::new() }
     }
 
     /// The tree of `files`, each a path, its content and whether it has the mode bit.

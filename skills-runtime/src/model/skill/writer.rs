@@ -5,6 +5,8 @@ use skills_format::governance::{self, SkillGovernance};
 use skills_format::record::Fields;
 use skills_format::yaml_text::quoted;
 
+use crate::model::json::object;
+
 /// The frontmatter between its fences, and the same as JSON.
 pub(super) fn frontmatter(fields: &Fields, limits: SkillGovernance) -> (String, String) {
     let limits = governance::entries(limits)
@@ -23,21 +25,14 @@ pub(super) fn frontmatter(fields: &Fields, limits: SkillGovernance) -> (String, 
         ("tags", json!(fields.tags)),
         ("allowed-tools", json!(fields.allowed_tools)),
         ("disable-model-invocation", json!(fields.hidden.then_some(true))),
-        ("governance", object(limits.chain(guardrails))),
+        ("governance", object(limits.chain(guardrails)).into()),
         ("checklist", checklist.collect()),
-        ("metadata", object(metadata)),
+        ("metadata", object(metadata).into()),
     ])
     .collect();
 
     let lines: Vec<_> = entries.iter().map(|(key, value)| format!("{key}: {}\n", yaml(value))).collect();
-    (format!("---\n{}---\n", lines.concat()), object(entries).to_string())
-}
-
-/// `collect` would compile a sort for each kind of iterator, in every user's first build.
-fn object<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
-    let mut object = Map::new();
-    object.extend(entries.into_iter().map(|(key, value)| (key.to_owned(), value)));
-    object.into()
+    (format!("---\n{}---\n", lines.concat()), Value::from(object(entries)).to_string())
 }
 
 fn present<const N: usize>(entries: [(&str, Value); N]) -> impl Iterator<Item = (&str, Value)> {
