@@ -35,6 +35,7 @@ pub fn flaw(name: &str) -> Option<String> {
 }
 
 /// The valid name that `text` most resembles, if there is one.
+#[cfg(feature = "loader")]
 pub fn repaired(text: &str) -> Option<String> {
     let lowercase = text.to_lowercase();
     let words: Vec<&str> = lowercase.split(|c| !is_word_char(c)).filter(|word| !word.is_empty()).collect();

@@ -25,7 +25,9 @@ const ALIASES: &[(&str, &str)] = &[
 
 /// The schema of a tool's arguments.
 pub(crate) fn object(properties: Value, required: &[&str]) -> Value {
-    Value::from_iter([("type", json!("object")), ("properties", properties), ("required", json!(required))])
+    let mut schema = json!({"type": "object", "properties": null, "required": required});
+    schema["properties"] = properties;
+    schema
 }
 
 pub(crate) fn parameter(kind: &str, description: &str) -> Value {

@@ -34,7 +34,10 @@ fn answer(visible: VisibleSkills<'_>, arguments: Arguments<'_>) -> Result<String
         |skill: &&Skill| tag.is_none_or(|tag| skill.tags().any(|own| own.eq_ignore_ascii_case(tag)));
     let skills: Vec<&Skill> = visible.skills().filter(has_tag).collect();
     if skills.is_empty() {
-        let tags: HashSet<&str> = visible.skills().flat_map(Skill::tags).collect();
+        let mut tags = HashSet::new();
+        for skill in visible.skills() {
+            tags.extend(skill.tags());
+        }
         return match tag {
             Some(tag) => Err(wording::unknown("tag", tag, tags) + "; leave `tag` out to list every skill"),
             None => Ok("There are no skills.".to_owned()),

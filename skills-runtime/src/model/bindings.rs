@@ -21,8 +21,10 @@ pub(crate) trait Attachment: Any + Debug + Send + Sync + RefUnwindSafe {
 pub(crate) type Bindings = Shared<[Binding]>;
 
 /// Every binding in `groups`, once, so that overlaying again and again does not pile them up.
-pub(crate) fn union<'a>(groups: impl IntoIterator<Item = &'a Bindings>) -> Bindings {
-    let mut seen = HashSet::new();
-    let all = groups.into_iter().flat_map(|group| group.iter());
-    Shared::Counted(all.filter(|binding| seen.insert(binding.0.identity())).cloned().collect())
+pub(crate) fn union(groups: &[&Bindings]) -> Bindings {
+    let (mut all, mut seen) = (Vec::new(), HashSet::new());
+    for group in groups {
+        all.extend(group.iter().filter(|binding| seen.insert(binding.0.identity())).cloned());
+    }
+    Shared::Counted(all.into())
 }

@@ -73,7 +73,7 @@ impl SkillSet {
         if let Some(repeated) = skills.iter().find(|skill| !names.insert(normalized(skill.name()))) {
             return Err(SkillError::DuplicateName(repeated.name().to_owned()));
         }
-        let bindings = bindings::union(skills.iter().map(|skill| &skill.bindings));
+        let bindings = bindings::union(&Vec::from_iter(skills.iter().map(|skill| &skill.bindings)));
         Ok(Self::of(skills, bindings))
     }
 
@@ -158,7 +158,7 @@ impl SkillSet {
             skills.entry(normalized(skill.name())).and_modify(replace).or_insert_with(|| skill.clone());
         }
         groups.extend([&self.contents.bindings, &other.contents.bindings]);
-        Self { name: self.name.clone(), ..Self::of(skills.into_values().collect(), bindings::union(groups)) }
+        Self { name: self.name.clone(), ..Self::of(skills.into_values().collect(), bindings::union(&groups)) }
     }
 
     pub(crate) fn as_slice(&self) -> &[Skill] {

@@ -32,7 +32,7 @@ pub(super) struct Guardrails(Vec<Guardrail>);
 impl<'a> Supplied<'a> {
     pub(super) fn new(set: &SkillSet, settings: &'a Settings) -> Self {
         let (mut tools, mut guardrails, mut attached) = (Vec::new(), Vec::new(), Vec::new());
-        for binding in bindings::union([&set.contents.bindings, &settings.base.contents.bindings]).iter() {
+        for binding in bindings::union(&[&set.contents.bindings, &settings.base.contents.bindings]).iter() {
             let brought = |tool| SuppliedTool { tool, is_own: false, binding: Some(binding.0.identity()) };
             match binding.bound() {
                 Bound::MacroTool(make) => tools.push(brought(make())),

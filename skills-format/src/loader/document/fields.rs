@@ -55,6 +55,9 @@ fn remainder(root: &Node, fields: &Fields) -> Option<String> {
         _ => false,
     };
     let entries = root.entries().iter().map(|(key, value)| (key.to_key(), value.to_json()));
-    let rest: Map<String, Json> = entries.filter(|entry| !is_held(entry)).collect();
+    let mut rest = Map::new();
+    for (key, value) in entries.filter(|entry| !is_held(entry)) {
+        rest.insert(key, value);
+    }
     (!rest.is_empty()).then(|| Json::Object(rest).to_string())
 }

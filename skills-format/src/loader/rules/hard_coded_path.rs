@@ -1,27 +1,29 @@
 //! A path to the skill's own file that holds only where one agent installs it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::{Check, Definition, Findings};
 use crate::loader::finding::code;
 use crate::loader::links::Links;
 use crate::path::{self, BASE_DIR, SKILL_FILE};
+use crate::sort;
 
 pub(crate) const RULE: Definition = Definition { check: Check::Links(check), explanation: EXPLANATION };
 
 /// Bytes on each side of `/skills/` in which the rest of a path is looked for.
 const PATH_BYTES: usize = 256;
 
-/// Where the instructions first name a file, and each agent's folder through which they do.
+/// Where the instructions first name a file, and through which agent's folder.
 struct Uses<'a> {
     first: Range<usize>,
-    agents: HashSet<&'a str>,
+    agent: &'a str,
+    has_other_agents: bool,
 }
 
 fn check(links: &Links<'_>, findings: &mut Findings<'_>) {
     let (source, body) = (links.body.source, &links.body.span);
-    let mut files: BTreeMap<String, Uses<'_>> = BTreeMap::new();
+    let mut files: HashMap<String, Uses<'_>> = HashMap::new();
     // `k` is the rarest letter of the word, and a search for one letter is fast even in an unoptimised macro.
     for (offset, _) in links.body.text().match_indices('k') {
         let middle = (body.start + offset).saturating_sub("/s".len());
@@ -33,11 +35,14 @@ fn check(links: &Links<'_>, findings: &mut Findings<'_>) {
         {
             let first = middle - before.len()..middle + after.len();
             let agent = before.rsplit(['/', '\\']).next().unwrap_or(before);
-            files.entry(file).or_insert(Uses { first, agents: HashSet::new() }).agents.insert(agent);
+            let uses = files.entry(file).or_insert(Uses { first, agent, has_other_agents: false });
+            uses.has_other_agents |= uses.agent != agent;
         }
     }
     // An author who lists several agents' folders has told the model to look for the right one.
-    for (file, uses) in files.iter().filter(|(_, uses)| uses.agents.len() == 1) {
+    let mut reported: Vec<_> = files.iter().filter(|(_, uses)| !uses.has_other_agents).collect();
+    sort::by(&mut reported, |a, b| a.0.cmp(b.0));
+    for (file, uses) in reported {
         let message = "this path holds only where one agent has installed the skill";
         findings.add(&uses.first, message, format!("write {}", code(&path::join(BASE_DIR, file))));
     }

@@ -13,21 +13,27 @@ pub(crate) const RULE: Definition = Definition { check: Check::Called, explanati
 
 /// The settings of `levels` that name no skill in any of `inspections`.
 pub(crate) fn check(levels: &Levels, inspections: &[&Inspection]) -> Vec<Finding> {
-    let folders = inspections.iter().flat_map(|inspection| &inspection.folders);
     // With no skill at all, either that is the finding or the tree is one that may be empty.
-    if folders.clone().next().is_none() || levels.for_one_skill().next().is_none() {
+    if levels.for_one_skill().next().is_none() || inspections.iter().all(|all| all.folders.is_empty()) {
         return Vec::new();
     }
-    let skills = folders.clone().filter_map(|folder| Some(&folder.skill.as_ref()?.fields.name));
-    let skills = skills.chain(folders.map(|folder| &folder.name)).map(String::as_str);
-    let findings = inspections.iter().flat_map(|inspection| &inspection.findings);
-    let unread = inspections.iter().flat_map(|all| all.skipped.iter().chain(&all.left_out));
-    let others = findings.filter_map(|finding| finding.folder_name.as_deref());
-    let others = others.chain(unread.map(|path| path::file_name(path)));
-    let known: HashSet<_> = skills.clone().chain(others).map(name::normalized).collect();
+    let (mut skills, mut others) = (Vec::new(), Vec::new());
+    for inspection in inspections {
+        for folder in &inspection.folders {
+            skills.push(folder.name.as_str());
+            skills.extend(folder.skill.as_ref().map(|skill| skill.fields.name.as_str()));
+        }
+        for finding in &inspection.findings {
+            others.extend(finding.folder_name.as_deref());
+        }
+        for unread in inspection.skipped.iter().chain(&inspection.left_out) {
+            others.push(path::file_name(unread));
+        }
+    }
+    let known: HashSet<_> = skills.iter().chain(&others).map(|name| name::normalized(name)).collect();
 
     let finding = |(rule, skill): (Rule, &str)| {
-        let help = suggest::likely(skill, skills.clone()).map_or_else(
+        let help = suggest::likely(skill, skills.iter().copied()).map_or_else(
             || "remove it".to_owned(),
             |likely| format!("write {}", code(&format!("{rule}@{likely}"))),
         );

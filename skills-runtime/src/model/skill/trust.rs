@@ -55,7 +55,7 @@ impl Skill {
     /// This skill in the place of `replaced`. Text cannot lift a guardrail, nor undo what code attached.
     pub(crate) fn replacing(&self, replaced: &Self) -> Self {
         let record = provenance::replacing(&self.record, &replaced.record);
-        let bindings = bindings::union([&self.bindings, &replaced.bindings]);
+        let bindings = bindings::union(&[&self.bindings, &replaced.bindings]);
         Self { record: Shared::new(record), bindings, ..self.clone() }
     }
 
