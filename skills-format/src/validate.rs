@@ -41,6 +41,7 @@ impl fmt::Display for TooLong {
 }
 
 /// Every flaw of `fields`, in the order of the fields.
+#[inline]
 pub fn flaws(fields: &Fields) -> Vec<Flaw> {
     let compatibility = fields.compatibility.as_deref().unwrap_or_default();
     let mut ids = HashSet::new();

@@ -73,7 +73,7 @@ impl SkillSet {
         if let Some(repeated) = skills.iter().find(|skill| !names.insert(normalized(skill.name()))) {
             return Err(SkillError::DuplicateName(repeated.name().to_owned()));
         }
-        let bindings = bindings::union(&Vec::from_iter(skills.iter().map(|skill| &skill.bindings)));
+        let bindings = bindings::union(&skills.iter().map(|skill| &skill.bindings).collect::<Vec<_>>());
         Ok(Self::of(skills, bindings))
     }
 

@@ -1,4 +1,6 @@
 //! Rewrites a JSON Schema for `OpenAI`'s strict mode, in which every property is required and no other is allowed.
+//!
+//! `#[inline]` leaves compiling this to the programs that call it, which shortens the first build of all others.
 
 use serde_json::{Map, Value, json};
 
@@ -30,6 +32,7 @@ const INEXPRESSIBLE: [&str; 5] = ["allOf", "not", "if", "prefixItems", "patternP
 const DEFINITIONS: [&str; 2] = ["$defs", "definitions"];
 
 /// `None` if `schema` cannot be said in strict mode.
+#[inline]
 pub(super) fn of(schema: &Value) -> Option<Value> {
     let mut schema = schema.as_object()?.clone();
     // A tool with no arguments.
@@ -44,6 +47,7 @@ pub(super) fn of(schema: &Value) -> Option<Value> {
     Some(root.into())
 }
 
+#[inline]
 fn rewrite(schema: &Value, depth: usize) -> Option<Schema> {
     let has = |key: &str| schema.get(key).is_some();
     let forms = ["$ref", "anyOf", "oneOf", "properties"].into_iter().filter(|key| has(key));
@@ -78,6 +82,7 @@ fn rewrite(schema: &Value, depth: usize) -> Option<Schema> {
 }
 
 /// `None` for a map, whose keys cannot be listed.
+#[inline]
 fn closed_object(schema: &Value, depth: usize) -> Option<Schema> {
     let none = Schema::new();
     let declared = match (schema["properties"].as_object(), &schema["additionalProperties"]) {
@@ -98,6 +103,7 @@ fn closed_object(schema: &Value, depth: usize) -> Option<Schema> {
 }
 
 /// The model leaves an optional argument out by giving `null`.
+#[inline]
 fn nullable(mut schema: Schema) -> Schema {
     let null = json!({"type": "null"});
     if schema.contains_key("$ref") {
@@ -116,12 +122,14 @@ fn nullable(mut schema: Schema) -> Schema {
     schema
 }
 
+#[inline]
 fn has_type(schema: &Schema, name: &str) -> bool {
     schema
         .get("type")
         .is_some_and(|own| own == name || own.as_array().is_some_and(|all| all.contains(&name.into())))
 }
 
+#[inline]
 fn single(key: &str, value: impl Into<Value>) -> Schema {
     object([(key, value.into())])
 }

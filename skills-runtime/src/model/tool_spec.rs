@@ -66,6 +66,7 @@ impl ToolSpec {
     ///
     /// `None` if the arguments cannot be said there: they hold a map, a tuple or a value of any type, are an enum
     /// at the top, or nest over ten deep.
+    #[inline]
     pub fn strict_parameters(&self) -> Option<Value> {
         strict_schema::of(self.0.full_schema.as_deref().unwrap_or(&self.0.parameters))
     }

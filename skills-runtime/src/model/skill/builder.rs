@@ -143,6 +143,7 @@ impl SkillBuilder {
     ///
     /// # Errors
     /// If the name, a length, a limit, a checklist item, a metadata key or a resource's path is not valid.
+    #[inline]
     pub fn build(mut self) -> Result<Skill, SkillError> {
         if let Some(reason) = self.flaw() {
             return Err(SkillError::Invalid { name: self.fields.name, reason });

@@ -1,4 +1,6 @@
 //! Writes the frontmatter of a skill that was made in code, so that it can be saved and read back.
+//!
+//! `#[inline]` leaves compiling this to the programs that call it, which shortens the first build of all others.
 
 use serde_json::{Map, Value, json};
 use skills_format::governance::{self, SkillGovernance};
@@ -8,6 +10,7 @@ use skills_format::yaml_text::quoted;
 use crate::model::json::object;
 
 /// The frontmatter between its fences, and the same as JSON.
+#[inline]
 pub(super) fn frontmatter(fields: &Fields, limits: SkillGovernance) -> (String, String) {
     let limits = governance::entries(limits)
         .map(|(key, text)| (key, text.parse::<u64>().map_or_else(|_| json!(text), Value::from)));
@@ -44,6 +47,7 @@ fn present<const N: usize>(entries: [(&str, Value); N]) -> impl Iterator<Item = 
 }
 
 /// JSON would nearly do, but YAML refuses some characters that JSON leaves unescaped.
+#[inline]
 fn yaml(value: &Value) -> String {
     match value {
         Value::String(text) => quoted(text),
