@@ -50,8 +50,13 @@ impl<'a> Layout<'a> {
 
     fn with_most_skills(self, budget: &Budget) -> Self {
         let all = self.skills.len();
-        let fits = |listed| Self { listed, ..self }.fits(budget);
-        let most = most_that_fits(0..=all, fits);
+        // Each line is written once, however many sizes are tried.
+        let (mut unwritten, mut lines) = (Self { listed: all, ..self }.lines(), Vec::new());
+        let mut fits = |listed: usize| {
+            lines.extend(unwritten.by_ref().take(listed.saturating_sub(lines.len())));
+            budget.counter.count(&block(&lines[..listed], all - listed)) <= budget.tokens
+        };
+        let most = most_that_fits(0..=all, &mut fits);
         // The line about the rest can be longer than the last few entries.
         Self { listed: if all - most < 16 && fits(all) { all } else { most }, ..self }
     }
@@ -76,17 +81,25 @@ impl<'a> Layout<'a> {
         listed.map(move |(place, &skill)| (skill, if place < self.described { self.chars } else { 0 }))
     }
 
-    pub(super) fn text(self) -> String {
-        let tools =
-            if cfg!(feature = "search") { "`search_skills` or `list_skills`" } else { "`list_skills`" };
-        let omitted = self.skills.len() - self.listed;
-        let mut lines = vec!["<available_skills>".to_owned()];
-        lines.extend(self.entries().map(|(skill, chars)| entry(skill, chars)));
-        lines
-            .extend((omitted > 0).then(|| format!("{omitted} more not shown here; find them with {tools}.")));
-        lines.push("</available_skills>".to_owned());
-        lines.join("\n")
+    fn lines(self) -> impl Iterator<Item = String> {
+        self.entries().map(|(skill, chars)| entry(skill, chars))
     }
+
+    pub(super) fn text(self) -> String {
+        block(&self.lines().collect::<Vec<_>>(), self.skills.len() - self.listed)
+    }
+}
+
+/// The catalogue of these `lines`, which leave `omitted` skills out.
+fn block(lines: &[String], omitted: usize) -> String {
+    let tools = if cfg!(feature = "search") { "`search_skills` or `list_skills`" } else { "`list_skills`" };
+    let rest = (omitted > 0).then(|| format!("{omitted} more not shown here; find them with {tools}."));
+    let mut text = "<available_skills>\n".to_owned();
+    for line in lines.iter().chain(&rest) {
+        text.push_str(line);
+        text.push('\n');
+    }
+    text + "</available_skills>"
 }
 
 /// One skill on one line, with up to `chars` characters of its description.
