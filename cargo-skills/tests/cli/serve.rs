@@ -168,6 +168,8 @@ fn a_hang_up_or_a_signal_in_mid_call_stops_the_script_and_removes_the_workspace(
     use std::time::{Duration, Instant};
     use std::{fs, thread};
 
+    use crate::project::BINARY;
+
     #[track_caller]
     fn wait_for<T>(mut poll: impl FnMut() -> Option<T>) -> T {
         let deadline = Instant::now() + Duration::from_mins(1);
@@ -183,7 +185,9 @@ fn a_hang_up_or_a_signal_in_mid_call_stops_the_script_and_removes_the_workspace(
     let script = "if [ -e pid ]; then echo $$ > pid; exec sleep 600; fi; pwd; touch pid";
     let project = tea().file("skills/tea/run.sh", script);
     for signal in [None, Some("TERM"), Some("HUP")] {
-        let mut server = Server::start(&mut project.command(&["serve", "--scripts"]));
+        // The tests may themselves run under `nohup`, which a child inherits.
+        let arguments = ["--default-signal=HUP", BINARY, "serve", "--scripts"];
+        let mut server = Server::start(project.program("env").args(arguments));
         let answer = server.run_script("tea");
         let folder = Path::new(answer.lines().find(|line| line.starts_with('/')).unwrap());
         server.send(&request("tools/call", script_call("tea")));
@@ -199,6 +203,20 @@ fn a_hang_up_or_a_signal_in_mid_call_stops_the_script_and_removes_the_workspace(
         // A process that has ended has no working directory, even before it is reaped.
         wait_for(|| fs::read_link(format!("/proc/{pid}/cwd")).err());
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs Landlock"]
+fn under_nohup_the_server_outlives_its_terminal() {
+    use crate::project::BINARY;
+
+    let project = tea().file("skills/tea/run.sh", "echo brewed");
+    let mut server = Server::start(project.program("nohup").args([BINARY, "serve", "--scripts"]));
+    assert!(server.run_script("tea").contains("brewed"));
+    Run::of(Command::new("sh").args(["-c", "kill -HUP $0", &server.child.id().to_string()])).exits(0);
+    assert!(server.run_script("tea").contains("brewed"));
+    assert_eq!(server.hang_up(), Some(0));
 }
 
 #[test]
