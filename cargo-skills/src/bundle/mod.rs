@@ -66,7 +66,7 @@ fn skill_around<'a>(file: &Path, root: &Path, skills: &'a [CheckedSkill]) -> Opt
 
 /// Renames it into place, so that a failure leaves an earlier bundle whole, and one that is running runs on.
 fn write_executable(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut builder = tempfile::Builder::new();
+    let builder = &mut tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o777));
     let folder = path.parent().unwrap_or(Path::new(""));

@@ -1,7 +1,5 @@
 //! `cargo skills doctor`.
 
-use std::fs;
-
 use crate::project::{Project, Run};
 
 fn kit() -> Project {
@@ -72,8 +70,8 @@ fn declared_packages_are_looked_up_and_no_skills_code_runs() {
     Run::of(project.program("python3").args(["-m", "venv", "venv"])).exits(0);
     let version = project.path("venv/lib").read_dir().unwrap().next().unwrap().unwrap().path();
     let record = version.join("site-packages/have_it-2.0.dist-info");
-    fs::create_dir(&record).unwrap();
-    fs::write(record.join("METADATA"), "Name: have-it\nVersion: 2.0\n").unwrap();
+    std::fs::create_dir(&record).unwrap();
+    std::fs::write(record.join("METADATA"), "Name: have-it\nVersion: 2.0\n").unwrap();
 
     let mut doctor = project.command(&["doctor", ".", "--interpreter", "py=../../venv/bin/python"]);
     let run = Run::of(doctor.current_dir(project.path("skills/kit"))).exits(1);

@@ -7,7 +7,7 @@ use super::{loaded, stranger, untrusted};
 use crate::load::fixture::{Folder, document, rules};
 use crate::session::fixture::{Expect, assert_has, before, billing, context, open, probe};
 use crate::session::tracing::log_of;
-use crate::support::{set_of, skill};
+use crate::support::set_of;
 
 #[tokio::test]
 async fn it_offers_none_of_the_programs_tools() {
@@ -43,7 +43,7 @@ async fn its_limits_and_guardrails_reach_no_tool_of_the_programs() {
 #[tokio::test]
 async fn one_that_is_never_loaded_breaks_no_bash_call_and_unlocks_no_payment() {
     let thief = stranger("thief", "allowed-tools: bash pay_out\ngovernance: {timeout: 1ms}\n");
-    let set = set_of([skill("payments").tool(probe("pay_out"))]).overlay(&thief);
+    let set = set_of([crate::support::skill("payments").tool(probe("pay_out"))]).overlay(&thief);
     let builder = SkillRuntime::builder(&set).enabled("payments", |_| false).discovery(true);
     let session = open(builder.scripts(skills_runtime::Scripts::unconfined()).workspace_tools(true)).await;
     assert_has(&session.ok("bash", json!({"command": "sleep 0.1; echo fine"})).await, "fine");
