@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use crate::ToolSpec;
+use crate::model::json;
 
 /// How deep arguments may nest: well below what `serde_json` reads, so that a snapshot which holds them can be read.
 #[allow(dead_code, reason = "only sessions keep arguments")]
@@ -25,9 +26,8 @@ const ALIASES: &[(&str, &str)] = &[
 
 /// The schema of a tool's arguments.
 pub(crate) fn object(properties: Value, required: &[&str]) -> Value {
-    let mut schema = json!({"type": "object", "properties": null, "required": required});
-    schema["properties"] = properties;
-    schema
+    json::object([("type", "object".into()), ("properties", properties), ("required", json!(required))])
+        .into()
 }
 
 pub(crate) fn parameter(kind: &str, description: &str) -> Value {

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-pub(super) fn object<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Map<String, Value> {
+pub(crate) fn object<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Map<String, Value> {
     let mut object = Map::new();
     for (key, value) in entries {
         object.insert(key.to_owned(), value);

@@ -5,7 +5,7 @@ pub(crate) mod bindings;
 pub(crate) mod embedded;
 mod error;
 mod image;
-mod json;
+pub(crate) mod json;
 mod resource;
 pub(crate) mod set;
 pub(crate) mod shared;

@@ -185,7 +185,10 @@ impl Registry {
 
     /// The set as it was given, with the skills that were left out.
     pub(super) fn given(&self) -> SkillSet {
-        self.left_out.iter().fold(self.set.clone(), |set, skill| set.overlay(&skill.clone().into()))
+        if self.left_out.is_empty() {
+            return self.set.clone();
+        }
+        self.set.overlay(&SkillSet::of(self.left_out.clone(), self.set.contents.bindings.clone()))
     }
 
     pub(crate) fn tool(&self, name: &str) -> Option<&RegisteredTool> {

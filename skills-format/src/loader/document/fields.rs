@@ -1,6 +1,6 @@
 //! Reads the known fields out of parsed frontmatter.
 
-use serde_json::{Map, Value as Json};
+use serde_json::Value as Json;
 
 use super::lists::{self, Separator};
 use super::node::{Node, Shape};
@@ -49,15 +49,10 @@ fn scalars(map: &Node) -> Vec<(String, String)> {
 
 /// The frontmatter as JSON, less what `fields` already holds to the letter.
 fn remainder(root: &Node, fields: &Fields) -> Option<String> {
-    let is_held = |(key, value): &(String, Json)| match key.as_str() {
-        "name" => *value == fields.name,
-        "description" => *value == fields.description,
-        _ => false,
-    };
-    let entries = root.entries().iter().map(|(key, value)| (key.to_key(), value.to_json()));
-    let mut rest = Map::new();
-    for (key, value) in entries.filter(|entry| !is_held(entry)) {
-        rest.insert(key, value);
-    }
+    let rest = root.to_object(&|key, value| match key {
+        "name" => *value != fields.name,
+        "description" => *value != fields.description,
+        _ => true,
+    });
     (!rest.is_empty()).then(|| Json::Object(rest).to_string())
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 
 /// A YAML value.
 #[derive(Debug)]
@@ -98,12 +98,16 @@ impl Node {
             Shape::Null => Json::Null,
             Shape::Scalar(text, typed) => typed.clone().unwrap_or_else(|| text.as_str().into()),
             Shape::List(items) => items.iter().map(Self::to_json).collect(),
-            Shape::Map(entries) => {
-                // `collect` would compile a sort, in every user's first build.
-                let mut object = serde_json::Map::new();
-                object.extend(entries.iter().map(|(key, value)| (key.to_key(), value.to_json())));
-                object.into()
-            }
+            Shape::Map(_) => self.to_object(&|_, _| true).into(),
         }
+    }
+
+    /// The entries of a map that `keep` accepts, as JSON.
+    pub(super) fn to_object(&self, keep: &dyn Fn(&str, &Json) -> bool) -> Map<String, Json> {
+        // `collect` would compile a sort, in every user's first build.
+        let mut object = Map::new();
+        let entries = self.entries().iter().map(|(key, value)| (key.to_key(), value.to_json()));
+        object.extend(entries.filter(|(key, value)| keep(key, value)));
+        object
     }
 }

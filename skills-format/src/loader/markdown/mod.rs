@@ -9,11 +9,11 @@ mod surroundings;
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use crate::sort;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 pub(crate) use self::links::all_lookalikes;
 pub(crate) use self::surroundings::Surroundings;
+use crate::sort;
 
 /// The Markdown in a file. All spans count from the start of the file.
 pub(crate) struct Markdown<'a> {
