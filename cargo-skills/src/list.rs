@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
-use skills_format::{CheckedSkill, DiskTree, Scope, Tree, path, record};
+use skills_format::{CheckedSkill, DiskTree, Scope, Tree, path};
 
 use crate::cuts::{Cut, Cuts};
 use crate::output::{self, ListFormat, counted};
@@ -86,7 +86,7 @@ impl List {
 impl Tokens {
     pub(crate) fn of(skill: &CheckedSkill) -> Self {
         let fields = &skill.fields;
-        let summary = record::summary(&fields.description, fields.when_to_use.as_deref());
+        let summary = fields.summary();
         let entry_bytes = CATALOG_MARKUP.len() + fields.name.len() + summary.len();
         let catalog_bytes = if fields.hidden { 0 } else { entry_bytes };
         let instruction_bytes = fields.instructions.as_ref().map_or(skill.body.len(), String::len);

@@ -4,7 +4,8 @@
 
 use libfuzzer_sys::fuzz_target;
 use serde_json::{Map, Value};
-use skills_format::record::{self, Field};
+use skills_format::fields::Fields;
+use skills_format::pack::{self, Pack};
 use skills_format::{CheckedSkill, name};
 use skills_fuzz::{assert_well_placed, instructions, read, saved_on_windows};
 
@@ -19,7 +20,7 @@ fuzz_target!(|bytes: &[u8]| {
         assert_eq!(other.diagnostics, report.diagnostics);
         for (other, skill) in other.skills.into_iter().zip(report.skills) {
             assert_eq!((instructions(&other), other.governance), (instructions(&skill), skill.governance));
-            assert_eq!(record::Fields { instructions: None, ..other.fields }, skill.fields);
+            assert_eq!(Fields { instructions: None, ..other.fields }, skill.fields);
         }
     }
 });
@@ -38,9 +39,7 @@ fn assert_sound(skill: &CheckedSkill) {
         serde_json::from_str::<Map<String, Value>>(json).unwrap();
     }
 
-    let packed = fields.pack();
-    assert!(record::values(&packed, Field::Description).eq([&fields.description]));
-    assert!(record::values(&packed, Field::Tags).eq(&fields.tags));
-    assert!(record::values(&packed, Field::Instructions).eq(&fields.instructions));
-    assert!(record::pairs(&packed, Field::Metadata).eq(fields.metadata.iter().map(|(k, v)| (&**k, &**v))));
+    let (tables, sources) = (pack::tables(std::slice::from_ref(skill)), [skill.source.as_bytes()]);
+    let read = Pack::with_files(&tables, &sources, &[]).skills(|row| pack::read_fields(row.fields, row.source));
+    assert_eq!(read, Some(vec![Some(fields.clone())]));
 }

@@ -4,7 +4,8 @@
 
 use libfuzzer_sys::fuzz_target;
 use skills_format::yaml_text::quoted;
-use skills_format::{Rule, limits, record};
+use skills_format::fields::tool_name;
+use skills_format::{Rule, limits};
 use skills_fuzz::{assert_well_placed, read, source};
 
 fuzz_target!(|text: &str| {
@@ -28,7 +29,7 @@ fn entries(value: &str) -> Option<Vec<String>> {
     assert_eq!(report.has_errors(), count(Rule::TooLarge) > 0);
 
     let tools = report.skills.pop()?.fields.allowed_tools;
-    let is_unknown = |tool: &&String| !matches!(record::tool_name(tool), "Read" | "Bash");
+    let is_unknown = |tool: &&String| !matches!(tool_name(tool), "Read" | "Bash");
     assert_eq!(tools.iter().filter(is_unknown).take(limits::FINDINGS).count(), unknown);
     Some(tools)
 }

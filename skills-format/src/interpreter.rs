@@ -1,6 +1,4 @@
 //! What a script says should run it.
-//!
-//! `#[inline]` leaves compiling this to the programs that call it, which shortens the first build of all others.
 
 use crate::path;
 
@@ -29,7 +27,6 @@ pub struct Interpreter<'a> {
 
 impl<'a> Interpreter<'a> {
     /// The one that a file's `#!` line names, or else the usual one for its extension.
-    #[inline]
     pub fn of(path: &str, bytes: &'a [u8]) -> Option<Self> {
         Self::from_shebang(bytes).or_else(|| {
             let extension = extension(path);
@@ -39,7 +36,6 @@ impl<'a> Interpreter<'a> {
         })
     }
 
-    #[inline]
     fn from_shebang(bytes: &'a [u8]) -> Option<Self> {
         let line = str::from_utf8(bytes.split(|&byte| byte == b'\n').next()?).ok()?;
         let line = line.trim_start_matches(BYTE_ORDER_MARK).strip_prefix("#!")?;
@@ -63,7 +59,6 @@ impl<'a> Interpreter<'a> {
 }
 
 /// In lower case, and without its dot.
-#[inline]
 pub fn extension(path: &str) -> String {
     path::file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension).to_lowercase()
 }

@@ -8,6 +8,7 @@
 
 #[cfg(feature = "archive")]
 pub mod archive;
+pub mod fields;
 pub mod governance;
 pub mod interpreter;
 pub mod limits;
@@ -15,8 +16,6 @@ pub mod name;
 pub mod pack;
 pub mod path;
 pub mod provenance;
-pub mod record;
-pub mod sort;
 pub mod suggest;
 pub mod validate;
 pub mod yaml_text;

@@ -13,7 +13,6 @@ pub fn normalized(name: &str) -> Cow<'_, str> {
 }
 
 /// Why `name` is not valid, as the end of a sentence about it.
-#[inline]
 pub fn flaw(name: &str) -> Option<String> {
     let length = name.nfc().count();
     if length == 0 {

@@ -1,10 +1,10 @@
 //! Where a skill came from, and what that lets it do. A manifest or the program says so, never the skill.
 
-use crate::record::{self, Field, values};
-use crate::sort;
+use crate::fields::{Fields, tool_name};
+use crate::pack::stored_structs;
 
 /// The default is a trusted skill that was not fetched.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, Eq)]
 pub struct Provenance {
     /// Whether the skill's text may affect only that skill.
     pub is_untrusted: bool,
@@ -18,69 +18,72 @@ pub struct Provenance {
     pub url: Option<String>,
     /// That source's locked commit.
     pub commit: Option<String>,
-    /// The record of the skill of an earlier source that it overrides.
-    pub replaced: Option<String>,
 }
 
-impl Provenance {
-    /// The fields of a record that hold a provenance.
-    pub const FIELDS: [Field; 6] =
-        [Field::Untrusted, Field::GrantedTools, Field::Overrides, Field::Source, Field::Url, Field::Commit];
-
-    /// Completes a `record` that has all other fields.
-    pub(crate) fn append_to(&self, record: &mut String) {
-        if self.is_untrusted {
-            record::append(record, Field::Untrusted, [""]);
-            record::append(record, Field::GrantedTools, &self.tools);
-            record::append(record, Field::Overrides, self.overrides.then_some(""));
-        }
-        record::append(record, Field::Source, &self.source);
-        record::append(record, Field::Url, &self.url);
-        record::append(record, Field::Commit, &self.commit);
-        if let Some(replaced) = &self.replaced {
-            *record = replacing(record, replaced);
-        }
+impl PartialEq for Provenance {
+    fn eq(&self, other: &Self) -> bool {
+        // A trusted skill may do everything, so what was granted to it makes no difference.
+        let has_same_grants = !self.is_untrusted || (&self.tools, self.overrides) == (&other.tools, other.overrides);
+        self.is_untrusted == other.is_untrusted
+            && has_same_grants
+            && (&self.source, &self.url, &self.commit) == (&other.source, &other.url, &other.commit)
     }
 }
 
-/// The tools that the skill with this record offers, if the program has them.
-pub fn offered_tools(record: &str) -> impl Iterator<Item = &str> {
-    let is_trusted = is_trusted(record);
-    let is_granted =
-        move |tool: &&str| is_trusted || values(record, Field::GrantedTools).any(|own| own == *tool);
-    values(record, Field::AllowedTools).map(record::tool_name).filter(is_granted)
+/// What a skill takes over from the trusted skills that it replaces, so that no text can lift a guardrail.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Inherited {
+    guardrails: Vec<String>,
+    /// The tools that those guardrails stay on. Another skill may still offer one that the replacement drops.
+    tools: Vec<String>,
 }
 
-/// The guardrails that it puts on its [`guarded_tools`]. An untrusted skill's own are not among them.
-pub fn tool_guardrails(record: &str) -> impl Iterator<Item = &str> {
-    values(record, if is_trusted(record) { Field::Guardrails } else { Field::KeptGuardrails })
+stored_structs! {
+    Provenance { is_untrusted, tools, overrides, source, url, commit }
+    Inherited { guardrails, tools }
 }
 
-/// The tools that it lists, if it is trusted, and those of any trusted skill that it replaced.
-pub fn guarded_tools(record: &str) -> impl Iterator<Item = &str> {
-    let own = is_trusted(record).then(|| offered_tools(record));
-    own.into_iter().flatten().chain(values(record, Field::GuardedTools))
-}
-
-/// The record of a skill that takes the place of `replaced`, and keeps its guardrails on the program's tools.
-pub fn replacing(record: &str, replaced: &str) -> String {
-    let mut result = record.to_owned();
-    let is_new = |field, name: &str| !values(record, field).any(|own| own == name);
-    let kept = |field| tool_guardrails(replaced).filter(move |name| is_new(field, name));
-    record::append(&mut result, Field::Guardrails, kept(Field::Guardrails));
-    if !is_trusted(record) {
-        record::append(&mut result, Field::KeptGuardrails, kept(Field::KeptGuardrails));
+impl Fields {
+    /// Whether the skill's text may govern the program's tools.
+    pub fn is_trusted(&self) -> bool {
+        !self.provenance.is_untrusted
     }
-    // Another skill may still offer a tool that the replacement drops.
-    let mut tools: Vec<&str> =
-        guarded_tools(replaced).filter(|tool| is_new(Field::GuardedTools, tool)).collect();
-    sort::by(&mut tools, Ord::cmp);
-    tools.dedup();
-    record::append(&mut result, Field::GuardedTools, tools);
-    result
+
+    /// The tools that the skill offers, if the program has them. An untrusted one offers only those granted to it.
+    pub fn offered_tools(&self) -> impl Iterator<Item = &str> {
+        let is_granted = |tool: &&str| self.is_trusted() || self.provenance.tools.iter().any(|own| own == tool);
+        self.allowed_tools.iter().map(|entry| tool_name(entry)).filter(is_granted)
+    }
+
+    /// The guardrails that the skill names, then those that it inherited.
+    pub fn all_guardrails(&self) -> impl Iterator<Item = &str> + Clone {
+        let inherited = self.inherited.guardrails.iter().filter(|name| !self.guardrails.contains(name));
+        self.guardrails.iter().chain(inherited).map(String::as_str)
+    }
+
+    /// The guardrails on its [`guarded_tools`](Self::guarded_tools). An untrusted skill's own are not among them.
+    pub fn tool_guardrails(&self) -> impl Iterator<Item = &str> {
+        self.all_guardrails()
+            .filter(|name| self.is_trusted() || self.inherited.guardrails.iter().any(|kept| kept == name))
+    }
+
+    /// The tools that it offers, if it is trusted, and those of any trusted skill that it replaced.
+    pub fn guarded_tools(&self) -> impl Iterator<Item = &str> {
+        let own = self.offered_tools().filter(|_| self.is_trusted());
+        own.chain(self.inherited.tools.iter().map(String::as_str))
+    }
+
+    /// Takes over the guardrails that `replaced` puts on the program's tools.
+    pub fn inherit(&mut self, replaced: &Self) {
+        add_missing(&mut self.inherited.guardrails, replaced.tool_guardrails());
+        add_missing(&mut self.inherited.tools, replaced.guarded_tools());
+    }
 }
 
-/// Whether the skill with this record is trusted.
-pub fn is_trusted(record: &str) -> bool {
-    values(record, Field::Untrusted).next().is_none()
+fn add_missing<'a>(list: &mut Vec<String>, names: impl Iterator<Item = &'a str>) {
+    for name in names {
+        if !list.iter().any(|own| own == name) {
+            list.push(name.to_owned());
+        }
+    }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 
 use crate::limits::{COMPATIBILITY_CHARS, DESCRIPTION_CHARS};
 use crate::name;
-use crate::record::Fields;
+use crate::fields::Fields;
 
 /// A field whose value breaks a rule.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -41,7 +41,6 @@ impl fmt::Display for TooLong {
 }
 
 /// Every flaw of `fields`, in the order of the fields.
-#[inline]
 pub fn flaws(fields: &Fields) -> Vec<Flaw> {
     let compatibility = fields.compatibility.as_deref().unwrap_or_default();
     let mut ids = HashSet::new();

@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use super::inspection::InspectedFolder;
 use super::skill::CheckedSkill;
 use super::tree::Tree;
-use crate::sort;
 
 /// Removes from `folders` each copy of another's skill, and gives the paths of those.
 pub(crate) fn remove(tree: &dyn Tree, folders: &mut Vec<InspectedFolder>) -> Vec<String> {
@@ -24,7 +23,7 @@ pub(crate) fn remove(tree: &dyn Tree, folders: &mut Vec<InspectedFolder>) -> Vec
         copies
             .extend(skills.filter(|skill| is_copy(tree, skill, original)).map(|skill| skill.folder.clone()));
     }
-    sort::by(&mut copies, Ord::cmp);
+    copies.sort();
     folders.retain(|folder| {
         folder.skill.as_ref().is_none_or(|skill| copies.binary_search(&skill.folder).is_err())
     });

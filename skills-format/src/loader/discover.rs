@@ -8,7 +8,6 @@ use super::rules::{no_skills, non_portable_path, unreadable};
 use super::tree::Kind;
 use super::walk::{Child, Folder, Item, Walker};
 use crate::path::{self, SKILL_FILE};
-use crate::sort;
 
 /// The folders of a tree, down to its skills.
 #[derive(Debug, Default)]
@@ -195,6 +194,6 @@ fn each_once(skills: Vec<SkillFolder>) -> Vec<SkillFolder> {
             kept[index] = skill;
         }
     }
-    sort::by(&mut kept, |a, b| a.folder.path.cmp(&b.folder.path));
+    kept.sort_by(|a, b| a.folder.path.cmp(&b.folder.path));
     kept
 }

@@ -11,7 +11,6 @@ use super::rules::{
 };
 use super::skill::CheckedSkill;
 use super::tree::Tree;
-use crate::sort;
 
 /// What the loader made of a tree.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -90,7 +89,7 @@ impl Inspection {
         if report.skills.is_empty() && !report.has_errors() && !options.may_be_empty {
             report.diagnostics.extend(diagnose(vec![no_skills::empty_tree(other_skill)]));
         }
-        sort::by(&mut report.skills, |a, b| a.fields.name.cmp(&b.fields.name));
+        report.skills.sort_by(|a, b| a.fields.name.cmp(&b.fields.name));
         report
     }
 }

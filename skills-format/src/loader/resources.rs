@@ -10,7 +10,6 @@ use super::tree::{FileStart, Tree};
 use super::walk::{Child, Folder, Item, Walker};
 use crate::limits::{FILE_BYTES, SKILL_FILES, TREE_BYTES};
 use crate::path;
-use crate::sort;
 
 /// What is read of each file at first. Most text files end before this.
 const START_BYTES: u64 = 32 << 10;
@@ -74,7 +73,7 @@ pub(crate) fn list(
         collector.add(&skill.folder.path, too_large::skill(what));
         return None;
     }
-    sort::by(&mut listing.files, |a, b| a.path.cmp(&b.path));
+    listing.files.sort_by(|a, b| a.path.cmp(&b.path));
     Some(listing.files)
 }
 

@@ -19,7 +19,7 @@ use super::walk::{Item, Walker};
 use crate::governance::SkillGovernance;
 use crate::limits::SKILL_FILE_BYTES;
 use crate::path;
-use crate::record::Fields;
+use crate::fields::Fields;
 
 /// A skill as the loader read it. Resources are paths and sizes; each front end fetches the bytes its own way.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -13,7 +13,6 @@ use super::rules::{broken_symlink, invalid_encoding, symlink_escape, too_large, 
 use super::tree::{Kind, Target, Tree};
 use crate::limits::TREE_DEPTH;
 use crate::path;
-use crate::sort;
 
 const JUNK: [&str; 9] = [
     path::INSTALL_RECORD,
@@ -102,7 +101,7 @@ impl<'a> Walker<'a> {
             }
         }
         drop_volume_versions(&mut children);
-        sort::by(&mut children, |a, b| a.path.cmp(&b.path));
+        children.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(children)
     }
 

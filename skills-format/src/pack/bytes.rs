@@ -6,20 +6,20 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Takes values from the front of some bytes. Each method gives `None` if they do not hold such a value.
 #[derive(Debug)]
-pub(super) struct Reader<'a>(&'a [u8]);
+pub(crate) struct Reader<'a>(&'a [u8]);
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(bytes: &'a [u8]) -> Self {
+    pub(crate) fn new(bytes: &'a [u8]) -> Self {
         Self(bytes)
     }
 
     /// Reads on from the header, if this version of the crate wrote it.
-    pub(super) fn after_header(bytes: &'a [u8]) -> Option<Self> {
+    pub(crate) fn after_header(bytes: &'a [u8]) -> Option<Self> {
         let mut reader = Self(bytes.strip_prefix(MAGIC)?);
         (reader.text()? == VERSION).then_some(reader)
     }
 
-    pub(super) fn number(&mut self) -> Option<usize> {
+    pub(crate) fn number(&mut self) -> Option<usize> {
         let (mut number, mut shift) = (0, 0);
         // A slice pattern needs no call, which matters in the macro's unoptimised build.
         while let [byte, rest @ ..] = self.0
@@ -35,18 +35,18 @@ impl<'a> Reader<'a> {
         None
     }
 
-    pub(super) fn bytes(&mut self) -> Option<&'a [u8]> {
+    pub(crate) fn bytes(&mut self) -> Option<&'a [u8]> {
         let length = self.number()?;
         let (bytes, rest) = self.0.split_at_checked(length)?;
         self.0 = rest;
         Some(bytes)
     }
 
-    pub(super) fn text(&mut self) -> Option<&'a str> {
+    pub(crate) fn text(&mut self) -> Option<&'a str> {
         str::from_utf8(self.bytes()?).ok()
     }
 
-    pub(super) fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+    pub(crate) fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
         let length = self.number()?;
         // Every item takes at least a byte, so a damaged length cannot ask for all memory.
         let mut items = Vec::with_capacity(length.min(self.0.len()));
@@ -58,19 +58,18 @@ impl<'a> Reader<'a> {
 }
 
 /// Appends values for a [`Reader`].
-#[cfg(feature = "loader")]
 #[derive(Debug, Default)]
-pub(super) struct Writer(pub(super) Vec<u8>);
+pub(crate) struct Writer(pub(crate) Vec<u8>);
 
-#[cfg(feature = "loader")]
 impl Writer {
-    pub(super) fn with_header() -> Self {
+    #[cfg(feature = "loader")]
+    pub(crate) fn with_header() -> Self {
         let mut writer = Self(MAGIC.to_vec());
         writer.bytes(VERSION);
         writer
     }
 
-    pub(super) fn number(&mut self, mut number: usize) {
+    pub(crate) fn number(&mut self, mut number: usize) {
         while number >= 0x80 {
             self.0.push(number.to_le_bytes()[0] | 0x80);
             number >>= 7;
@@ -78,12 +77,12 @@ impl Writer {
         self.0.push(number.to_le_bytes()[0]);
     }
 
-    pub(super) fn bytes(&mut self, bytes: impl AsRef<[u8]>) {
+    pub(crate) fn bytes(&mut self, bytes: impl AsRef<[u8]>) {
         self.number(bytes.as_ref().len());
         self.0.extend_from_slice(bytes.as_ref());
     }
 
-    pub(super) fn list<T>(&mut self, items: &[T], mut item: impl FnMut(&mut Self, &T)) {
+    pub(crate) fn list<T>(&mut self, items: &[T], mut item: impl FnMut(&mut Self, &T)) {
         self.number(items.len());
         for each in items {
             item(self, each);

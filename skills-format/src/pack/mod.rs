@@ -13,12 +13,15 @@
 #[cfg(feature = "loader")]
 mod build;
 mod bytes;
+mod stored;
 
 use std::ops::Range;
 
 #[cfg(feature = "loader")]
 pub use self::build::{Location, resource_paths, tables};
-use self::bytes::Reader;
+pub(crate) use self::bytes::{Reader, Writer};
+pub(crate) use self::stored::{Stored, stored_structs};
+use crate::fields::Fields;
 use crate::governance::{Key, SkillGovernance};
 
 /// The bytes of a pack, which are read only when asked for.
@@ -32,14 +35,14 @@ pub struct Pack<'a> {
 /// A row of the table of skills.
 #[derive(Debug, Clone)]
 pub struct PackedSkill<'a> {
-    /// The text fields, as [`record`](crate::record) describes them.
-    pub record: &'a str,
+    /// The name, which is all that a lookup needs.
+    pub name: &'a str,
+    /// The other fields, for [`read_fields`].
+    pub fields: &'a [u8],
     /// The limits.
     pub governance: SkillGovernance,
     /// The `SKILL.md`.
     pub source: &'a [u8],
-    /// The bytes of `source` that are the description, if the record's is empty.
-    pub description: Range<usize>,
     /// The bytes of `source` that are the instructions.
     pub body: Range<usize>,
     /// Its rows in the table of resources.
@@ -73,12 +76,12 @@ impl<'a> Pack<'a> {
         let [mut skills, _] = self.tables()?;
         let mut next_resource = 0_usize;
         skills.rows.list(|row| {
-            let (record, governance) = (row.text()?, read_limits(row)?);
-            let (description, body) = (row.number()?..row.number()?, row.number()?..row.number()?);
+            let (name, fields) = (row.text()?, row.bytes()?);
+            let (governance, body) = (read_limits(row)?, Range::read(row)?);
             let resources = next_resource..next_resource.checked_add(row.number()?)?;
             next_resource = resources.end;
             let source = skills.contents.next(row.number()?)?;
-            Some(make(PackedSkill { record, governance, source, description, body, resources }))
+            Some(make(PackedSkill { name, fields, governance, source, body, resources }))
         })
     }
 
@@ -102,6 +105,16 @@ impl<'a> Pack<'a> {
         };
         Some([table(skills, self.files[0]), table(resources, self.files[1])])
     }
+}
+
+/// Decodes the `fields` of a [`PackedSkill`], given its `source`.
+pub fn read_fields(fields: &[u8], source: &[u8]) -> Option<Fields> {
+    let mut reader = Reader::new(fields);
+    let mut fields = Fields::read(&mut reader)?;
+    if let Some(in_source) = Option::<Range<usize>>::read(&mut reader)? {
+        str::from_utf8(source.get(in_source)?).ok()?.clone_into(&mut fields.description);
+    }
+    Some(fields)
 }
 
 /// Rows that each stand for one file, and the contents of those files.

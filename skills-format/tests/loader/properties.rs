@@ -3,7 +3,7 @@
 use std::panic;
 
 use fastrand::Rng;
-use skills_format::{Fix, Level, MemoryTree, Options, Report, Rule, check, sort, yaml_text};
+use skills_format::{Fix, Level, MemoryTree, Options, Report, Rule, check, yaml_text};
 
 use crate::fixture::{instructions, strings};
 
@@ -185,17 +185,5 @@ fn quoted_text_reads_back_unchanged() {
             read(format!("---\nname: a\ndescription: {}\n---\n", yaml_text::quoted(&text)).as_bytes());
         assert!(report.diagnostics.iter().all(|found| found.rule() == Rule::HiddenText), "{text:?}");
         assert_eq!(report.skills[0].fields.description, text);
-    }
-}
-
-#[test]
-fn the_shared_sort_agrees_with_the_standard_one() {
-    for seed in 0..200 {
-        let mut rng = Rng::with_seed(seed);
-        let mut items: Vec<(u8, usize)> = (0..rng.usize(..60)).map(|place| (rng.u8(..20), place)).collect();
-        let mut expected = items.clone();
-        expected.sort_by_key(|&(key, _)| key);
-        sort::by(&mut items, |a, b| a.0.cmp(&b.0));
-        assert_eq!(items, expected, "seed {seed}");
     }
 }

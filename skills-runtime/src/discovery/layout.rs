@@ -62,7 +62,7 @@ impl<'a> Layout<'a> {
     }
 
     fn with_longest_descriptions(self, budget: &Budget) -> Self {
-        let lengths = self.skills[..self.listed].iter().map(|skill| skill.summary().chars().count());
+        let lengths = self.skills[..self.listed].iter().map(|skill| skill.fields().summary().chars().count());
         let longest = lengths.fold(self.chars, usize::max);
         let fits = |chars| Self { chars, ..self }.fits(budget);
         if self.listed == self.skills.len() && fits(longest) {
@@ -105,6 +105,6 @@ fn block(lines: &[String], omitted: usize) -> String {
 /// One skill on one line, with up to `chars` characters of its description.
 pub(super) fn entry(skill: &Skill, chars: usize) -> String {
     let name = escaped(skill.name()).replace('"', "&quot;");
-    let description = if chars == 0 { String::new() } else { escaped(&shortened(&skill.summary(), chars)) };
+    let description = if chars == 0 { String::new() } else { escaped(&shortened(&skill.fields().summary(), chars)) };
     format!("<skill name=\"{name}\">{description}</skill>")
 }

@@ -30,9 +30,8 @@ pub(super) fn skill(tree: &dyn Tree, checked: CheckedSkill) -> Result<Skill, Loa
     let resources = checked.resources.iter().map(|file| resource(tree, &checked, file));
     Ok(Skill {
         resources: resources.collect::<Result<_, _>>()?,
-        record: Shared::new(checked.fields.pack()),
+        fields: checked.fields.into(),
         source: Shared::new(checked.source.into_bytes()),
-        description: 0..0,
         body: checked.body,
         governance: checked.governance,
         bindings: Shared::Static(&[]),

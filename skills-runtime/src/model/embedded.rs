@@ -6,7 +6,7 @@ use skills_format::pack::{Pack, PackedResource, PackedSkill};
 
 use super::bindings::Binding;
 use super::shared::Shared::Static;
-use super::skill::Files;
+use super::skill::{Files, LazyFields};
 use crate::{Resource, Skill};
 
 const INVALID: &str = "the macro embeds only a valid pack of this version";
@@ -57,10 +57,9 @@ impl Embedded {
 
     /// Sorted by name.
     pub(super) fn skills(&'static self) -> &'static [Skill] {
-        let skill = |PackedSkill { record, governance, source, description, body, resources }| Skill {
-            record: Static(record),
+        let skill = |PackedSkill { name, fields, governance, source, body, resources }| Skill {
+            fields: LazyFields::Packed { name, bytes: fields, decoded: OnceLock::new() },
             source: Static(source),
-            description,
             body,
             resources: Files::Embedded(self, resources),
             governance,

@@ -79,7 +79,7 @@ impl SkillSet {
 
     /// The caller has made sure that the names are distinct.
     pub(crate) fn of(mut skills: Vec<Skill>, bindings: Bindings) -> Self {
-        skills_format::sort::by(&mut skills, |a, b| a.name().cmp(b.name()));
+        skills.sort_by(|a, b| a.name().cmp(b.name()));
         Self { contents: Shared::new(Contents::new(Skills::Own(skills), bindings)), name: None }
     }
 

@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 use std::mem;
 
-use skills_format::provenance::{guarded_tools, offered_tools};
 
 use super::builtin::GovernedBy;
 use super::deferred::{self, Deferred};
@@ -120,7 +119,7 @@ impl Registry {
         if guardrails.is_empty() {
             return Ok(());
         }
-        for name in guarded_tools(&skill.record) {
+        for name in skill.fields().guarded_tools() {
             if let Some(tool) = self.listable(name) {
                 tool.policy.guard(&guardrails);
             }
@@ -155,7 +154,7 @@ impl Registry {
             && settings.discovery.is_none()
             && !settings.has_discovery()
             && !skill.is_hidden();
-        if needs_tool && !offered_tools(&skill.record).any(|name| self.listable(name).is_some()) {
+        if needs_tool && !skill.fields().offered_tools().any(|name| self.listable(name).is_some()) {
             return Err(BuildError::UnreachableSkill(skill.name().to_owned()));
         }
         Ok(())
@@ -163,7 +162,7 @@ impl Registry {
 
     /// Offers the tools that `skill` lists and may offer, under its limits if it is trusted.
     fn register_skill(&mut self, position: usize, skill: &Skill) {
-        for name in offered_tools(&skill.record) {
+        for name in skill.fields().offered_tools() {
             // `Bash(git:*)` and `Bash(ls:*)` name one tool.
             if let Some(tool) = self.listable(name).filter(|tool| tool.skills.last() != Some(&position)) {
                 if skill.is_trusted() {

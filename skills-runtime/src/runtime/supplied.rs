@@ -1,7 +1,6 @@
 //! The tools and guardrails that code has supplied, wherever it did so.
 
 use skills_format::name::normalized;
-use skills_format::provenance::tool_guardrails;
 
 use super::{BuildError, Settings};
 use crate::model::bindings;
@@ -69,7 +68,7 @@ impl Guardrails {
 
     /// Those of them that also run on the program's tools, which an untrusted skill's own do not.
     pub(super) fn on_tools_of(&self, skill: &Skill) -> Result<Vec<Guardrail>, BuildError> {
-        self.find(skill, tool_guardrails(&skill.record))
+        self.find(skill, skill.fields().tool_guardrails())
     }
 
     fn find<'a>(

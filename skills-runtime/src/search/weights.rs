@@ -29,7 +29,7 @@ impl Field {
         match self {
             Self::Name => skill.name().into(),
             Self::Tags => skill.tags().collect::<Vec<_>>().join(" ").into(),
-            Self::Description => skill.summary(),
+            Self::Description => skill.fields().summary(),
             Self::Body => skill.instructions().into(),
         }
     }

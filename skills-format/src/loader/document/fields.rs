@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::lists::{self, Separator};
 use super::node::{Node, Shape};
 use super::{checklist, governance};
-use crate::record::Fields;
+use crate::fields::Fields;
 
 /// Reads every field that it can. One of the wrong shape is absent, and a rule reports it.
 pub(super) fn read(root: &Node) -> Fields {

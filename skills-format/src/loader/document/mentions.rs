@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::governance;
 use super::lists::{self, Entry, Separator};
 use super::node::Node;
-use crate::record;
+use crate::fields::tool_name;
 
 /// The tools and guardrails that a skill names.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -31,7 +31,7 @@ pub(super) fn read(root: &Node, source: &str) -> Mentions {
     Mentions {
         tools: root
             .get("allowed-tools")
-            .map(|list| locate(list, source, record::tool_name))
+            .map(|list| locate(list, source, tool_name))
             .unwrap_or_default(),
         guardrails: guardrails.map(|list| locate(list, source, str::trim)).unwrap_or_default(),
     }

@@ -24,7 +24,7 @@ use super::finding::Finding;
 use super::rules::{self, Subject, missing_frontmatter};
 use super::walk::Walker;
 use crate::governance::SkillGovernance;
-use crate::record::Fields;
+use crate::fields::Fields;
 use crate::validate::{self, Flaw};
 
 /// As much of a `SKILL.md` as could be read.

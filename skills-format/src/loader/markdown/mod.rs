@@ -13,7 +13,6 @@ use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEn
 
 pub(crate) use self::links::all_lookalikes;
 pub(crate) use self::surroundings::Surroundings;
-use crate::sort;
 
 /// The Markdown in a file. All spans count from the start of the file.
 pub(crate) struct Markdown<'a> {
@@ -126,7 +125,7 @@ fn parse(text: &str, start: usize) -> Parsed {
         }
     }
     // A target ends its link, so this is their order even where an image is inside a link.
-    sort::by(&mut parsed.links, |a, b| a.span.end.cmp(&b.span.end));
+    parsed.links.sort_by_key(|link| link.span.end);
     parsed.links.dedup();
     parsed
 }

@@ -11,7 +11,6 @@ use crate::loader::links::Links;
 use crate::loader::markdown::Markdown;
 use crate::loader::resources::Resource;
 use crate::loader::rule::Rule;
-use crate::sort;
 
 pub(crate) struct Definition {
     pub(crate) check: Check,
@@ -77,7 +76,7 @@ pub(crate) fn apply(subject: Subject<'_, '_>, collector: &Collector<'_>) -> Vec<
             }
         }
     }
-    sort::by(&mut all, |a, b| {
+    all.sort_by(|a, b| {
         (&a.place.path, a.line_and_column()).cmp(&(&b.place.path, b.line_and_column()))
     });
     all

@@ -7,7 +7,6 @@ use crate::loader::finding::{Finding, Place, Position, code};
 use crate::loader::inspection::InspectedFolder;
 use crate::loader::rule::Rule;
 use crate::loader::skill::CheckedSkill;
-use crate::record;
 
 pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
 
@@ -19,7 +18,7 @@ pub(crate) fn check(folders: &mut [InspectedFolder]) {
             .skill
             .as_ref()
             .filter(|skill| !skill.fields.hidden && !skill.fields.description.is_empty())?;
-        let summary = record::summary(&skill.fields.description, skill.fields.when_to_use.as_deref());
+        let summary = skill.fields.summary();
         let words = summary.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
         let first = *first_with.entry(words).or_insert(skill);
         // Two skills of one name have a finding already.

@@ -7,7 +7,6 @@ use super::{Check, Definition, Findings};
 use crate::loader::finding::code;
 use crate::loader::links::Links;
 use crate::path::{self, BASE_DIR, SKILL_FILE};
-use crate::sort;
 
 pub(crate) const RULE: Definition = Definition { check: Check::Links(check), explanation: EXPLANATION };
 
@@ -41,7 +40,7 @@ fn check(links: &Links<'_>, findings: &mut Findings<'_>) {
     }
     // An author who lists several agents' folders has told the model to look for the right one.
     let mut reported: Vec<_> = files.iter().filter(|(_, uses)| !uses.has_other_agents).collect();
-    sort::by(&mut reported, |a, b| a.0.cmp(b.0));
+    reported.sort_by_key(|found| found.0);
     for (file, uses) in reported {
         let message = "this path holds only where one agent has installed the skill";
         findings.add(&uses.first, message, format!("write {}", code(&path::join(BASE_DIR, file))));

@@ -6,7 +6,6 @@ use super::{Check, Definition};
 use crate::loader::finding::{Finding, code};
 use crate::loader::rule::Rule;
 use crate::loader::walk::Child;
-use crate::sort;
 
 pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
 
@@ -27,7 +26,7 @@ pub(crate) fn check<'a>(children: impl Iterator<Item = &'a Child>) -> Vec<Findin
         }
         folded.push((fold(child.name()), child));
     }
-    sort::by(&mut folded, |(a, _), (b, _)| a.cmp(b));
+    folded.sort_by(|(a, _), (b, _)| a.cmp(b));
     for [(name, first), (other, second)] in folded.array_windows() {
         if name == other {
             let names = format!("{} and {}", code(first.name()), code(second.name()));

@@ -7,7 +7,6 @@ use super::InspectedSource;
 use crate::loader::rules::duplicate_name;
 use crate::loader::{CheckedSkill, Finding, Options, Report};
 use crate::name;
-use crate::sort;
 
 /// The skills of the sources so far.
 #[derive(Default)]
@@ -51,7 +50,7 @@ impl Joined {
             };
             if let Some(mut earlier) = self.holders.remove(&key) {
                 if source.overrides && name::normalized(&earlier.skill.fields.name) == name {
-                    kept.skill.fields.provenance.replaced = Some(earlier.skill.fields.pack());
+                    kept.skill.fields.inherit(&earlier.skill.fields);
                 } else {
                     let pair = [&earlier, &kept].map(|holder| (holder.source.as_str(), &holder.skill));
                     clashes.push(duplicate_name::between_sources(pair, &key));
@@ -75,7 +74,7 @@ impl Joined {
         };
         self.report.skills =
             self.holders.into_values().filter(is_entitled).map(|holder| holder.skill).collect();
-        sort::by(&mut self.report.skills, |a, b| a.fields.name.cmp(&b.fields.name));
+        self.report.skills.sort_by(|a, b| a.fields.name.cmp(&b.fields.name));
         self.report
     }
 }

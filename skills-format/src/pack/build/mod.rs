@@ -12,9 +12,8 @@ use std::io::{self, BufWriter, Read, Seek};
 use std::path::Path;
 
 pub use self::location::Location;
-use self::stored::Stored;
 pub use self::write::{resource_paths, tables};
-use super::bytes::{Reader, Writer};
+use super::{Reader, Stored, Writer};
 use crate::loader::Levels;
 use crate::{DiskTree, Inspection, Level, Options, Report, Rule, Tree, inspect};
 

@@ -1,35 +1,12 @@
 //! Stores an [`Inspection`], for the macro to judge without reading the tree.
 
-use std::ops::Range;
-
 use crate::governance::SkillGovernance;
-use crate::pack::bytes::{Reader, Writer};
-use crate::record::Fields;
+use crate::pack::{Reader, Stored, Writer, stored_structs};
+use crate::fields::Fields;
 use crate::{
     CheckedSkill, Finding, InspectedFolder, InspectedManifest, InspectedSource, Inspection, Level, Mention,
     Mentions, Part, Phrase, Place, Position, Rule,
 };
-
-/// A value that the build script writes and the macro reads back.
-pub(super) trait Stored: Sized {
-    fn write(&self, to: &mut Writer);
-    fn read(from: &mut Reader<'_>) -> Option<Self>;
-}
-
-/// Stores the listed fields of each struct. Those after `;` are left out, and read back as their default.
-macro_rules! stored_structs {
-    ($($name:ty { $($field:tt),* $(; $($omitted:ident),*)? })*) => {$(
-        impl Stored for $name {
-            fn write(&self, to: &mut Writer) {
-                $(self.$field.write(to);)*
-            }
-
-            fn read(from: &mut Reader<'_>) -> Option<Self> {
-                Some(Self { $($field: Stored::read(from)?,)* $($($omitted: Default::default(),)*)? })
-            }
-        }
-    )*};
-}
 
 stored_structs! {
     Inspection { findings, folders, skipped, left_out, is_too_large, manifest }
@@ -42,7 +19,6 @@ stored_structs! {
     Position { line, column, excerpt, mark }
     Mentions { tools, guardrails }
     Mention { name, span }
-    Range<usize> { start, end }
 }
 
 /// Only what [`Inspection::judge`] and the macro's enum need is kept. The pack has the rest.
@@ -109,64 +85,12 @@ impl Stored for Rule {
     }
 }
 
-impl Stored for (Level, String) {
+impl Stored for Level {
     fn write(&self, to: &mut Writer) {
-        to.number(self.0 as usize);
-        self.1.write(to);
+        to.number(*self as usize);
     }
 
     fn read(from: &mut Reader<'_>) -> Option<Self> {
-        let level = *[Level::Allow, Level::Warn, Level::Deny, Level::Forbid].get(from.number()?)?;
-        Some((level, Stored::read(from)?))
-    }
-}
-
-impl Stored for usize {
-    fn write(&self, to: &mut Writer) {
-        to.number(*self);
-    }
-
-    fn read(from: &mut Reader<'_>) -> Option<Self> {
-        from.number()
-    }
-}
-
-impl Stored for bool {
-    fn write(&self, to: &mut Writer) {
-        to.number((*self).into());
-    }
-
-    fn read(from: &mut Reader<'_>) -> Option<Self> {
-        Some(from.number()? != 0)
-    }
-}
-
-impl Stored for String {
-    fn write(&self, to: &mut Writer) {
-        to.bytes(self);
-    }
-
-    fn read(from: &mut Reader<'_>) -> Option<Self> {
-        from.text().map(str::to_owned)
-    }
-}
-
-impl<T: Stored> Stored for Option<T> {
-    fn write(&self, to: &mut Writer) {
-        to.list(self.as_slice(), |to, value| value.write(to));
-    }
-
-    fn read(from: &mut Reader<'_>) -> Option<Self> {
-        if bool::read(from)? { T::read(from).map(Some) } else { Some(None) }
-    }
-}
-
-impl<T: Stored> Stored for Vec<T> {
-    fn write(&self, to: &mut Writer) {
-        to.list(self, |to, item| item.write(to));
-    }
-
-    fn read(from: &mut Reader<'_>) -> Option<Self> {
-        from.list(T::read)
+        [Self::Allow, Self::Warn, Self::Deny, Self::Forbid].get(from.number()?).copied()
     }
 }

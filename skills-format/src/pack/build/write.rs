@@ -1,33 +1,21 @@
 //! Writes checked skills as a pack.
 
 use std::io::{self, Write};
-use std::ops::Range;
 
-use crate::pack::bytes::Writer;
-use crate::record::Fields;
+use crate::pack::{Stored, Writer};
 use crate::{CheckedResource, CheckedSkill, Tree, governance, path};
 
 /// The header and the tables, for [`Pack::with_files`](crate::pack::Pack::with_files).
 pub fn tables(skills: &[CheckedSkill]) -> Vec<u8> {
     let (mut skill_table, mut resource_table) = (Writer::default(), Writer::default());
     skill_table.list(skills, |row, skill| {
-        let (record, description) = record(skill);
-        row.bytes(record);
-        let limits: Vec<_> = governance::entries(skill.governance).collect();
-        row.list(&limits, |row, (key, value)| {
-            row.bytes(key);
-            row.bytes(value);
-        });
-        for number in [
-            description.start,
-            description.end,
-            skill.body.start,
-            skill.body.end,
-            skill.resources.len(),
-            skill.source.len(),
-        ] {
-            row.number(number);
-        }
+        row.bytes(&skill.fields.name);
+        row.bytes(fields(skill));
+        let limits = governance::entries(skill.governance).map(|(key, value)| (key.to_owned(), value));
+        limits.collect::<Vec<_>>().write(row);
+        skill.body.write(row);
+        row.number(skill.resources.len());
+        row.number(skill.source.len());
     });
     resource_table.list(&resources(skills).collect::<Vec<_>>(), |row, (_, resource)| {
         row.bytes(&resource.path);
@@ -60,18 +48,20 @@ pub(super) fn whole(skills: &[CheckedSkill], tree: &dyn Tree, to: &mut impl Writ
     to.flush()
 }
 
-/// The skill's record, and where its description is in its source if the record leaves that out.
+/// The bytes for [`read_fields`](crate::pack::read_fields).
 ///
-/// A description is half of a record, and is usually in the frontmatter to the letter.
-fn record(skill: &CheckedSkill) -> (String, Range<usize>) {
-    let description = &skill.fields.description;
-    match skill.source[..skill.body.start].find(description) {
-        Some(start) => {
-            let fields = Fields { description: String::new(), ..skill.fields.clone() };
-            (fields.pack(), start..start + description.len())
-        }
-        None => (skill.fields.pack(), 0..0),
+/// The description is about half of them, and is usually in the frontmatter to the letter. Then only its place is kept.
+fn fields(skill: &CheckedSkill) -> Vec<u8> {
+    let mut fields = skill.fields.clone();
+    let start = skill.source[..skill.body.start].find(&fields.description);
+    let in_source = start.map(|start| start..start + fields.description.len());
+    if in_source.is_some() {
+        fields.description.clear();
     }
+    let mut bytes = Writer::default();
+    fields.write(&mut bytes);
+    in_source.write(&mut bytes);
+    bytes.0
 }
 
 fn section_start(length: usize) -> Vec<u8> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use serde_json::Value;
-use skills_format::record::{self, Field, Fields};
+use skills_format::fields::Fields;
 
 use crate::model::shared::Shared;
 use crate::model::skill::Files;
@@ -28,9 +28,8 @@ impl Frontmatter {
     pub fn new(name: impl Into<String>, description: impl Into<String>) -> Self {
         let description = description.into().trim().to_owned();
         Self(Skill {
-            record: Shared::new(Fields { name: name.into(), description, ..Fields::default() }.pack()),
+            fields: Fields { name: name.into(), description, ..Fields::default() }.into(),
             source: Shared::Static(&[]),
-            description: 0..0,
             body: 0..0,
             resources: Files::default(),
             governance: SkillGovernance::new(),
@@ -67,8 +66,8 @@ impl Frontmatter {
         self.0.frontmatter()
     }
 
-    fn all_metadata(&self) -> BTreeSet<(&str, &str)> {
-        record::pairs(&self.0.record, Field::Metadata).collect()
+    fn all_metadata(&self) -> BTreeSet<&(String, String)> {
+        self.0.fields().metadata.iter().collect()
     }
 
     /// A listing as a set, for its order, its lookup and its overlays.
@@ -91,7 +90,7 @@ impl PartialEq for Frontmatter {
             && self.version() == other.version()
             && self.all_metadata() == other.all_metadata()
             && self.guardrails().eq(other.guardrails())
-            && self.0.has_provenance_of(&other.0)
+            && self.0.fields().provenance == other.0.fields().provenance
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use skills_format::record::Fields;
+use skills_format::fields::Fields;
 
 use super::writer;
 use crate::model::bindings::Binding;
@@ -143,7 +143,6 @@ impl SkillBuilder {
     ///
     /// # Errors
     /// If the name, a length, a limit, a checklist item, a metadata key or a resource's path is not valid.
-    #[inline]
     pub fn build(mut self) -> Result<Skill, SkillError> {
         if let Some(reason) = self.flaw() {
             return Err(SkillError::Invalid { name: self.fields.name, reason });
@@ -158,9 +157,8 @@ impl SkillBuilder {
         let body = source.len()..source.len() + self.instructions.len();
         source.extend([&self.instructions, "\n"]);
         Ok(Skill {
-            record: Shared::new(self.fields.pack()),
+            fields: self.fields.into(),
             source: Shared::new(source.into_bytes()),
-            description: 0..0,
             body,
             resources: self.resources.into_values().collect(),
             governance: self.governance,

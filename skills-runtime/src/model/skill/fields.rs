@@ -1,63 +1,53 @@
 //! The fields of a skill's frontmatter.
 
-use std::borrow::Cow;
-
 use serde_json::{Map, Value};
-use skills_format::record::{self, Field};
 
 use crate::{Skill, SkillGovernance};
 
 impl Skill {
     /// The name, which no other skill of its set has.
     pub fn name(&self) -> &str {
-        self.values(Field::Name).next().unwrap_or_default()
+        self.fields.name()
     }
 
     /// What the skill does and when to use it, trimmed.
     pub fn description(&self) -> &str {
-        let in_source = || str::from_utf8(self.source.get(self.description.clone())?).ok();
-        let in_record = self.values(Field::Description).next().filter(|text| !text.is_empty());
-        in_record.or_else(in_source).unwrap_or_default()
+        &self.fields().description
     }
 
     /// `when_to_use`: more on when the skill applies. The catalogue and search read it after the description.
     pub fn when_to_use(&self) -> Option<&str> {
-        self.values(Field::WhenToUse).next()
-    }
-
-    /// The description and `when_to_use`, which are all that a model chooses the skill by.
-    pub(crate) fn summary(&self) -> Cow<'_, str> {
-        record::summary(self.description(), self.when_to_use())
+        self.fields().when_to_use.as_deref()
     }
 
     /// `license`.
     pub fn license(&self) -> Option<&str> {
-        self.values(Field::License).next()
+        self.fields().license.as_deref()
     }
 
     /// `compatibility`: what the skill needs from its surroundings.
     pub fn compatibility(&self) -> Option<&str> {
-        self.values(Field::Compatibility).next()
+        self.fields().compatibility.as_deref()
     }
 
     /// `version`, as typed, from the top level or from `metadata`.
     pub fn version(&self) -> Option<&str> {
-        self.values(Field::Version).next()
+        self.fields().version.as_deref()
     }
 
     /// `author`, from the top level or from `metadata`.
     pub fn author(&self) -> Option<&str> {
-        self.values(Field::Author).next()
+        self.fields().author.as_deref()
     }
 
     /// The value of `key` under `metadata`, as typed, if it is a scalar.
     pub fn metadata(&self, key: &str) -> Option<&str> {
-        record::pairs(&self.record, Field::Metadata).find(|&(name, _)| name == key).map(|(_, value)| value)
+        self.fields().metadata.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }
 
     /// The whole frontmatter as an object, unknown keys included, with values as YAML types them.
     pub fn frontmatter(&self) -> Value {
-        let json = self.values(Field::Frontmatter).next();
+        let json = self.fields().frontmatter.as_deref();
         let mut map: Map<_, _> = json.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
         map.entry("name").or_insert_with(|| self.name().into());
         map.entry("description").or_insert_with(|| self.description().into());
@@ -66,22 +56,22 @@ impl Skill {
 
     /// `tags`, from the top level or from `metadata`.
     pub fn tags(&self) -> impl Iterator<Item = &str> + Clone {
-        self.values(Field::Tags)
+        self.fields().tags.iter().map(String::as_str)
     }
 
     /// The entries of `allowed-tools`, each with its pattern if it has one, as in `Bash(git:*)`.
     pub fn allowed_tools(&self) -> impl Iterator<Item = &str> + Clone {
-        self.values(Field::AllowedTools)
+        self.fields().allowed_tools.iter().map(String::as_str)
     }
 
     /// The guardrails that `governance` names, then those kept from a skill that this one overlaid.
     pub fn guardrails(&self) -> impl Iterator<Item = &str> + Clone {
-        self.values(Field::Guardrails)
+        self.fields().all_guardrails()
     }
 
     /// The items of `checklist`.
     pub fn checklist(&self) -> impl Iterator<Item = ChecklistItem<'_>> + Clone {
-        record::pairs(&self.record, Field::Checklist).map(|(id, text)| ChecklistItem { id, text })
+        self.fields().checklist.iter().map(|(id, text)| ChecklistItem { id, text })
     }
 
     /// The limits in `governance`.
@@ -91,7 +81,7 @@ impl Skill {
 
     /// Whether `disable-model-invocation` hides the skill from the model. The program can still use it.
     pub fn is_hidden(&self) -> bool {
-        self.values(Field::Hidden).next().is_some()
+        self.fields().hidden
     }
 }
 

@@ -3,6 +3,7 @@
 mod builder;
 mod fields;
 mod files;
+mod lazy_fields;
 mod trust;
 mod validate;
 mod writer;
@@ -11,11 +12,12 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use skills_format::record::{self, Field};
+use skills_format::fields::Fields;
 
 pub use self::builder::SkillBuilder;
 pub use self::fields::ChecklistItem;
 pub(crate) use self::files::Files;
+pub(crate) use self::lazy_fields::LazyFields;
 pub use self::trust::Origin;
 use crate::model::Erased;
 use crate::model::bindings::Bindings;
@@ -37,13 +39,10 @@ use crate::{Resource, SkillGovernance};
 /// ```
 #[derive(Clone)]
 pub struct Skill {
-    /// The text fields, packed as [`record`] describes.
-    pub(crate) record: Shared<str>,
+    pub(crate) fields: LazyFields,
     /// Bytes, so that an embedded file is checked for UTF-8 only when it is read.
     pub(crate) source: Shared<[u8]>,
-    /// The bytes of `source` that are the description, if the record's is empty. Only a pack saves space so.
-    pub(crate) description: Range<usize>,
-    /// The bytes of `source` that are the instructions, if the record has none.
+    /// The bytes of `source` that are the instructions, unless the fields have those.
     pub(crate) body: Range<usize>,
     pub(crate) resources: Files,
     pub(crate) governance: SkillGovernance,
@@ -62,9 +61,8 @@ impl Skill {
 
     /// The Markdown after the frontmatter, trimmed and with LF line ends.
     pub fn instructions(&self) -> &str {
-        self.values(Field::Instructions)
-            .next()
-            .unwrap_or_else(|| self.source().get(self.body.clone()).unwrap_or_default())
+        let in_source = || self.source().get(self.body.clone());
+        self.fields().instructions.as_deref().or_else(in_source).unwrap_or_default()
     }
 
     /// The `SKILL.md`, exactly as saved. A skill made in code has one written for it.
@@ -83,8 +81,8 @@ impl Skill {
         self.resources.get(index)
     }
 
-    fn values(&self, field: Field) -> impl Iterator<Item = &str> + Clone {
-        record::values(&self.record, field)
+    pub(crate) fn fields(&self) -> &Fields {
+        self.fields.get(&self.source)
     }
 }
 
@@ -95,7 +93,7 @@ impl PartialEq for Skill {
             && self.source == other.source
             && self.resources == other.resources
             && self.guardrails().eq(other.guardrails())
-            && self.has_provenance_of(other)
+            && self.fields().provenance == other.fields().provenance
     }
 }
 

@@ -1,11 +1,9 @@
 //! Where a skill came from, and how far its text reaches.
 
-use skills_format::provenance::{self, Provenance};
-use skills_format::record::Field;
+use skills_format::provenance::Provenance;
 
 use crate::Skill;
 use crate::model::bindings;
-use crate::model::shared::Shared;
 
 /// The source that a skill was fetched from, as `skills.lock` records it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -38,28 +36,25 @@ impl Skill {
     /// A skill is untrusted if it was fetched and its source does not say `trusted = true`, if its source says
     /// `trusted = false`, or if it was loaded under `Loader::trusted(false)`.
     pub fn is_trusted(&self) -> bool {
-        provenance::is_trusted(&self.record)
+        self.fields().is_trusted()
     }
 
     /// Where the skill was fetched from. `None` unless it came from a manifest's `git` or `archive` source.
     pub fn origin(&self) -> Option<Origin<'_>> {
-        let value = |field| self.values(field).next();
-        Some(Origin { name: value(Field::Source)?, url: value(Field::Url)?, commit: value(Field::Commit) })
+        let Provenance { source, url, commit, .. } = &self.fields().provenance;
+        Some(Origin { name: source.as_deref()?, url: url.as_deref()?, commit: commit.as_deref() })
     }
 
     /// Whether this skill may replace a trusted one of its name.
     pub(crate) fn may_replace_trusted(&self) -> bool {
-        self.is_trusted() || self.values(Field::Overrides).next().is_some()
+        self.is_trusted() || self.fields().provenance.overrides
     }
 
     /// This skill in the place of `replaced`. Text cannot lift a guardrail, nor undo what code attached.
     pub(crate) fn replacing(&self, replaced: &Self) -> Self {
-        let record = provenance::replacing(&self.record, &replaced.record);
+        let mut fields = self.fields().clone();
+        fields.inherit(replaced.fields());
         let bindings = bindings::union(&[&self.bindings, &replaced.bindings]);
-        Self { record: Shared::new(record), bindings, ..self.clone() }
-    }
-
-    pub(crate) fn has_provenance_of(&self, other: &Self) -> bool {
-        Provenance::FIELDS.into_iter().all(|field| self.values(field).eq(other.values(field)))
+        Self { fields: fields.into(), bindings, ..self.clone() }
     }
 }

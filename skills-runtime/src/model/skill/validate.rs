@@ -1,6 +1,4 @@
 //! What keeps a skill that is made in code from being saved as a folder and read back.
-//!
-//! `#[inline]` leaves compiling this to the programs that call it, which shortens the first build of all others.
 
 use skills_format::governance::KEYS;
 use skills_format::path::{self, SKILL_FILE};
@@ -10,7 +8,6 @@ use super::SkillBuilder;
 
 impl SkillBuilder {
     /// The first thing that is wrong, as a clause about the skill.
-    #[inline]
     pub(super) fn flaw(&self) -> Option<String> {
         let fields = &self.fields;
         let is_field = |key: &str| key == "tags" || key.starts_with("governance.");
@@ -31,7 +28,6 @@ impl SkillBuilder {
         Some(flaw)
     }
 
-    #[inline]
     fn can_hold(&self, resource: &str) -> bool {
         let is_file = |path: &str| path == SKILL_FILE || self.resources.contains_key(path);
         path::is_plain(resource)
@@ -42,7 +38,6 @@ impl SkillBuilder {
 
 const CHECKLIST_RULE: &str = "each checklist item needs a text and an id of its own";
 
-#[inline]
 fn describe(flaw: &Flaw) -> String {
     match flaw {
         Flaw::Name(flaw) => format!("its name {flaw}"),

@@ -1,16 +1,11 @@
 //! Writes the frontmatter of a skill that was made in code, so that it can be saved and read back.
-//!
-//! `#[inline]` leaves compiling this to the programs that call it, which shortens the first build of all others.
 
 use serde_json::{Map, Value, json};
 use skills_format::governance::{self, SkillGovernance};
-use skills_format::record::Fields;
+use skills_format::fields::Fields;
 use skills_format::yaml_text::quoted;
 
-use crate::model::json::object;
-
 /// The frontmatter between its fences, and the same as JSON.
-#[inline]
 pub(super) fn frontmatter(fields: &Fields, limits: SkillGovernance) -> (String, String) {
     let limits = governance::entries(limits)
         .map(|(key, text)| (key, text.parse::<u64>().map_or_else(|_| json!(text), Value::from)));
@@ -28,14 +23,14 @@ pub(super) fn frontmatter(fields: &Fields, limits: SkillGovernance) -> (String, 
         ("tags", json!(fields.tags)),
         ("allowed-tools", json!(fields.allowed_tools)),
         ("disable-model-invocation", json!(fields.hidden.then_some(true))),
-        ("governance", object(limits.chain(guardrails)).into()),
+        ("governance", limits.chain(guardrails).collect()),
         ("checklist", checklist.collect()),
-        ("metadata", object(metadata).into()),
+        ("metadata", metadata.collect()),
     ])
     .collect();
 
     let lines: Vec<_> = entries.iter().map(|(key, value)| format!("{key}: {}\n", yaml(value))).collect();
-    (format!("---\n{}---\n", lines.concat()), Value::from(object(entries)).to_string())
+    (format!("---\n{}---\n", lines.concat()), Value::from_iter(entries).to_string())
 }
 
 fn present<const N: usize>(entries: [(&str, Value); N]) -> impl Iterator<Item = (&str, Value)> {
@@ -47,7 +42,6 @@ fn present<const N: usize>(entries: [(&str, Value); N]) -> impl Iterator<Item = 
 }
 
 /// JSON would nearly do, but YAML refuses some characters that JSON leaves unescaped.
-#[inline]
 fn yaml(value: &Value) -> String {
     match value {
         Value::String(text) => quoted(text),
