@@ -1,103 +1,103 @@
-//! The syntax of `skills!`. Attributes, a visibility and paths stay tokens, for the compiler to check.
+//! The syntax of `skills!`.
 
-use proc_macro::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use std::vec;
+
+use proc_macro2::{TokenStream, TokenTree};
 use skills_format::{Level, Options, suggest};
-
-use super::cursor::{Cursor, Result, SyntaxError, Text};
+use syn::ext::IdentExt;
+use syn::parse::{Parse, ParseStream, Parser};
+use syn::{Attribute, Error, Ident, LitStr, Path, Result, Token, Visibility, bracketed};
 
 const OPTIONS: [&str; 7] = ["include", "exclude", "allow", "warn", "deny", "tools", "guardrails"];
 
-/// One call. The form is kept apart from the rest, since it says what to expand to even if the rest is wrong.
+/// One call. An error in the path or the options is kept in `input`, since the macro must still expand to a set or
+/// an enum, as `catalog` says.
 pub(super) struct Invocation {
     /// `$crate`.
-    pub(super) runtime: TokenStream,
+    pub(super) runtime: TokenTree,
     pub(super) catalog: Option<Catalog>,
     /// The path alone, which gives an enum its variants even if the options are wrong.
-    pub(super) path: Option<Text>,
+    pub(super) path: Option<LitStr>,
     pub(super) input: Result<Input>,
 }
 
 /// `pub enum Name =`
 pub(super) struct Catalog {
-    pub(super) attributes: TokenStream,
-    pub(super) has_docs: bool,
-    pub(super) visibility: TokenStream,
-    pub(super) name: TokenStream,
+    pub(super) attributes: Vec<Attribute>,
+    pub(super) visibility: Visibility,
+    pub(super) name: Ident,
 }
 
 /// The path and the options.
 pub(super) struct Input {
-    pub(super) path: Text,
+    pub(super) path: LitStr,
     pub(super) options: Options,
     pub(super) bindings: Vec<Binding>,
 }
 
 /// A function that was given in `tools` or `guardrails`.
 pub(super) struct Binding {
-    pub(super) path: TokenStream,
+    pub(super) path: Path,
     pub(super) name: String,
     /// `tool` or `guardrail`.
     pub(super) kind: &'static str,
 }
 
-impl Invocation {
-    pub(super) fn parse(tokens: TokenStream) -> Result<Self> {
-        let mut cursor = Cursor::new(tokens, Span::call_site());
-        let runtime = stream(cursor.identifier()?);
-        let is_item = ["#", "pub", "enum"].iter().any(|start| cursor.is_at(start));
-        let catalog = if is_item { Some(Catalog::parse(&mut cursor)?) } else { None };
-        Ok(Self { runtime, catalog, path: cursor.clone().string(), input: Input::parse(&mut cursor) })
+impl Parse for Invocation {
+    fn parse(input: ParseStream<'_>) -> Result<Self> {
+        let runtime = input.parse()?;
+        let is_item = input.peek(Token![#]) || input.peek(Token![pub]) || input.peek(Token![enum]);
+        // A `$visibility:vis` that another macro passes on may be an empty group.
+        let is_item = is_item || input.peek2(Token![enum]);
+        let catalog = is_item.then(|| input.parse()).transpose()?;
+        let path = input.fork().parse().ok();
+        Ok(Self { runtime, catalog, path, input: Input::parse.parse2(input.parse::<TokenStream>()?) })
     }
 }
 
-impl Catalog {
-    fn parse(cursor: &mut Cursor) -> Result<Self> {
-        let (mut attributes, mut has_docs) = (TokenStream::new(), false);
-        while let Some(pound) = cursor.take("#") {
-            let content = cursor.brackets()?;
-            has_docs |= Cursor::inside(&content).is_at("doc");
-            attributes.extend([pound, content.into()]);
+impl Parse for Catalog {
+    fn parse(input: ParseStream<'_>) -> Result<Self> {
+        let attributes = input.call(Attribute::parse_outer)?;
+        let visibility = input.parse()?;
+        input.parse::<Token![enum]>()?;
+        let name = input.parse()?;
+        input.parse::<Token![=]>()?;
+        Ok(Self { attributes, visibility, name })
+    }
+}
+
+impl Parse for Input {
+    fn parse(input: ParseStream<'_>) -> Result<Self> {
+        let expected = "expected the path of a folder, as in `skills!(\"skills\")`";
+        let path = input.parse().map_err(|error| Error::new(error.span(), expected))?;
+        let mut parsed = Self { path, options: Options::default(), bindings: Vec::new() };
+        while !input.is_empty() {
+            input.parse::<Token![,]>()?;
+            if !input.is_empty() {
+                parsed.parse_option(input)?;
+            }
         }
-        let mut visibility = TokenStream::new();
-        if let Some(keyword) = cursor.take("pub") {
-            visibility.extend([keyword]);
-            visibility.extend(cursor.group(Delimiter::Parenthesis).map(TokenTree::from));
-        }
-        cursor.expect("enum")?;
-        let name = stream(cursor.identifier()?);
-        cursor.expect("=")?;
-        Ok(Self { attributes, has_docs, visibility, name })
+        Ok(parsed)
     }
 }
 
 impl Input {
-    fn parse(cursor: &mut Cursor) -> Result<Self> {
-        let path = cursor
-            .string()
-            .ok_or_else(|| cursor.expected("the path of a folder, as in `skills!(\"skills\")`"))?;
-        let mut input = Self { path, options: Options::default(), bindings: Vec::new() };
-        while has_next_item(cursor)? {
-            input.parse_option(cursor)?;
-        }
-        Ok(input)
-    }
-
-    fn parse_option(&mut self, cursor: &mut Cursor) -> Result<()> {
-        let key = cursor.identifier()?;
+    fn parse_option(&mut self, input: ParseStream<'_>) -> Result<()> {
+        let key: Ident = input.parse()?;
         let Self { options, bindings, .. } = self;
         let at = |level| move |setting| (level, setting);
         match key.to_string().as_str() {
-            "include" => options.include.extend(list(cursor, &mut string)?),
-            "exclude" => options.exclude.extend(list(cursor, &mut string)?),
-            "allow" => options.levels.extend(list(cursor, &mut string)?.map(at(Level::Allow))),
-            "warn" => options.levels.extend(list(cursor, &mut string)?.map(at(Level::Warn))),
-            "deny" => options.levels.extend(list(cursor, &mut string)?.map(at(Level::Deny))),
+            "include" => options.include.extend(list(input, string)?),
+            "exclude" => options.exclude.extend(list(input, string)?),
+            "allow" => options.levels.extend(list(input, string)?.map(at(Level::Allow))),
+            "warn" => options.levels.extend(list(input, string)?.map(at(Level::Warn))),
+            "deny" => options.levels.extend(list(input, string)?.map(at(Level::Deny))),
             "tools" => {
-                let names = list(cursor, &mut |item| function_name(item, "tool", bindings))?;
+                let names = list(input, |item| function_name(item, "tool", bindings))?;
                 options.tools.get_or_insert_default().extend(names);
             }
             "guardrails" => {
-                let names = list(cursor, &mut |item| function_name(item, "guardrail", bindings))?;
+                let names = list(input, |item| function_name(item, "guardrail", bindings))?;
                 options.guardrails.get_or_insert_default().extend(names);
             }
             unknown => {
@@ -106,7 +106,7 @@ impl Input {
                     None => format!("the options are `{}`", OPTIONS.join("`, `")),
                 };
                 let message = format!("[invalid-option] there is no option `{unknown}`; {help}");
-                return Err(SyntaxError { span: key.span(), message });
+                return Err(Error::new(key.span(), message));
             }
         }
         Ok(())
@@ -114,52 +114,31 @@ impl Input {
 }
 
 /// `= [item, ..]`
-fn list(
-    cursor: &mut Cursor,
-    item: &mut dyn FnMut(&mut Cursor) -> Result<String>,
-) -> Result<std::vec::IntoIter<String>> {
-    cursor.expect("=")?;
-    let (mut content, mut items) = (Cursor::inside(&cursor.brackets()?), Vec::new());
-    let mut has_next = !content.is_empty();
-    while has_next {
-        items.push(item(&mut content)?);
-        has_next = has_next_item(&mut content)?;
+fn list<T>(input: ParseStream<'_>, mut item: impl FnMut(ParseStream<'_>) -> Result<T>) -> Result<vec::IntoIter<T>> {
+    input.parse::<Token![=]>()?;
+    let content;
+    bracketed!(content in input);
+    let mut items = Vec::new();
+    while !content.is_empty() {
+        items.push(item(&content)?);
+        if !content.is_empty() {
+            content.parse::<Token![,]>()?;
+        }
     }
     Ok(items.into_iter())
 }
 
-/// Takes the comma after an item, which the last need not have.
-fn has_next_item(cursor: &mut Cursor) -> Result<bool> {
-    if !cursor.is_empty() {
-        cursor.expect(",")?;
-    }
-    Ok(!cursor.is_empty())
+fn string(input: ParseStream<'_>) -> Result<String> {
+    Ok(input.parse::<LitStr>()?.value())
 }
 
-fn string(cursor: &mut Cursor) -> Result<String> {
-    Ok(cursor.string().ok_or_else(|| cursor.expected("string literal"))?.value)
-}
-
-/// A string, or the last name of a path such as `a::b::name`, which is also added to `bindings`.
-fn function_name(cursor: &mut Cursor, kind: &'static str, bindings: &mut Vec<Binding>) -> Result<String> {
-    if let Some(text) = cursor.string() {
-        return Ok(text.value);
+/// A string, or the last name of a path such as `a::b::name`. A path is also added to `bindings`.
+fn function_name(input: ParseStream<'_>, kind: &'static str, bindings: &mut Vec<Binding>) -> Result<String> {
+    if input.peek(LitStr) {
+        return string(input);
     }
-    let mut path = TokenStream::new();
-    loop {
-        if let Some(colon) = cursor.take(":") {
-            path.extend([colon, cursor.expect(":")?]);
-        }
-        let segment = cursor.identifier()?;
-        let name = segment.to_string().trim_start_matches("r#").to_owned();
-        path.extend([TokenTree::from(segment)]);
-        if !cursor.is_at(":") {
-            bindings.push(Binding { path, name: name.clone(), kind });
-            return Ok(name);
-        }
-    }
-}
-
-fn stream(name: Ident) -> TokenStream {
-    TokenTree::from(name).into()
+    let path = input.call(Path::parse_mod_style)?;
+    let name = path.segments.last().map(|last| last.ident.unraw().to_string()).unwrap_or_default();
+    bindings.push(Binding { path, name: name.clone(), kind });
+    Ok(name)
 }
