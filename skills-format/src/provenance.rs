@@ -23,7 +23,8 @@ pub struct Provenance {
 impl PartialEq for Provenance {
     fn eq(&self, other: &Self) -> bool {
         // A trusted skill may do everything, so what was granted to it makes no difference.
-        let has_same_grants = !self.is_untrusted || (&self.tools, self.overrides) == (&other.tools, other.overrides);
+        let has_same_grants =
+            !self.is_untrusted || (&self.tools, self.overrides) == (&other.tools, other.overrides);
         self.is_untrusted == other.is_untrusted
             && has_same_grants
             && (&self.source, &self.url, &self.commit) == (&other.source, &other.url, &other.commit)
@@ -51,7 +52,8 @@ impl Fields {
 
     /// The tools that the skill offers, if the program has them. An untrusted one offers only those granted to it.
     pub fn offered_tools(&self) -> impl Iterator<Item = &str> {
-        let is_granted = |tool: &&str| self.is_trusted() || self.provenance.tools.iter().any(|own| own == tool);
+        let is_granted =
+            |tool: &&str| self.is_trusted() || self.provenance.tools.iter().any(|own| own == tool);
         self.allowed_tools.iter().map(|entry| tool_name(entry)).filter(is_granted)
     }
 

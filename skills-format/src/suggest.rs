@@ -1,6 +1,5 @@
 //! Finds what a mistyped word was meant to be.
 
-
 /// No name is this long, and comparing costs the product of the two lengths.
 const COMPARED_CHARS: usize = 128;
 
@@ -15,7 +14,7 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>, li
             let distance = strsim::osa_distance(word, &text);
             ranked.push((!overlaps && distance > 1, distance, candidate));
         }
-        ranked.sort();
+        ranked.sort_unstable();
         ranked.dedup();
         ranked.truncate(limit);
         ranked.iter().map(|&(.., candidate)| candidate).collect()

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::fmt;
 
+use crate::fields::Fields;
 use crate::limits::{COMPATIBILITY_CHARS, DESCRIPTION_CHARS};
 use crate::name;
-use crate::fields::Fields;
 
 /// A field whose value breaks a rule.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use proc_macro::TokenStream;
 #[doc(hidden)]
 #[proc_macro]
 pub fn skills(input: TokenStream) -> TokenStream {
-    skills::expand(input)
+    skills::expand(input.into()).into()
 }
 
 #[cfg(feature = "attributes")]

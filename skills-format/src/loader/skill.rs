@@ -16,10 +16,10 @@ use super::resources::{self, CheckedResource};
 use super::rules::{self, Subject, invalid_encoding, skill_file_case, too_large, unreadable};
 use super::tree::Tree;
 use super::walk::{Item, Walker};
+use crate::fields::Fields;
 use crate::governance::SkillGovernance;
 use crate::limits::SKILL_FILE_BYTES;
 use crate::path;
-use crate::fields::Fields;
 
 /// A skill as the loader read it. Resources are paths and sizes; each front end fetches the bytes its own way.
 #[derive(Debug, Clone, PartialEq, Eq)]

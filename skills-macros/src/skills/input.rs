@@ -114,7 +114,10 @@ impl Input {
 }
 
 /// `= [item, ..]`
-fn list<T>(input: ParseStream<'_>, mut item: impl FnMut(ParseStream<'_>) -> Result<T>) -> Result<vec::IntoIter<T>> {
+fn list<T>(
+    input: ParseStream<'_>,
+    mut item: impl FnMut(ParseStream<'_>) -> Result<T>,
+) -> Result<vec::IntoIter<T>> {
     input.parse::<Token![=]>()?;
     let content;
     bracketed!(content in input);

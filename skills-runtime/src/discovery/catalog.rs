@@ -50,7 +50,8 @@ impl SkillCatalog {
             return Self::default();
         }
         let name = |skill: &Skill| skill.name().to_owned();
-        let shortened = layout.entries().filter(|(skill, chars)| skill.fields().summary().chars().count() > *chars);
+        let shortened =
+            layout.entries().filter(|(skill, chars)| skill.fields().summary().chars().count() > *chars);
         Self {
             text: layout.text(),
             listed: layout.entries().map(|(skill, _)| name(skill)).collect(),

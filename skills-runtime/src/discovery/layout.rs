@@ -105,6 +105,7 @@ fn block(lines: &[String], omitted: usize) -> String {
 /// One skill on one line, with up to `chars` characters of its description.
 pub(super) fn entry(skill: &Skill, chars: usize) -> String {
     let name = escaped(skill.name()).replace('"', "&quot;");
-    let description = if chars == 0 { String::new() } else { escaped(&shortened(&skill.fields().summary(), chars)) };
+    let description =
+        if chars == 0 { String::new() } else { escaped(&shortened(&skill.fields().summary(), chars)) };
     format!("<skill name=\"{name}\">{description}</skill>")
 }

@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 use std::mem;
 
-
 use super::builtin::GovernedBy;
 use super::deferred::{self, Deferred};
 use super::functions::Functions;

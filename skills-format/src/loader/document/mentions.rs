@@ -29,10 +29,7 @@ pub struct Mention {
 pub(super) fn read(root: &Node, source: &str) -> Mentions {
     let guardrails = governance::setting(root, governance::GUARDRAILS);
     Mentions {
-        tools: root
-            .get("allowed-tools")
-            .map(|list| locate(list, source, tool_name))
-            .unwrap_or_default(),
+        tools: root.get("allowed-tools").map(|list| locate(list, source, tool_name)).unwrap_or_default(),
         guardrails: guardrails.map(|list| locate(list, source, str::trim)).unwrap_or_default(),
     }
 }

@@ -23,8 +23,8 @@ use super::discover::SkillFolder;
 use super::finding::Finding;
 use super::rules::{self, Subject, missing_frontmatter};
 use super::walk::Walker;
-use crate::governance::SkillGovernance;
 use crate::fields::Fields;
+use crate::governance::SkillGovernance;
 use crate::validate::{self, Flaw};
 
 /// As much of a `SKILL.md` as could be read.

@@ -76,9 +76,7 @@ pub(crate) fn apply(subject: Subject<'_, '_>, collector: &Collector<'_>) -> Vec<
             }
         }
     }
-    all.sort_by(|a, b| {
-        (&a.place.path, a.line_and_column()).cmp(&(&b.place.path, b.line_and_column()))
-    });
+    all.sort_by(|a, b| (&a.place.path, a.line_and_column()).cmp(&(&b.place.path, b.line_and_column())));
     all
 }
 

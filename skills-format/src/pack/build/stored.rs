@@ -1,8 +1,8 @@
 //! Stores an [`Inspection`], for the macro to judge without reading the tree.
 
+use crate::fields::Fields;
 use crate::governance::SkillGovernance;
 use crate::pack::{Reader, Stored, Writer, stored_structs};
-use crate::fields::Fields;
 use crate::{
     CheckedSkill, Finding, InspectedFolder, InspectedManifest, InspectedSource, Inspection, Level, Mention,
     Mentions, Part, Phrase, Place, Position, Rule,

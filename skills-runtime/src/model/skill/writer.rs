@@ -1,8 +1,8 @@
 //! Writes the frontmatter of a skill that was made in code, so that it can be saved and read back.
 
 use serde_json::{Map, Value, json};
-use skills_format::governance::{self, SkillGovernance};
 use skills_format::fields::Fields;
+use skills_format::governance::{self, SkillGovernance};
 use skills_format::yaml_text::quoted;
 
 /// The frontmatter between its fences, and the same as JSON.
