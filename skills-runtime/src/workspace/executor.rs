@@ -1,12 +1,13 @@
 //! The interface between the tools and the machine that holds the files and runs the programs.
 
-use std::collections::BTreeMap;
-use std::time::Duration;
-use std::{fmt, io};
+use std::collections::{BTreeMap, HashSet};
+use std::io::{self, ErrorKind};
+use std::time::SystemTime;
 
 use async_trait::async_trait;
 
-use crate::{Context, ProcessOutput, Resource};
+use super::layout::SKILLS;
+use crate::{Context, Invocation, ProcessOutput, Resource};
 
 /// Makes workspaces on another machine, for [`Scripts::remote`](crate::Scripts::remote).
 ///
@@ -21,7 +22,7 @@ pub trait Executor: Send + Sync {
 /// One session's files and processes. It is dropped with the session.
 ///
 /// A path is `/`-separated, leads down from the root and has no `.` or `..`; the empty one is the root. A link
-/// that leaves the workspace must not be followed.
+/// that leaves the workspace must not be followed. The five required methods are enough for every tool to work.
 #[async_trait]
 pub trait WorkspaceBackend: Send + Sync {
     /// The workspace's absolute path, as its programs see it.
@@ -45,55 +46,33 @@ pub trait WorkspaceBackend: Send + Sync {
     ///
     /// It should first make again any of the workspace's folders that an earlier program has deleted.
     async fn run(&self, invocation: &Invocation) -> io::Result<ProcessOutput>;
-}
 
-/// A program for a [`WorkspaceBackend`] to run. No shell may interpret any part of it.
-#[derive(Clone)]
-pub struct Invocation {
-    pub(super) programs: Vec<String>,
-    pub(super) args: Vec<String>,
-    pub(super) folder: String,
-    pub(super) env: BTreeMap<String, String>,
-    pub(super) timeout: Duration,
-    pub(super) output_limit: usize,
-}
-
-impl Invocation {
-    /// The names or paths that the program may go by, such as `python3` and `python`. The first that exists runs.
-    pub fn programs(&self) -> &[String] {
-        &self.programs
+    /// Writes files that belong to the skill in `folder`. By default they are [written](Self::write) like any others.
+    async fn write_skill(&self, _folder: &str, files: Vec<Resource>) -> io::Result<()> {
+        self.write(files).await
     }
 
-    /// Its arguments.
-    pub fn args(&self) -> &[String] {
-        &self.args
+    /// Tells which of the skills' files at `paths` a program has deleted, so that they can be written again.
+    async fn missing(&self, paths: Vec<String>) -> io::Result<HashSet<String>> {
+        let present = match self.list(SKILLS).await {
+            Err(error) if error.kind() == ErrorKind::NotFound => HashSet::new(),
+            listed => HashSet::from_iter(listed?),
+        };
+        Ok(paths.into_iter().filter(|path| !present.contains(path)).collect())
     }
 
-    /// The absolute path of the folder that it starts in.
-    pub fn folder(&self) -> &str {
-        &self.folder
+    /// [`list`](Self::list), with each file's size and time of last change, if those are known.
+    ///
+    /// By default they are not, and an answer names the files that a program made but not those that it changed.
+    async fn list_with_metadata(&self, folder: &str) -> io::Result<Listing> {
+        Ok(self.list(folder).await?.into_iter().map(|path| (path, None)).collect())
     }
 
-    /// Its whole environment, to which the backend adds `PATH` if that is not here.
-    pub fn env(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.env.iter().map(|(key, value)| (key.as_str(), value.as_str()))
-    }
-
-    /// When the session will drop the call.
-    pub fn timeout(&self) -> Duration {
-        self.timeout
-    }
-
-    /// How many bytes to keep of each output stream's start. The rest is to be read, and its end may be passed to
-    /// [`ProcessOutput::with_ends`].
-    pub fn output_limit(&self) -> usize {
-        self.output_limit
+    /// Called by [`Workspace::delete`](crate::Workspace::delete). By default the deleting is left to `Drop`.
+    async fn delete(&self) -> io::Result<()> {
+        Ok(())
     }
 }
 
-// The arguments are the user's, and the environment may hold keys.
-impl fmt::Debug for Invocation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Invocation").field("programs", &self.programs).finish_non_exhaustive()
-    }
-}
+/// Files by path, each with its size and time of last change if the backend knows them.
+pub(super) type Listing = BTreeMap<String, Option<(u64, SystemTime)>>;

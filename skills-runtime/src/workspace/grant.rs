@@ -34,7 +34,7 @@ impl Grant {
         Self::default()
     }
 
-    /// As [`Scripts::interpreter`](crate::Scripts::interpreter), and in the place of that one.
+    /// Runs this skill's files with `program`, overriding [`Scripts::interpreter`](crate::Scripts::interpreter).
     pub fn interpreter(mut self, extension: impl Into<String>, program: impl Into<PathBuf>) -> Self {
         self.interpreters.insert(extension.into().trim_start_matches('.').to_lowercase(), program.into());
         self

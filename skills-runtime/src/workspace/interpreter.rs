@@ -7,6 +7,7 @@ use skills_format::interpreter::{BYTE_ORDER_MARK, Interpreter, extension};
 use skills_format::path;
 
 use crate::Resource;
+use crate::model::shared::Shared;
 
 #[derive(Debug)]
 pub(super) struct CommandLine {
@@ -42,14 +43,15 @@ impl CommandLine {
     }
 }
 
-/// `file` as it is written out. A shell, or the kernel, would take a BOM or a CR for part of a command.
-pub(super) fn runnable(file: &Resource) -> Resource {
-    let Some(saved) = file.text() else { return file.clone() };
+/// `file` as it is written out to `folder`. A script loses its BOM and CRs, which would be read as part of a command.
+pub(super) fn runnable(file: &Resource, folder: &str) -> Resource {
+    let placed = Resource { path: Shared::new(path::join(folder, file.path())), ..file.clone() };
+    let Some(saved) = file.text() else { return placed };
     let text = saved.trim_start_matches(BYTE_ORDER_MARK);
     let is_script = path::has_shebang(text.as_bytes()) || matches!(&*extension(file.path()), "sh" | "bash");
     if !is_script || (text.len() == saved.len() && !text.contains("\r\n")) {
-        return file.clone();
+        return placed;
     }
-    let clean = Resource::new(file.path(), text.replace("\r\n", "\n"));
+    let clean = Resource::new(placed.path(), text.replace("\r\n", "\n"));
     if file.is_executable() { clean.executable() } else { clean }
 }

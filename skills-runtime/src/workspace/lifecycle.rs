@@ -6,18 +6,9 @@ use std::sync::{self, Arc, MutexGuard, PoisonError};
 
 use tokio::sync::Mutex;
 
-use super::backend::Backend;
-use super::runner::Machine;
 use super::siblings::Siblings;
-use super::skills::WrittenSkills;
-use super::{Runner, Workspace};
+use super::{Opened, Runner, Workspace};
 use crate::Context;
-
-/// A workspace that exists.
-pub(super) struct Opened {
-    pub(super) backend: Box<dyn Backend>,
-    pub(super) skills: Mutex<WrittenSkills>,
-}
 
 impl Context {
     /// The session's workspace, for a tool or a guardrail. `None` if the runtime has no
@@ -44,7 +35,7 @@ impl Workspace {
     pub(crate) fn new(runner: Option<Arc<Runner>>, context: Context) -> Self {
         Self {
             runner,
-            // It has one if it comes from a tool of another session.
+            // A context that comes from a tool of another session still holds that session's workspace.
             context: context.without::<Self>(),
             current: sync::Mutex::default(),
             is_closed: AtomicBool::new(false),
@@ -56,18 +47,13 @@ impl Workspace {
 
     /// The name by which [`reopen`](Self::reopen) finds the workspace, if it is kept and has been made.
     pub(crate) fn kept_name(&self) -> Option<String> {
-        self.current()?.backend.kept_name().map(str::to_owned)
+        self.current()?.kept_name.clone()
     }
 
-    /// Goes on with a kept workspace, in the place of making one.
+    /// Opens the kept workspace called `name`, instead of making a new one.
     pub(crate) async fn reopen(&self, name: &str) -> io::Result<()> {
-        match self.runner.as_ref().map(|runner| &runner.machine) {
-            Some(Machine::Local(executor)) if executor.keeps_workspaces() => {
-                self.set(Box::new(executor.reopen(name).await?));
-                Ok(())
-            }
-            _ => Err(io::Error::new(ErrorKind::Unsupported, "the runtime has no `keep_workspaces_in`")),
-        }
+        self.set(self.runner()?.reopen(name).await?);
+        Ok(())
     }
 
     /// Lets go of the files for good, which deletes them unless they are kept.
@@ -77,7 +63,7 @@ impl Workspace {
         drop(opened);
     }
 
-    /// Makes the workspace if need be.
+    /// The workspace, which is made now if this is its first use.
     pub(super) async fn opened(&self) -> io::Result<Arc<Opened>> {
         let _changing = self.changing.lock().await;
         match self.current() {
@@ -96,8 +82,8 @@ impl Workspace {
         self.runner.as_ref().ok_or_else(|| io::Error::new(ErrorKind::Unsupported, OFF))
     }
 
-    fn set(&self, backend: Box<dyn Backend>) -> Arc<Opened> {
-        Arc::clone(self.slot().insert(Arc::new(Opened { backend, skills: Mutex::default() })))
+    fn set(&self, opened: Opened) -> Arc<Opened> {
+        Arc::clone(self.slot().insert(Arc::new(opened)))
     }
 
     fn slot(&self) -> MutexGuard<'_, Option<Arc<Opened>>> {

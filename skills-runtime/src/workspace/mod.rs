@@ -1,17 +1,16 @@
 //! A session's private folder and the programs that run in it, on this machine or another.
 
-mod backend;
-mod environment;
 mod error;
 mod executor;
 mod grant;
 mod interpreter;
+mod invocation;
 mod layout;
 mod lifecycle;
 mod local;
+mod opened;
 mod options;
 mod output;
-mod remote;
 mod run;
 mod runner;
 pub(crate) mod siblings;
@@ -27,10 +26,11 @@ use skills_format::path;
 use tokio::sync::Mutex;
 
 pub(crate) use self::error::SetupError;
-pub use self::executor::{Executor, Invocation, WorkspaceBackend};
+pub use self::executor::{Executor, WorkspaceBackend};
 pub use self::grant::Grant;
+pub use self::invocation::Invocation;
 use self::layout::{ISOLATED_ROOT, OUTPUTS, UPLOADS};
-use self::lifecycle::Opened;
+use self::opened::Opened;
 pub use self::options::Scripts;
 pub use self::output::ProcessOutput;
 pub(crate) use self::run::Prepared;
@@ -98,7 +98,7 @@ impl Workspace {
     /// Writes a file, and makes the folders above it. If that fails, the file is as it was.
     pub async fn write(&self, path: &str, bytes: impl Into<Vec<u8>>) -> io::Result<()> {
         let (opened, plain) = self.locate(path).await?;
-        opened.backend.write(Resource::new(plain, bytes)).await.map_err(|error| about(path, &error))
+        opened.write(Resource::new(plain, bytes)).await.map_err(|error| about(path, &error))
     }
 }
 
@@ -110,10 +110,10 @@ impl Workspace {
 
     pub(crate) async fn list(&self, folder: &str) -> io::Result<Vec<String>> {
         let (opened, plain) = self.locate(folder).await?;
-        Ok(opened.backend.list(&plain).await.map_err(|error| about(folder, &error))?.into_keys().collect())
+        Ok(opened.list(&plain).await.map_err(|error| about(folder, &error))?.into_keys().collect())
     }
 
-    /// The path from the root that `written` means, or why it means none. It may be absolute, as programs print it.
+    /// Turns a path as someone wrote it into a plain one from the root. It may be absolute, as programs print it.
     pub(crate) fn resolve(&self, written: &str) -> Result<String, String> {
         let current = self.current();
         let root = current.as_ref().map_or("", |opened| opened.backend.root());

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::grant::PerGrant;
+use super::output::OutputLimit;
 use super::{Executor, Grant};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_mins(1);
@@ -65,7 +66,9 @@ impl Scripts {
         Self::new(Mode::Remote(Arc::new(executor)))
     }
 
-    /// [`remote`](Self::remote), with the variables and the limits set here. The rest is about this machine.
+    /// Like [`remote`](Self::remote), but keeps the variables and the limits that are set here.
+    ///
+    /// Interpreters, folders and network access are settings for this machine, so they are dropped.
     pub fn moved_to(self, executor: impl Executor + 'static) -> Self {
         // Grants to single skills stay, so that building fails instead of running those skills without them.
         let common = Grant { env: self.grants.common.env, ..Grant::new() };
@@ -160,6 +163,21 @@ impl Scripts {
     /// A session's snapshot then names its workspace, and resuming it finds the files again.
     pub fn keep_workspaces_in(self, folder: impl Into<PathBuf>) -> Self {
         Self { keeps_workspaces: true, ..self.workspaces_in(folder) }
+    }
+}
+
+impl Mode {
+    /// Whether one skill's scripts can be given something that other scripts cannot get at.
+    pub(super) fn supports_grants(&self) -> bool {
+        matches!(self, Self::Isolated)
+    }
+
+    /// The limit that holds unless the program sets one.
+    pub(super) fn output_limit(&self) -> OutputLimit {
+        match self {
+            Self::Isolated => OutputLimit::in_all(32 << 10),
+            _ => OutputLimit::DEFAULT,
+        }
     }
 }
 

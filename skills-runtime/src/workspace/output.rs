@@ -12,7 +12,6 @@ pub(super) struct OutputLimit {
 
 impl OutputLimit {
     pub(super) const DEFAULT: Self = Self { each: 128 << 10, both: 256 << 10 };
-    pub(super) const ISOLATED: Self = Self::in_all(32 << 10);
 
     pub(super) const fn in_all(bytes: usize) -> Self {
         Self { each: bytes, both: bytes }

@@ -2,13 +2,15 @@
 
 use std::collections::HashMap;
 use std::io::{self, ErrorKind};
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use skills_format::path;
 
-use super::backend::{Caller, Job, Listing};
+use super::executor::Listing;
 use super::interpreter::CommandLine;
+use super::invocation::Caller;
 use super::layout::OUTPUTS;
 use super::output::Capture;
 use super::skills::{Lease, folder_of};
@@ -26,7 +28,7 @@ pub(crate) struct Prepared {
     opened: Arc<Opened>,
     /// By the skill's name.
     leases: HashMap<String, io::Result<Lease>>,
-    capture: Capture,
+    capture: Arc<Capture>,
     /// What `outputs` held when the program started, if it could be listed.
     earlier_outputs: OnceLock<Listing>,
 }
@@ -47,7 +49,11 @@ impl Workspace {
                 && wanted.get(old.name()).is_none_or(|&new| new == old && runner.admits(new))
         };
         let mut written = opened.skills.lock().await;
-        written.tidy(&*opened.backend, is_current).await?;
+        written.remove_outdated(&*opened.backend, is_current).await?;
+        // On another machine this takes a request, so there it is done only when files are likely to be missing.
+        if runner.is_local() || (opened.needs_check.swap(false, Ordering::Relaxed) && !written.is_empty()) {
+            written.note_deleted_files(&*opened.backend).await;
+        }
         let mut leases = HashMap::new();
         for &skill in skills.iter().filter(|skill| runner.admits(skill)) {
             if let Some(usual) = folder_of(skill) {
@@ -58,7 +64,7 @@ impl Workspace {
             }
         }
         drop(written);
-        Ok(Prepared { runner, opened, leases, capture: Capture::default(), earlier_outputs: OnceLock::new() })
+        Ok(Prepared { runner, opened, leases, capture: Arc::default(), earlier_outputs: OnceLock::new() })
     }
 
     /// Fails, in words for the model, if no script of `skill` can run.
@@ -75,7 +81,7 @@ impl Workspace {
 }
 
 impl Prepared {
-    /// Runs `script` in the folder of its `skill`. `args` gives its arguments, from that folder's absolute path.
+    /// Runs `script` in the folder of its `skill`. `args` is given that folder's absolute path.
     pub(crate) async fn run_script(
         &self,
         skill: &Skill,
@@ -112,7 +118,7 @@ impl Prepared {
 
     /// What the program had printed and made when its call timed out.
     pub(crate) async fn output_so_far(&self) -> Option<ToolOutput> {
-        let files = self.changed_files(self.opened.backend.known_outputs().await);
+        let files = self.changed_files(self.known_outputs().await);
         let mut sections = self.capture.streams().sections(self.runner.output_limit);
         sections.extend(files_section(&files));
         (!sections.is_empty()).then(|| ToolOutput { files, ..ToolOutput::error(sections.join("\n")) })
@@ -125,16 +131,18 @@ impl Prepared {
         interpreter: Option<String>,
         timeout: Option<Duration>,
     ) -> Result<ToolOutput, ToolError> {
-        let backend = &self.opened.backend;
-        let invocation =
-            self.runner.invocation(command, backend.root(), &caller, timeout.unwrap_or(Duration::MAX));
-        if let Ok(listing) = backend.known_outputs().await {
+        let Opened { backend, needs_check, .. } = &*self.opened;
+        let (timeout, capture) = (timeout.unwrap_or(Duration::MAX), Arc::clone(&self.capture));
+        let invocation = self.runner.invocation(command, backend.root(), caller, timeout, capture);
+        if let Ok(listing) = self.known_outputs().await {
             self.earlier_outputs.get_or_init(|| listing);
         }
-        let output = backend.run(Job { invocation, caller }, &self.capture).await;
+        let output = backend.run(&invocation).await;
+        let has_succeeded = output.as_ref().is_ok_and(|output| output.exit_code == 0);
+        needs_check.fetch_or(matches!(invocation.caller, Caller::Model) || !has_succeeded, Ordering::Relaxed);
         let ProcessOutput { exit_code, streams, program } =
             output.map_err(|error| ToolError::Failed(error.to_string()))?;
-        let files = self.changed_files(backend.list(OUTPUTS).await);
+        let files = self.changed_files(self.opened.list(OUTPUTS).await);
 
         let mut sections = vec![format!("exit code: {exit_code}")];
         sections.extend(streams.sections(self.runner.output_limit));
@@ -149,6 +157,15 @@ impl Prepared {
             files,
             ..if exit_code == 0 { ToolOutput::new(text) } else { ToolOutput::error(text) }
         })
+    }
+
+    /// What is in `outputs`, as far as that is known without a request to another machine.
+    async fn known_outputs(&self) -> io::Result<Listing> {
+        if self.runner.is_local() {
+            self.opened.list(OUTPUTS).await
+        } else {
+            Ok(self.opened.last_outputs.lock().await.clone())
+        }
     }
 
     /// The files that are new or have changed. None if the folder could not be listed.

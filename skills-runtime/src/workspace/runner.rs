@@ -1,40 +1,41 @@
 //! [`Scripts`], checked and ready for sessions to share.
 
 use std::collections::HashMap;
+use std::fmt;
+use std::io::{self, ErrorKind};
 use std::sync::{Arc, OnceLock};
-use std::{fmt, io};
 
 use skills_format::path;
 
-use super::backend::{Backend, Caller};
 use super::grant::PerGrant;
+use super::invocation::Caller;
 use super::layout::FOLDERS;
-use super::local::{self, LocalExecutor};
+use super::local::{self, Host};
 use super::options::Mode;
 use super::output::OutputLimit;
-use super::remote::RemoteWorkspace;
-use super::{Executor, Grant, Scripts, SetupError};
+use super::{Executor, Grant, Opened, Scripts, SetupError};
 use crate::{Context, Skill, SkillSet, wording};
 
 pub(crate) struct Runner {
     mode: Mode,
-    pub(super) machine: Machine,
-    /// Each skill's includes what all scripts get.
+    machine: Machine,
+    /// A skill's grant here already includes what all scripts get.
     grants: PerGrant<Grant>,
     /// The skills with a grant, as they were when the runtime was built.
     holders: OnceLock<HashMap<String, Skill>>,
     pub(super) output_limit: OutputLimit,
 }
 
-pub(super) enum Machine {
-    Local(LocalExecutor),
+enum Machine {
+    Local(Arc<Host>),
     Remote(Arc<dyn Executor>),
 }
 
 impl Runner {
     pub(crate) fn new(scripts: &Scripts) -> Result<Self, SetupError> {
-        let is_isolated = matches!(scripts.mode, Mode::Isolated);
-        if let Some(skill) = scripts.grants.by_skill.keys().next().filter(|_| !is_isolated) {
+        if let Some(skill) = scripts.grants.by_skill.keys().next()
+            && !scripts.mode.supports_grants()
+        {
             return Err(SetupError::Invalid(format!(
                 "the grant for `{skill}` takes `Scripts::isolated()`, which alone can keep it from other scripts"
             )));
@@ -52,10 +53,9 @@ impl Runner {
                 return Err(SetupError::Invalid("only workspaces on this machine can be kept".to_owned()));
             }
             Mode::Remote(executor) => Machine::Remote(Arc::clone(executor)),
-            _ => Machine::Local(LocalExecutor::new(scripts, &grants)?),
+            _ => Machine::Local(Arc::new(Host::new(scripts, &grants)?)),
         };
-        let usual_limit = if is_isolated { OutputLimit::ISOLATED } else { OutputLimit::DEFAULT };
-        let output_limit = scripts.output_limit.map_or(usual_limit, OutputLimit::in_all);
+        let output_limit = scripts.output_limit.map_or(scripts.mode.output_limit(), OutputLimit::in_all);
         Ok(Self { mode: scripts.mode.clone(), machine, grants, holders: OnceLock::new(), output_limit })
     }
 
@@ -82,7 +82,7 @@ impl Runner {
         holder.is_some_and(|holder| source_and_trust(holder) == source_and_trust(skill))
     }
 
-    /// Whether the files of `skill` may be where a program can run them.
+    /// Whether `skill` may be written to a workspace. Without a sandbox, an untrusted one may not.
     pub(super) fn admits(&self, skill: &Skill) -> bool {
         skill.is_trusted() || !matches!(self.mode, Mode::Unconfined)
     }
@@ -91,13 +91,23 @@ impl Runner {
         self.grants.get(caller.granted())
     }
 
-    pub(super) async fn open(&self, context: &Context) -> io::Result<Box<dyn Backend>> {
-        Ok(match &self.machine {
-            Machine::Local(executor) => Box::new(executor.create().await?),
-            Machine::Remote(executor) => {
-                Box::new(RemoteWorkspace::new(executor.open(context, &FOLDERS).await?))
-            }
-        })
+    /// Whether workspaces are on this machine, where it costs no request to look at their files.
+    pub(super) fn is_local(&self) -> bool {
+        matches!(self.machine, Machine::Local(_))
+    }
+
+    pub(super) async fn open(&self, context: &Context) -> io::Result<Opened> {
+        match &self.machine {
+            Machine::Local(host) => Arc::clone(host).create().await,
+            Machine::Remote(executor) => Ok(Opened::new(executor.open(context, &FOLDERS).await?, None)),
+        }
+    }
+
+    pub(super) async fn reopen(&self, name: &str) -> io::Result<Opened> {
+        match &self.machine {
+            Machine::Local(host) if host.keeps_workspaces() => Arc::clone(host).reopen(name.to_owned()).await,
+            _ => Err(io::Error::new(ErrorKind::Unsupported, "the runtime has no `keep_workspaces_in`")),
+        }
     }
 }
 

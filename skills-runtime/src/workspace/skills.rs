@@ -1,15 +1,15 @@
 //! Keeps the skills in a workspace whole and current, without changing one under a program that is using it.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::sync::Arc;
 
 use skills_format::path::{self, SKILL_FILE};
 use tokio::sync::{OwnedRwLockReadGuard, RwLock};
 
-use super::backend::Backend;
 use super::interpreter::runnable;
 use super::layout::SKILLS;
-use super::{Runner, about};
+use super::{Runner, WorkspaceBackend, about};
 use crate::{Resource, Skill};
 
 /// The skills that have been written to a workspace.
@@ -38,10 +38,14 @@ pub(crate) fn folder_of(skill: &Skill) -> Option<String> {
 }
 
 impl WrittenSkills {
-    /// Removes each skill that `is_current` rejects and no call is using, and notes what programs have deleted.
-    pub(super) async fn tidy(
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Removes each skill that `is_current` rejects and no call is using.
+    pub(super) async fn remove_outdated(
         &mut self,
-        backend: &dyn Backend,
+        backend: &dyn WorkspaceBackend,
         is_current: impl Fn(&Skill) -> bool,
     ) -> io::Result<()> {
         while let Some(index) =
@@ -49,8 +53,13 @@ impl WrittenSkills {
         {
             self.remove(backend, index).await?;
         }
+        Ok(())
+    }
+
+    /// Marks the files that programs have deleted, so that they are written again when their skill is next used.
+    pub(super) async fn note_deleted_files(&mut self, backend: &dyn WorkspaceBackend) {
         let paths = self.0.iter().flat_map(|old| paths(&old.skill).map(|file| path::join(&old.folder, file)));
-        let deleted = backend.check(paths.collect()).await;
+        let deleted = backend.missing(paths.collect()).await.unwrap_or_default();
         for old in self.0.iter_mut().filter(|_| !deleted.is_empty()) {
             let is_unwritten = |file: &Resource| {
                 deleted.contains(&path::join(&old.folder, file.path()))
@@ -58,13 +67,12 @@ impl WrittenSkills {
             };
             old.unwritten = files(&old.skill).filter(is_unwritten).collect();
         }
-        Ok(())
     }
 
     /// Writes out whatever is missing of `skill`, whose usual folder is `usual`.
     pub(super) async fn lease(
         &mut self,
-        backend: &dyn Backend,
+        backend: &dyn WorkspaceBackend,
         runner: &Runner,
         skill: &Skill,
         usual: String,
@@ -112,31 +120,42 @@ impl WrittenSkills {
     }
 
     /// Files that scripts have put beside the skill's own may be the user's work, so they stay.
-    async fn remove(&mut self, backend: &dyn Backend, index: usize) -> io::Result<()> {
+    async fn remove(&mut self, backend: &dyn WorkspaceBackend, index: usize) -> io::Result<()> {
         let old = &mut self.0[index];
         old.unwritten = files(&old.skill).collect();
-        let files = paths(&old.skill).map(str::to_owned).collect();
-        backend.remove_skill(&old.folder, files).await.map_err(|error| about(&old.folder, &error))?;
+        let paths = removal_order(&old.folder, paths(&old.skill));
+        backend.remove(&paths).await.map_err(|error| about(&old.folder, &error))?;
         self.0.swap_remove(index);
         Ok(())
     }
 }
 
 impl Written {
-    async fn complete(&mut self, backend: &dyn Backend) -> io::Result<()> {
+    async fn complete(&mut self, backend: &dyn WorkspaceBackend) -> io::Result<()> {
         if self.unwritten.is_empty() {
             return Ok(());
         }
-        let written = backend.write_skill(&self.folder, self.unwritten.iter().map(runnable).collect()).await;
+        let files = self.unwritten.iter().map(|file| runnable(file, &self.folder));
+        let written = backend.write_skill(&self.folder, files.collect()).await;
         if written.is_ok() {
             self.unwritten = Vec::new();
         } else {
             // Half a skill is of no use, and may have taken the last space on the disk.
-            let paths = self.unwritten.iter().map(|file| file.path().to_owned());
-            let _ = backend.remove_skill(&self.folder, paths.collect()).await;
+            let paths = removal_order(&self.folder, self.unwritten.iter().map(Resource::path));
+            let _ = backend.remove(&paths).await;
         }
         written
     }
+}
+
+/// The paths of `files` in a skill's `folder`, and of the folders up to that one, each before the one that holds it.
+pub(super) fn removal_order<'a>(folder: &str, files: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let mut paths = BTreeSet::from([""]);
+    for file in files {
+        paths.insert(file);
+        paths.extend(file.match_indices('/').map(|(end, _)| &file[..end]));
+    }
+    paths.into_iter().rev().map(|below| path::join(folder, below)).collect()
 }
 
 fn files(skill: &Skill) -> impl Iterator<Item = Resource> {

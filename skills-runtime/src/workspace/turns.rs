@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::Workspace;
-use super::runner::Machine;
 
 /// A program takes about four. The rest are left for workspaces, clients and the host's own files.
 #[cfg(unix)]
@@ -23,7 +22,7 @@ pub(crate) struct Turn {
 
 impl Workspace {
     pub(crate) async fn wait_for_turn(&self) -> Turn {
-        let is_local = self.runner().is_ok_and(|runner| matches!(runner.machine, Machine::Local(_)));
+        let is_local = self.runner().is_ok_and(|runner| runner.is_local());
         Turn { _permit: if is_local { TURNS.acquire().await.ok() } else { None } }
     }
 }

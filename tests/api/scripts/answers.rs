@@ -53,6 +53,25 @@ async fn a_timeout_gives_what_was_written_until_then_within_the_token_limit() {
 }
 
 #[tokio::test]
+#[ignore = "needs Python"]
+async fn a_timeout_keeps_what_python_printed_whatever_started_it() {
+    let hangs = "import os, time\nprint('early')\ntime.sleep(0.2)\n\
+        open(os.environ['TMPDIR'] + '/hung', 'w')\ntime.sleep(600)";
+    for (tool, arguments) in [(RUN, script("a.sh", &[])), ("bash", command("cd skills/kit; sh a.sh"))] {
+        let session = session_of(&[("a.sh", "python3 hangs.py"), ("hangs.py", hangs)]).await;
+        session.activate("kit").await.unwrap();
+        let then_pass_time = async {
+            until_made(&session, "tmp/hung").await;
+            time::pause();
+        };
+        let (answer, ()) = tokio::join!(session.error(tool, arguments), then_pass_time);
+        time::resume();
+        assert_has(&answer, "timed out after 60s");
+        assert_has(&answer, "stdout:\nearly");
+    }
+}
+
+#[tokio::test]
 async fn an_answer_over_the_token_limit_keeps_its_end() {
     let fails = "seq 1000; echo FAILED >&2; exit 1";
     let capped = SkillGovernance::new().with_max_result_tokens(50);

@@ -52,7 +52,10 @@ async fn input_is_closed_and_the_environment_is_bare() {
     let mut names: Vec<&str> = answer.lines().filter_map(|line| Some(line.split_once('=')?.0)).collect();
     names.retain(|name| !["_", "PWD", "SHLVL"].contains(name));
     names.sort_unstable();
-    assert_eq!(names, ["HOME", "LANG", "PATH", "PYTHONPATH", "PYTHONUTF8", "TMPDIR", "TOKEN"]);
+    assert_eq!(
+        names,
+        ["HOME", "LANG", "PATH", "PYTHONPATH", "PYTHONUNBUFFERED", "PYTHONUTF8", "TMPDIR", "TOKEN"]
+    );
     for line in ["HOME=ROOT/home", "TMPDIR=ROOT/tmp", "PYTHONPATH=ROOT/skills/kit:/extra", "TOKEN=t0ken"] {
         assert_has(&answer, &line.replace("ROOT", &root));
     }

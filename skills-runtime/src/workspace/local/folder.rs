@@ -9,7 +9,7 @@ use skills_format::path;
 use uuid::Uuid;
 
 use crate::Resource;
-use crate::workspace::backend::Listing;
+use crate::workspace::executor::Listing;
 
 const LISTED_ENTRIES: usize = 100_000;
 
@@ -24,9 +24,9 @@ impl Folder {
         Self { dir, prefix }
     }
 
-    /// Writes `content` to `path`. If that fails, as on a full disk, the file is as it was.
-    pub(super) fn write(&self, path: &str, content: &Resource) -> io::Result<()> {
-        let path = self.inside(path);
+    /// If the write fails, as on a full disk, the file stays as it was.
+    pub(super) fn write(&self, content: &Resource) -> io::Result<()> {
+        let path = self.inside(content.path());
         self.dir.create_dir_all(path::parent(path))?;
         let is_new = self.dir.symlink_metadata(path).is_err();
         let file = self.open(path, OpenOptions::new().write(true).create(true))?;
@@ -111,7 +111,7 @@ impl Folder {
         Ok(file)
     }
 
-    /// `path`, from this folder.
+    /// Makes a path from the workspace's root relative to this folder.
     fn inside<'a>(&self, path: &'a str) -> &'a str {
         path::below(&self.prefix, path).filter(|rest| !rest.is_empty()).unwrap_or(".")
     }

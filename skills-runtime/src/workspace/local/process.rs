@@ -14,7 +14,7 @@ use tokio::process::Child;
 use tokio::time;
 
 use super::spawner::Spawner;
-use crate::workspace::output::Capture;
+use crate::Invocation;
 
 /// How long to wait for the end of the output. It never comes if a process that left the group holds the pipe.
 const OUTPUT_TIMEOUT: Duration = Duration::from_millis(50);
@@ -22,15 +22,15 @@ const OUTPUT_TIMEOUT: Duration = Duration::from_millis(50);
 /// What a pipe holds on Linux, so one read can empty it.
 const READ_BYTES: usize = 64 << 10;
 
-/// Gives the exit code. `capture` gets the first and the last `kept` bytes of each stream.
+/// Runs `command` and gives its exit code. Its output goes to the capture of `invocation`.
 pub(super) async fn run(
     command: Command,
     spawner: Option<&Spawner>,
-    capture: &Capture,
-    kept: usize,
+    invocation: &Invocation,
 ) -> io::Result<i32> {
-    let spawn = || Group::spawn(command);
-    let group = if let Some(spawner) = spawner { spawner.run(spawn).await } else { spawn() };
+    let (capture, kept) = (&invocation.capture, invocation.output_limit);
+    let group =
+        if let Some(spawner) = spawner { spawner.spawn(command).await } else { Group::spawn(command) };
     let mut group = group
         .map_err(|error| io::Error::new(error.kind(), format!("the program cannot be started: {error}")))?;
 
@@ -61,7 +61,7 @@ async fn read(pipe: Option<impl AsyncRead + Unpin>, keep: impl Fn(&[u8])) -> io:
 }
 
 /// A process group, which ends when this is dropped. On Windows only the leader ends.
-struct Group {
+pub(super) struct Group {
     leader: Child,
     /// The leader forgets its id once it has been waited for.
     #[cfg_attr(not(unix), expect(dead_code))]
@@ -69,7 +69,7 @@ struct Group {
 }
 
 impl Group {
-    fn spawn(command: Command) -> io::Result<Self> {
+    pub(super) fn spawn(command: Command) -> io::Result<Self> {
         let mut command = tokio::process::Command::from(command);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
         #[cfg(unix)]

@@ -40,6 +40,6 @@ impl Record {
     }
 
     pub(super) fn save(&self, top: Dir) -> io::Result<()> {
-        Folder::new(top, String::new()).write(FILE, &Resource::new(FILE, serde_json::to_vec(self)?))
+        Folder::new(top, String::new()).write(&Resource::new(FILE, serde_json::to_vec(self)?))
     }
 }

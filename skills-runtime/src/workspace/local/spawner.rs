@@ -3,39 +3,37 @@
 //! bubblewrap's `--die-with-parent` ends a program when the *thread* that started it ends, and Tokio retires threads.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::process::Command;
 use std::sync::mpsc;
 use std::{io, thread};
 
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 
-pub(super) struct Spawner(mpsc::Sender<Box<dyn FnOnce() + Send>>);
+use super::process::Group;
+
+/// A command, the Tokio runtime that will wait for it, and where to send the started program.
+type Request = (Command, Handle, oneshot::Sender<io::Result<Group>>);
+
+pub(super) struct Spawner(mpsc::Sender<Request>);
 
 impl Spawner {
     pub(super) fn start() -> io::Result<Self> {
-        let (sender, tasks) = mpsc::channel::<Box<dyn FnOnce() + Send>>();
+        let (sender, requests) = mpsc::channel::<Request>();
         thread::Builder::new().name("skills-spawner".to_owned()).spawn(move || {
-            for task in tasks {
+            for (command, runtime, reply) in requests.into_iter().filter(|(.., reply)| !reply.is_closed()) {
+                let _entered = runtime.enter();
                 // A panic would end every program that this thread has started.
-                let _ = panic::catch_unwind(AssertUnwindSafe(task));
+                let _ = panic::catch_unwind(AssertUnwindSafe(|| drop(reply.send(Group::spawn(command)))));
             }
         })?;
         Ok(Self(sender))
     }
 
-    /// Runs `spawn` on that thread, within the caller's Tokio runtime. If the caller is gone, its result is dropped.
-    pub(super) async fn run<T: Send + 'static>(
-        &self,
-        spawn: impl FnOnce() -> io::Result<T> + Send + 'static,
-    ) -> io::Result<T> {
-        let (runtime, (reply, replied)) = (Handle::current(), oneshot::channel());
-        // A task that cannot be sent drops `reply`, which gives the error below.
-        let _ = self.0.send(Box::new(move || {
-            let _entered = runtime.enter();
-            if !reply.is_closed() {
-                let _ = reply.send(spawn());
-            }
-        }));
+    pub(super) async fn spawn(&self, command: Command) -> io::Result<Group> {
+        let (reply, replied) = oneshot::channel();
+        // A request that cannot be sent drops `reply`, which gives the error below.
+        let _ = self.0.send((command, Handle::current(), reply));
         replied.await.unwrap_or_else(|_| Err(io::Error::other("starting it panicked")))
     }
 }

@@ -1,32 +1,30 @@
 //! A workspace on this machine. All that touches the disk runs on a blocking thread.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
-use std::process::Command;
+use std::io::{self, ErrorKind};
 use std::sync::Arc;
-use std::{env, io};
 
 use async_trait::async_trait;
 use tokio::sync::Mutex;
 
-use super::launch::Launch;
 use super::storage::Storage;
-use super::{Host, hint, process};
+use super::{Host, process};
 use crate::tool::callback::off_thread;
-use crate::workspace::backend::{Backend, Job, Listing};
-use crate::workspace::output::Capture;
-use crate::{ProcessOutput, Resource};
+use crate::workspace::Opened;
+use crate::workspace::executor::Listing;
+use crate::{Invocation, ProcessOutput, Resource, WorkspaceBackend};
 
-pub(in super::super) struct LocalWorkspace {
+pub(super) struct LocalWorkspace {
     host: Arc<Host>,
     storage: Arc<Storage>,
-    /// Held by the thread that changes files. That goes on if its call is dropped, and the next must wait for it.
+    /// Held by the thread that changes files. It goes on if its call is dropped, so the next change must wait for it.
     changing: Arc<Mutex<()>>,
 }
 
 impl LocalWorkspace {
-    pub(super) fn new(storage: Storage, host: Arc<Host>) -> Self {
-        Self { host, storage: Arc::new(storage), changing: Arc::default() }
+    pub(super) fn open(storage: Storage, host: Arc<Host>) -> Opened {
+        let kept_name = storage.kept_name();
+        Opened::new(Box::new(Self { host, storage: Arc::new(storage), changing: Arc::default() }), kept_name)
     }
 
     async fn look<T: Send + 'static>(&self, work: impl FnOnce(&Storage) -> T + Send + 'static) -> T {
@@ -42,16 +40,21 @@ impl LocalWorkspace {
         })
         .await
     }
+
+    /// The model cannot change a setting, so a hint goes to the log and not into the answer.
+    async fn log_hint(&self, invocation: &Invocation, error: Option<ErrorKind>) {
+        let (host, job) = (Arc::clone(&self.host), invocation.clone());
+        let guess = move || host.environments.get(job.caller.granted()).hint(&job, error);
+        if let Some(setting) = off_thread(guess).await {
+            tracing::warn!("a script may have failed because of its sandbox; if so, it takes {setting}");
+        }
+    }
 }
 
 #[async_trait]
-impl Backend for LocalWorkspace {
+impl WorkspaceBackend for LocalWorkspace {
     fn root(&self) -> &str {
         self.storage.visible_root()
-    }
-
-    fn kept_name(&self) -> Option<&str> {
-        self.storage.kept_name()
     }
 
     async fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
@@ -59,13 +62,8 @@ impl Backend for LocalWorkspace {
         self.look(move |storage| storage.holding(&path)?.read(&path, limit)).await
     }
 
-    async fn write(&self, file: Resource) -> io::Result<()> {
-        self.change(move |storage| storage.write(&file)).await
-    }
-
-    async fn list(&self, folder: &str) -> io::Result<Listing> {
-        let folder = folder.to_owned();
-        self.look(move |storage| storage.list(&folder)).await
+    async fn write(&self, files: Vec<Resource>) -> io::Result<()> {
+        self.change(move |storage| files.iter().try_for_each(|file| storage.write(file))).await
     }
 
     async fn write_skill(&self, folder: &str, files: Vec<Resource>) -> io::Result<()> {
@@ -73,66 +71,48 @@ impl Backend for LocalWorkspace {
         self.change(move |storage| storage.write_skill(&folder, &files)).await
     }
 
-    async fn remove_skill(&self, folder: &str, files: Vec<String>) -> io::Result<()> {
-        let folder = folder.to_owned();
-        self.change(move |storage| storage.remove_skill(&folder, &files)).await;
+    async fn remove(&self, paths: &[String]) -> io::Result<()> {
+        let paths = paths.to_vec();
+        self.change(move |storage| storage.remove(&paths)).await;
         Ok(())
     }
 
-    async fn check(&self, files: Vec<String>) -> HashSet<String> {
+    async fn list(&self, folder: &str) -> io::Result<Vec<String>> {
+        Ok(self.list_with_metadata(folder).await?.into_keys().collect())
+    }
+
+    async fn list_with_metadata(&self, folder: &str) -> io::Result<Listing> {
+        let folder = folder.to_owned();
+        self.look(move |storage| storage.list(&folder)).await
+    }
+
+    /// This is asked before every tool call, so it also restores the workspace's own folders.
+    async fn missing(&self, paths: Vec<String>) -> io::Result<HashSet<String>> {
         self.change(move |storage| {
             // On a full disk it fails, and a command that frees space must still run.
             let _ = storage.make_folders();
-            storage.missing(&files)
+            Ok(storage.missing(&paths))
         })
         .await
     }
 
-    async fn run(&self, job: Job, capture: &Capture) -> io::Result<ProcessOutput> {
-        let (host, caller, kept) = (Arc::clone(&self.host), job.caller.clone(), job.invocation.output_limit);
-        let (is_confined, names) =
-            (host.environments.common.sandbox.is_some(), job.invocation.programs.clone());
-        let (command, program) = match self.look(move |storage| host.command(job, storage)).await {
-            Err(error) if is_confined && error.kind() == io::ErrorKind::NotFound => {
-                hint::log(off_thread(move || hint::for_missing(&names)).await);
-                return Err(error);
-            }
-            made => made?,
-        };
-        let exit_code = process::run(command, self.host.spawner.as_ref(), capture, kept).await?;
-        let streams = capture.streams();
-        if is_confined && exit_code != 0 {
-            let (host, texts) = (Arc::clone(&self.host), streams.texts());
-            let guess =
-                move || hint::for_output(host.environments.get(caller.granted()), &host.layout, &texts);
-            hint::log(off_thread(guess).await);
+    async fn run(&self, invocation: &Invocation) -> io::Result<ProcessOutput> {
+        let (host, job) = (Arc::clone(&self.host), invocation.clone());
+        let make = move |storage: &Storage| host.environments.get(job.caller.granted()).command(job, storage);
+        let made = self.look(make).await;
+        if let Err(error) = &made {
+            self.log_hint(invocation, Some(error.kind())).await;
         }
+        let (command, program) = made?;
+        let exit_code = process::run(command, self.host.spawner.as_ref(), invocation).await?;
+        if exit_code != 0 {
+            self.log_hint(invocation, None).await;
+        }
+        let streams = invocation.capture.streams();
         Ok(ProcessOutput { exit_code, streams, program: Some(program.display().to_string()) })
     }
 
     async fn delete(&self) -> io::Result<()> {
         self.change(Storage::delete).await
-    }
-}
-
-impl Host {
-    /// The command for `job`, and the program that it runs.
-    fn command(&self, job: Job, storage: &Storage) -> io::Result<(Command, PathBuf)> {
-        let Job { invocation, caller } = job;
-        let environment = self.environments.get(caller.granted());
-        let program = environment.programs.find(&invocation.programs, storage)?;
-        let mut env: Vec<_> =
-            invocation.env.into_iter().map(|(key, value)| (key.into(), value.into())).collect();
-        env.push(("PATH".into(), environment.programs.search_path().into()));
-        // Little starts on Windows without it.
-        env.extend(
-            env::var_os("SystemRoot").filter(|_| cfg!(windows)).map(|root| ("SystemRoot".into(), root)),
-        );
-        let launch = Launch { program, args: invocation.args, folder: invocation.folder, env };
-        let command = match &environment.sandbox {
-            Some(sandbox) => sandbox.command(&launch, storage, &caller)?,
-            None => launch.command(),
-        };
-        Ok((command, launch.program))
     }
 }

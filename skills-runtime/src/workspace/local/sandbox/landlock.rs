@@ -13,11 +13,12 @@ use landlock::{
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 use seccompiler::sock_filter;
 
-use super::{SYSTEM, confine, open_real, syscalls};
+use super::hint::{DENIED, Failure, NO_NETWORK};
+use super::linux::{SYSTEM, confine, open_real};
+use super::{Launch, Sandbox, syscalls};
 use crate::workspace::SetupError;
-use crate::workspace::backend::Caller;
 use crate::workspace::grant::Access;
-use crate::workspace::local::launch::{Launch, Sandbox};
+use crate::workspace::invocation::Caller;
 use crate::workspace::local::real;
 use crate::workspace::local::storage::Storage;
 
@@ -26,10 +27,14 @@ const REQUIRED: ABI = ABI::V3;
 
 const READABLE_DEVICES: [&str; 3] = ["/dev/random", "/dev/urandom", "/dev/zero"];
 
+/// Signs that a program wanted something that Landlock cannot give it a private copy of.
+const NEEDS_ISOLATION: &[&str] = &["/proc", "/dev/shm", "SemLock", "LibreOffice", "soffice", "chrom"];
+
 pub(super) struct Landlock {
     /// The system's files and the grants, by their real paths. Not `/proc`, which shows other processes.
     read: Vec<PathBuf>,
     write: Vec<PathBuf>,
+    has_network: bool,
     filter: Arc<[sock_filter]>,
 }
 
@@ -38,7 +43,7 @@ impl Landlock {
         let all_real = |paths: &[PathBuf]| paths.iter().map(|path| real(path)).collect::<Result<Vec<_>, _>>();
         let (mut read, write) = (all_real(&access.read)?, all_real(&access.write)?);
         read.extend(SYSTEM.iter().chain(&READABLE_DEVICES).filter_map(|path| fs::canonicalize(path).ok()));
-        Ok(Self { read, write, filter: syscalls::for_landlock(access.network)? })
+        Ok(Self { read, write, has_network: access.network, filter: syscalls::for_landlock(access.network)? })
     }
 
     fn ruleset(&self, workspace: Option<&Path>) -> Result<RulesetCreated, RulesetError> {
@@ -73,8 +78,27 @@ impl Sandbox for Landlock {
         tried.map_err(|error| error.to_string())
     }
 
-    fn readable(&self) -> Vec<PathBuf> {
-        [&*self.read, &self.write].concat()
+    fn can_read(&self, path: &Path) -> bool {
+        let mut readable = self.read.iter().chain(&self.write);
+        fs::canonicalize(path).is_ok_and(|real| readable.any(|folder| real.starts_with(folder)))
+    }
+
+    fn hint(&self, output: &[String; 2]) -> Option<String> {
+        let failure = Failure::new(output);
+        let is_denied = failure.mentions(DENIED);
+        let is_socket_denied = is_denied && failure.mentions(&["socket", "connect", "urlopen"]);
+        let setting = if !self.has_network && (is_socket_denied || failure.mentions(NO_NETWORK)) {
+            "`allow_network()`"
+        } else if failure.mentions(NEEDS_ISOLATION) {
+            "`Scripts::isolated()`, which has a `/tmp`, a `/proc` and a `/dev/shm`"
+        } else if let Some(hint) = failure.access_hint(DENIED, |path| path.exists() && !self.can_read(path)) {
+            return Some(hint);
+        } else if is_denied {
+            "`allow_read(..)` or `allow_write(..)`, or `Scripts::isolated()` for a `/tmp`"
+        } else {
+            return failure.package_hint();
+        };
+        Some(setting.to_owned())
     }
 
     fn command(&self, launch: &Launch, storage: &Storage, _: &Caller) -> io::Result<Command> {

@@ -1,74 +1,90 @@
-//! The two Linux sandboxes, and what they share.
+//! What confines a program on this machine. To add a sandbox, implement [`Sandbox`] and name it in [`new`].
 
+#[cfg(target_os = "linux")]
 mod bubblewrap;
+#[cfg(target_os = "linux")]
+mod hint;
+#[cfg(target_os = "linux")]
 mod landlock;
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(target_os = "linux")]
 mod syscalls;
 
+use std::ffi::OsString;
 use std::io;
-use std::os::fd::OwnedFd;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, openat2};
-use rustix::io::{FdFlags, fcntl_setfd};
-
-use self::bubblewrap::Bubblewrap;
-use self::landlock::Landlock;
-use super::launch::Sandbox;
+use super::storage::Storage;
+use crate::Grant;
 use crate::workspace::SetupError;
-use crate::workspace::grant::Access;
+use crate::workspace::invocation::Caller;
+use crate::workspace::options::Mode;
 
-/// What programs need to start. Those that a system lacks are skipped.
-const SYSTEM: &[&str] = &[
-    "/bin",
-    "/sbin",
-    "/lib",
-    "/lib32",
-    "/lib64",
-    "/usr",
-    "/nix/store",
-    "/etc",
-    // Often a link into `/run`.
-    "/etc/resolv.conf",
-];
+pub(super) trait Sandbox: Send + Sync {
+    /// Fails, with the cause and its cure, unless this system enforces the sandbox.
+    fn probe(&self) -> Result<(), String>;
 
-pub(super) fn landlock(access: &Access) -> Result<Box<dyn Sandbox>, SetupError> {
-    Ok(Box::new(Landlock::new(access)?))
+    /// The command that starts `launch` confined, or fails to start it.
+    fn command(&self, launch: &Launch, storage: &Storage, caller: &Caller) -> io::Result<Command>;
+
+    /// Whether a program can read `path`, which is outside its workspace.
+    fn can_read(&self, path: &Path) -> bool;
+
+    /// Guesses which setting would have helped a program that wrote this stdout and stderr, and then failed.
+    fn hint(&self, output: &[String; 2]) -> Option<String>;
+
+    /// Whether `folder` is of use on a program's `PATH`.
+    fn can_search(&self, folder: &Path) -> bool {
+        self.can_read(folder)
+    }
+
+    /// Where programs find their workspace, if that is not at its path on the host.
+    fn mount_point(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether programs must be started by a [`Spawner`](super::Spawner).
+    fn needs_spawner(&self) -> bool {
+        false
+    }
 }
 
-/// `named` are the paths by which programs are found. `workspaces` is the folder that holds them all.
-pub(super) fn bubblewrap(
-    access: &Access,
-    named: &[PathBuf],
+/// The sandbox that `mode` asks for, if any. `workspaces` is the folder that holds every session's workspace.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+pub(super) fn new(
+    mode: &Mode,
+    grant: &Grant,
     workspaces: &Path,
-) -> Result<Box<dyn Sandbox>, SetupError> {
-    Ok(Box::new(Bubblewrap::new(access, named, workspaces)?))
+) -> Result<Option<Box<dyn Sandbox>>, SetupError> {
+    match mode {
+        Mode::Unconfined | Mode::Remote(_) => Ok(None),
+        #[cfg(target_os = "linux")]
+        Mode::Isolated => Ok(Some(Box::new(bubblewrap::Bubblewrap::new(grant, workspaces)?))),
+        #[cfg(target_os = "linux")]
+        Mode::Sandboxed => Ok(Some(Box::new(landlock::Landlock::new(&grant.access)?))),
+        #[cfg(not(target_os = "linux"))]
+        _ => Err(SetupError::SandboxUnavailable(format!(
+            "it takes Linux, and this is {}",
+            std::env::consts::OS
+        ))),
+    }
 }
 
-/// Opens a path that had no link in it when the runtime was built. If it has one now, a script has put it there.
-fn open_real(path: &Path) -> io::Result<OwnedFd> {
-    Ok(openat2(CWD, path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty(), ResolveFlags::NO_SYMLINKS)?)
+/// A program that is about to start. Its paths are as the program will see them.
+pub(super) struct Launch {
+    pub(super) program: PathBuf,
+    pub(super) args: Vec<String>,
+    pub(super) folder: String,
+    pub(super) env: Vec<(OsString, OsString)>,
 }
 
-/// Makes the child of `command` call `enter` before its program starts, or fail to start.
-///
-/// `enter` must only make system calls: it may neither allocate nor lock. The program inherits the standard streams
-/// and `passed`, but no descriptor that the host inherited or a C library opened, which would be a way out.
-#[expect(unsafe_code, reason = "only `pre_exec` confines a child and not its parent")]
-fn confine(
-    command: &mut Command,
-    passed: Vec<OwnedFd>,
-    mut enter: impl FnMut() -> io::Result<()> + Send + Sync + 'static,
-) {
-    let before_exec = move || {
-        // SAFETY: the call takes no pointers, and closes nothing before `exec`.
-        if unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) } != 0 {
-            return Err(io::Error::last_os_error());
-        }
-        passed.iter().try_for_each(|descriptor| fcntl_setfd(descriptor, FdFlags::empty()))?;
-        enter()
-    };
-    // SAFETY: between `fork` and `exec` this only makes system calls, as do both sandboxes' `enter`.
-    unsafe { command.pre_exec(before_exec) };
+impl Launch {
+    /// The command that starts it unconfined.
+    pub(super) fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(&self.args).current_dir(&self.folder).env_clear().envs(self.env.iter().cloned());
+        command
+    }
 }

@@ -8,7 +8,7 @@ use skills_format::path;
 
 use super::{GRANTED_FILES, Storage, granted_path};
 use crate::Resource;
-use crate::workspace::backend::{Listing, with_folders};
+use crate::workspace::executor::Listing;
 use crate::workspace::layout::{FOLDERS, SKILLS};
 use crate::workspace::local::folder::Folder;
 use crate::workspace::local::permissions::unlock;
@@ -29,7 +29,7 @@ impl Storage {
         if self.grant_over(file.path()).is_some() {
             return Err(io::Error::new(ErrorKind::PermissionDenied, "only that skill can change its folder"));
         }
-        self.holding(file.path())?.write(file.path(), file)
+        self.holding(file.path())?.write(file)
     }
 
     pub(in super::super) fn list(&self, folder: &str) -> io::Result<Listing> {
@@ -43,7 +43,7 @@ impl Storage {
     pub(in super::super) fn write_skill(&self, folder: &str, files: &[Resource]) -> io::Result<()> {
         if self.layout.is_kept {
             let mut record = self.record.lock().unwrap_or_else(PoisonError::into_inner);
-            let paths = files.iter().map(|file| file.path().to_owned());
+            let paths = files.iter().filter_map(|file| path::below(folder, file.path())).map(str::to_owned);
             record.skills.entry(folder.to_owned()).or_default().extend(paths);
             record.save(self.top()?)?;
         }
@@ -51,19 +51,20 @@ impl Storage {
             self.root()?.create_dir_all(folder)?;
         }
         let own = self.skill_folder(folder)?;
-        files.iter().try_for_each(|file| own.write(file.path(), file))
+        files.iter().try_for_each(|file| own.write(file))
     }
 
-    /// What cannot be deleted is passed over: a script may have deleted it, or put files of its own in a folder.
-    pub(in super::super) fn remove_skill(&self, folder: &str, files: &[String]) {
-        if let Ok(own) = self.skill_folder(folder) {
-            for path in with_folders(files) {
-                own.remove(path);
+    /// Deletes skills' files and empty folders. What cannot be deleted is passed over: a script may have deleted it
+    /// already, or put files of its own in a folder.
+    pub(in super::super) fn remove(&self, paths: &[String]) {
+        for path in paths {
+            let Some(folder) = skill_of(path).map(|skill| path::join(SKILLS, skill)) else { continue };
+            if *path != folder {
+                let _ = self.skill_folder(&folder).map(|own| own.remove(path));
+            } else if self.grant_over(path).is_none() {
+                // A granted skill's folder is a mount point in every call, so only the others are removed.
+                let _ = self.root().and_then(|root| root.remove_dir(path));
             }
-        }
-        // A granted skill's folder is a mount point in every call, so it must stay.
-        if self.grant_over(folder).is_none() {
-            let _ = self.root().and_then(|root| root.remove_dir(folder));
         }
     }
 
@@ -78,7 +79,7 @@ impl Storage {
         missing
     }
 
-    /// No link leads out of it, or a skill could have its files written into another's folder.
+    /// Opens a skill's folder so that no link leads out of it. Otherwise its files could land in another skill's.
     fn skill_folder(&self, folder: &str) -> io::Result<Folder> {
         let (dir, path) = match self.grant_over(folder) {
             Some(skill) => (self.top()?, granted_path(skill, GRANTED_FILES)),
@@ -88,11 +89,16 @@ impl Storage {
             return Err(ErrorKind::NotADirectory.into());
         }
         unlock(&dir, &path)?;
-        Ok(Folder::new(dir.open_dir(path)?, String::new()))
+        Ok(Folder::new(dir.open_dir(path)?, folder.to_owned()))
     }
 
     /// The skill with a grant in whose folder `path` lies.
     fn grant_over<'a>(&self, path: &'a str) -> Option<&'a str> {
-        path::below(SKILLS, path)?.split('/').next().filter(|&skill| self.layout.granted.contains(skill))
+        skill_of(path).filter(|&skill| self.layout.granted.contains(skill))
     }
+}
+
+/// The name of the folder in `skills` that `path` is, or lies in.
+fn skill_of(path: &str) -> Option<&str> {
+    path::below(SKILLS, path)?.split('/').next()
 }

@@ -15,21 +15,19 @@ impl Storage {
     pub(in super::super) fn make_folders(&self) -> io::Result<()> {
         let root = self.root()?;
         for folder in FOLDERS {
-            // A link or a file in the place of these two is the user's business.
+            // A link or a file in the place of these two may be the user's work, so it is left alone.
             if ![UPLOADS, OUTPUTS].contains(&folder)
                 || !root.symlink_metadata(folder).is_ok_and(|it| !it.is_dir())
             {
                 make_folder(&root, folder)?;
             }
         }
-        if self.layout.is_isolated {
-            let top = self.top()?;
-            make_folder(&top, TEMPORARY)?;
-            for skill in &self.layout.granted {
-                make_folder(&root, &path::join(SKILLS, skill))?;
-                for part in [GRANTED_FILES, HOME, TEMPORARY] {
-                    make_folder(&top, &granted_path(skill, part))?;
-                }
+        let top = self.top()?;
+        make_folder(&top, TEMPORARY)?;
+        for skill in &self.layout.granted {
+            make_folder(&root, &path::join(SKILLS, skill))?;
+            for part in [GRANTED_FILES, HOME, TEMPORARY] {
+                make_folder(&top, &granted_path(skill, part))?;
             }
         }
         Ok(())

@@ -1,11 +1,11 @@
 //! Where a workspace's files are on the disk.
 //!
-//! A plain workspace is one folder. One that is isolated or kept has more, which no program can reach by a path:
+//! The workspace's root is one of several folders. A confined program cannot reach the others by a path.
 //!
 //! ```text
 //! skills-<id>/
 //!     work/                              the workspace's root
-//!     tmp/                               the session's /tmp
+//!     tmp/                               an isolated program's /tmp
 //!     granted/<skill>/{files,home,tmp}/  for each skill with a grant
 //!     workspace.json                     the record of a kept workspace
 //! ```
@@ -26,7 +26,7 @@ use uuid::Uuid;
 use super::delete::Deletion;
 use super::permissions::{create_private, unlock_root};
 use super::record::Record;
-use crate::workspace::layout::ISOLATED_ROOT;
+use crate::workspace::skills::removal_order;
 
 const WORK: &str = "work";
 const GRANTED: &str = "granted";
@@ -36,7 +36,8 @@ pub(super) const GRANTED_FILES: &str = "files";
 pub(super) struct Layout {
     pub(super) parent: PathBuf,
     pub(super) is_kept: bool,
-    pub(super) is_isolated: bool,
+    /// Where programs find the root, if the sandbox mounts it somewhere.
+    pub(super) mount_point: Option<&'static str>,
     /// The names of the skills that have a grant.
     pub(super) granted: BTreeSet<String>,
 }
@@ -77,7 +78,7 @@ impl Storage {
             _ => error,
         })?;
         for (folder, files) in record.skills {
-            storage.remove_skill(&folder, &Vec::from_iter(files));
+            storage.remove(&removal_order(&folder, files.iter().map(String::as_str)));
         }
         Ok(storage)
     }
@@ -85,15 +86,13 @@ impl Storage {
     fn open(layout: &Arc<Layout>, name: String) -> io::Result<Self> {
         let path = layout.parent.join(&name);
         let top = RwLock::new(Some(Dir::open_ambient_dir(&path, ambient_authority())?));
-        let root = if layout.is_nested() { path.join(WORK) } else { path };
+        let root = path.join(WORK);
         let host_root = root.to_str().ok_or_else(|| io::Error::other("its path is not UTF-8"))?.to_owned();
         Ok(Self { layout: Arc::clone(layout), name, top, host_root, record: Mutex::default() })
     }
 
     fn fill(&self) -> io::Result<()> {
-        if self.layout.is_nested() {
-            create_private(Path::new(&self.host_root))?;
-        }
+        create_private(Path::new(&self.host_root))?;
         if self.layout.is_kept {
             Record::default().save(self.top()?)?;
         }
@@ -104,8 +103,8 @@ impl Storage {
         self.take_for_deletion().map_or(Ok(()), |mut deletion| deletion.finish())
     }
 
-    pub(super) fn kept_name(&self) -> Option<&str> {
-        self.layout.is_kept.then_some(&self.name)
+    pub(super) fn kept_name(&self) -> Option<String> {
+        self.layout.is_kept.then(|| self.name.clone())
     }
 
     pub(super) fn host_root(&self) -> &str {
@@ -114,7 +113,7 @@ impl Storage {
 
     /// The root's path as programs see it.
     pub(super) fn visible_root(&self) -> &str {
-        if self.layout.is_isolated { ISOLATED_ROOT } else { &self.host_root }
+        self.layout.mount_point.unwrap_or(&self.host_root)
     }
 
     pub(super) fn top_path(&self) -> PathBuf {
@@ -127,8 +126,7 @@ impl Storage {
     }
 
     pub(super) fn root(&self) -> io::Result<Dir> {
-        let top = self.top()?;
-        let root = if self.layout.is_nested() { top.open_dir(WORK) } else { Ok(top) };
+        let root = self.top()?.open_dir(WORK);
         let root =
             root.map_err(|error| io::Error::new(error.kind(), format!("the workspace is gone: {error}")))?;
         unlock_root(&root)?;
@@ -138,12 +136,6 @@ impl Storage {
     fn take_for_deletion(&self) -> Option<Deletion> {
         let top = self.top.write().unwrap_or_else(PoisonError::into_inner).take()?;
         Some(Deletion::new(top, self.top_path()))
-    }
-}
-
-impl Layout {
-    fn is_nested(&self) -> bool {
-        self.is_kept || self.is_isolated
     }
 }
 

@@ -23,13 +23,14 @@ use skills_format::path;
 
 use self::options::{Options, Permission};
 use self::view::View;
-use super::{confine, syscalls};
+use super::hint::{Failure, NO_NETWORK, NOT_FOUND};
+use super::linux::confine;
+use super::{Launch, Sandbox, syscalls};
+use crate::Grant;
 use crate::workspace::SetupError;
-use crate::workspace::backend::Caller;
-use crate::workspace::grant::Access;
+use crate::workspace::invocation::Caller;
 use crate::workspace::layout::{GRANTED_HOME, HOME, ISOLATED_ROOT, SKILLS, TEMPORARY};
-use crate::workspace::local::launch::{Launch, Sandbox};
-use crate::workspace::local::programs::DEFAULT_PATH;
+use crate::workspace::local::environment::{DEFAULT_PATH, search_folders};
 use crate::workspace::local::storage::{GRANTED_FILES, Storage, granted_path};
 
 const CONFINEMENT: &str = "--unshare-all --unshare-user --disable-userns --die-with-parent --new-session \
@@ -38,19 +39,23 @@ const CONFINEMENT: &str = "--unshare-all --unshare-user --disable-userns --die-w
 pub(super) struct Bubblewrap {
     program: PathBuf,
     view: View,
+    interpreters: Vec<PathBuf>,
     has_network: bool,
     filter: Arc<[sock_filter]>,
 }
 
 impl Bubblewrap {
-    pub(super) fn new(access: &Access, named: &[PathBuf], workspaces: &Path) -> Result<Self, SetupError> {
-        let view = View::new(access, named, workspaces)?;
+    pub(super) fn new(grant: &Grant, workspaces: &Path) -> Result<Self, SetupError> {
+        let interpreters: Vec<PathBuf> = grant.interpreters.values().cloned().collect();
+        let view =
+            View::new(&grant.access, &[search_folders(grant), interpreters.clone()].concat(), workspaces)?;
         // A relative folder on `PATH` could come to mean one that scripts can write.
         let search_path = env::var_os("PATH").unwrap_or_else(|| DEFAULT_PATH.into());
         let found = which::which_in_global("bwrap", Some(search_path)).into_iter().flatten();
         let program = found.into_iter().find(|program| program.is_absolute());
         let program = program.ok_or_else(|| SetupError::SandboxUnavailable(diagnosis::MISSING.to_owned()))?;
-        Ok(Self { program, view, has_network: access.network, filter: syscalls::for_bubblewrap()? })
+        let has_network = grant.access.network;
+        Ok(Self { program, view, interpreters, has_network, filter: syscalls::for_bubblewrap()? })
     }
 
     fn options(&self) -> Options {
@@ -100,10 +105,6 @@ impl Sandbox for Bubblewrap {
         }
     }
 
-    fn readable(&self) -> Vec<PathBuf> {
-        self.view.readable()
-    }
-
     fn command(&self, launch: &Launch, storage: &Storage, caller: &Caller) -> io::Result<Command> {
         let (mut options, top) = (self.options(), storage.top_path());
         let temporary = caller.granted().map_or(TEMPORARY.to_owned(), |skill| granted_path(skill, TEMPORARY));
@@ -121,6 +122,39 @@ impl Sandbox for Bubblewrap {
         let mut command = self.command_with(options)?;
         command.arg(&launch.program).args(&launch.args);
         Ok(command)
+    }
+
+    fn can_read(&self, path: &Path) -> bool {
+        self.view.contains(path)
+    }
+
+    fn hint(&self, output: &[String; 2]) -> Option<String> {
+        let failure = Failure::new(output);
+        if !self.has_network && failure.mentions(NO_NETWORK) {
+            return Some("`allow_network()`".to_owned());
+        }
+        let is_hidden = |path: &Path| path.exists() && !self.can_read(path);
+        let is_in_hidden_folder =
+            |path: &Path| path.parent().is_some_and(|up| up != "/tmp" && up != "/" && is_hidden(up));
+        failure.access_hint(NOT_FOUND, is_hidden).or_else(|| {
+            match failure.path(NOT_FOUND, is_in_hidden_folder) {
+                Some(path) => Some(format!("`allow_write(..)` for the folder of {path}")),
+                None => failure.package_hint(),
+            }
+        })
+    }
+
+    /// An interpreter's folder exists in the sandbox, even if the interpreter is all that it holds there.
+    fn can_search(&self, folder: &Path) -> bool {
+        self.can_read(folder) || self.interpreters.iter().any(|program| program.parent() == Some(folder))
+    }
+
+    fn mount_point(&self) -> Option<&'static str> {
+        Some(ISOLATED_ROOT)
+    }
+
+    fn needs_spawner(&self) -> bool {
+        true
     }
 }
 

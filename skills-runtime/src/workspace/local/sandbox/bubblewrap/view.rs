@@ -11,7 +11,7 @@ use crate::workspace::SetupError;
 use crate::workspace::grant::Access;
 use crate::workspace::layout::{GRANTED_HOME, ISOLATED_ROOT};
 use crate::workspace::local::real;
-use crate::workspace::local::sandbox::SYSTEM;
+use crate::workspace::local::sandbox::linux::SYSTEM;
 use crate::workspace::local::storage::folders::make_folder;
 
 /// The parts of common programs that distributions keep outside `/usr` and `/etc`.
@@ -39,6 +39,7 @@ pub(super) struct View {
 }
 
 impl View {
+    /// `named` are the paths by which programs are looked up, whose links must exist in the view too.
     pub(super) fn new(access: &Access, named: &[PathBuf], workspaces: &Path) -> Result<Self, SetupError> {
         let system: Vec<&Path> = SYSTEM.iter().chain(PROGRAM_DATA).map(Path::new).collect();
         let mut view = Self { system: Vec::new(), granted: BTreeMap::new(), links: BTreeMap::new() };
@@ -58,19 +59,19 @@ impl View {
                 view.granted.insert(path, permission);
             }
         }
-        view.readable().iter().try_for_each(|path| check(path, workspaces))?;
+        view.system.iter().chain(view.granted.keys()).try_for_each(|path| check(path, workspaces))?;
 
         let given = access.read.iter().chain(&access.write).chain(named).map(PathBuf::as_path);
         for path in given.chain(system).filter_map(|path| path::absolute(path).ok()) {
-            if fs::canonicalize(&path).is_ok_and(|real| view.permission(&real).is_some()) {
+            if view.contains(&path) {
                 view.add_links(&path);
             }
         }
         Ok(view)
     }
 
-    pub(super) fn readable(&self) -> Vec<PathBuf> {
-        self.system.iter().chain(self.granted.keys()).cloned().collect()
+    pub(super) fn contains(&self, path: &Path) -> bool {
+        fs::canonicalize(path).is_ok_and(|real| self.permission(&real).is_some())
     }
 
     /// Adds the view to `options`, which has mounted `/tmp` by now.
@@ -101,7 +102,7 @@ impl View {
         Ok(())
     }
 
-    /// For each part of the view that is in `/tmp`, the entry of `/tmp` that it is or, if `true`, that it is below.
+    /// The entries of `/tmp` that the view needs. Each comes with `true` if it is only a folder on the way to a mount.
     fn entries_of_tmp(&self) -> impl Iterator<Item = (&Path, bool)> {
         self.granted.keys().chain(self.links.keys()).filter_map(|path| {
             let entry = path.ancestors().find(|above| above.parent() == Some(Path::new(TMP)))?;

@@ -1,0 +1,131 @@
+//! A program to run, with the folder and the variables that it starts with.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use skills_format::path;
+
+use super::Runner;
+use super::interpreter::CommandLine;
+use super::layout::{GRANTED_HOME, HOME, TEMPORARY};
+use super::output::Capture;
+
+const LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
+const PATH_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
+
+/// A program for a [`WorkspaceBackend`](crate::WorkspaceBackend) to run. No shell may interpret any part of it.
+#[derive(Clone)]
+pub struct Invocation {
+    pub(super) programs: Vec<String>,
+    pub(super) args: Vec<String>,
+    pub(super) folder: String,
+    pub(super) env: BTreeMap<String, String>,
+    pub(super) timeout: Duration,
+    pub(super) output_limit: usize,
+    pub(super) caller: Caller,
+    /// Where this machine's backend puts the output as it comes, so that a call that times out still has it.
+    pub(super) capture: Arc<Capture>,
+}
+
+/// On whose behalf a program runs.
+#[derive(Debug, Clone)]
+pub(super) enum Caller {
+    /// The model, with a `bash` command of its own.
+    Model,
+    Skill {
+        /// The skill's name, if it holds a grant.
+        granted: Option<String>,
+        /// The skill's folder, from the workspace's root.
+        folder: String,
+        #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only a sandbox reads it"))]
+        is_trusted: bool,
+    },
+}
+
+impl Caller {
+    /// The name of the skill whose grant the program gets, if there is one.
+    pub(super) fn granted(&self) -> Option<&str> {
+        match self {
+            Self::Model => None,
+            Self::Skill { granted, .. } => granted.as_deref(),
+        }
+    }
+}
+
+impl Invocation {
+    /// The names or paths that the program may go by, such as `python3` and `python`. The first that exists runs.
+    pub fn programs(&self) -> &[String] {
+        &self.programs
+    }
+
+    /// Its arguments.
+    pub fn args(&self) -> &[String] {
+        &self.args
+    }
+
+    /// The absolute path of the folder that it starts in.
+    pub fn folder(&self) -> &str {
+        &self.folder
+    }
+
+    /// Its whole environment, to which the backend adds `PATH` if that is not here.
+    pub fn env(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.env.iter().map(|(key, value)| (key.as_str(), value.as_str()))
+    }
+
+    /// When the session will drop the call.
+    pub fn timeout(&self) -> Duration {
+        self.timeout
+    }
+
+    /// How many bytes to keep of each output stream's start. Read on past it, or the program will block. The end of
+    /// the stream may be passed to [`with_ends`](crate::ProcessOutput::with_ends).
+    pub fn output_limit(&self) -> usize {
+        self.output_limit
+    }
+}
+
+// The arguments are the user's, and the environment may hold keys.
+impl fmt::Debug for Invocation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Invocation").field("programs", &self.programs).finish_non_exhaustive()
+    }
+}
+
+impl Runner {
+    /// Sets up `command` to start in the caller's folder of the workspace at `root`. Python can import from there.
+    pub(super) fn invocation(
+        &self,
+        command: CommandLine,
+        root: &str,
+        caller: Caller,
+        timeout: Duration,
+        capture: Arc<Capture>,
+    ) -> Invocation {
+        let folder = match &caller {
+            Caller::Model => root.to_owned(),
+            Caller::Skill { folder, .. } => path::join(root, folder),
+        };
+        let (home, temporary) = match caller.granted() {
+            Some(_) => (GRANTED_HOME.to_owned(), "/tmp".to_owned()),
+            None => (format!("{root}/{HOME}"), format!("{root}/{TEMPORARY}")),
+        };
+        let defaults = [
+            ("HOME", &*home),
+            ("TMPDIR", &temporary),
+            ("LANG", LOCALE),
+            ("PYTHONUTF8", "1"),
+            // Python holds back what it prints to a pipe, and a timeout would lose that. Any program may start it.
+            ("PYTHONUNBUFFERED", "1"),
+        ];
+        let mut env = BTreeMap::from(defaults.map(|(key, value)| (key.to_owned(), value.to_owned())));
+        env.extend(self.grant(&caller).env.clone());
+        env.entry("PYTHONPATH".to_owned())
+            .and_modify(|rest| *rest = format!("{folder}{PATH_SEPARATOR}{rest}"))
+            .or_insert_with(|| folder.clone());
+        let (CommandLine { programs, args }, output_limit) = (command, self.output_limit.kept());
+        Invocation { programs, args, folder, env, timeout, output_limit, caller, capture }
+    }
+}
