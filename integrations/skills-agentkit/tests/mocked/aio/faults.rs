@@ -73,6 +73,15 @@ async fn a_command_that_the_sandbox_never_ends_is_given_up() {
     mock.inject("bash/exec", [Fault::Body(json!({"success": true, "data": state}))]);
     let still = Fault::Body(json!({"success": true, "data": {"command": state}}));
     mock.inject("bash/output", vec![still; 1000]);
-    let (outputs, ()) = tokio::join!(session.workspace().outputs(), skip_after(&mock, "bash/output", 2, 400));
+    // Each skip is shorter than a request may take, since one may be under way.
+    let pass_time = async {
+        loop {
+            skip_after(&mock, "bash/output", mock.requests("bash/output").len() + 1, 50).await;
+        }
+    };
+    let outputs = tokio::select! {
+        outputs = session.workspace().outputs() => outputs,
+        never = pass_time => never,
+    };
     assert_fails(outputs, "did not end a command within 300s");
 }
