@@ -76,12 +76,5 @@ pub(crate) const SEARCH: Template = Template {
     build_script: WATCH,
     main: include_str!("../consumers/search.rs"),
 };
-pub(crate) const RELEASED_SEARCH: Template = Template {
-    name: "released-search",
-    dependencies: &[
-        "skills-runtime = { git = 'file://{repository}', rev = '728c8e1', features = ['search'] }",
-    ],
-    ..SEARCH
-};
 pub(crate) const EMPTY: Template =
     Template { name: "empty", dependencies: &[], build_script: WATCH, main: "fn main() {}\n" };

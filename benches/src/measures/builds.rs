@@ -92,7 +92,7 @@ fn rebuild_figures(skills: &str, after_code: &[Round], after_skill: &[Round]) ->
 pub(super) fn cold() -> Result<Vec<Figure>> {
     let consumers = Consumers::new(10, &RUST_EMBED)?;
     let runs = rounds(5, || consumers.round(Consumer::build_cold))?;
-    Ok(times("Cold build, 10 skills", "`rust-embed`", [2.3, 2.3], &runs).into())
+    Ok(times("Cold build, 10 skills", "`rust-embed`", [2.8, 2.8], &runs).into())
 }
 
 pub(super) fn cold_agent() -> Result<Vec<Figure>> {

@@ -45,7 +45,7 @@ pub(crate) enum Measure {
     Check,
     /// Memory over many reloads of a watched folder
     Reloads,
-    /// The search index and a query, beside those of the first release
+    /// The search index and a query
     Search,
     /// An empty script in the sandbox
     Script,

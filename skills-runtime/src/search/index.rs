@@ -32,8 +32,7 @@ enum Key {
 impl Index {
     pub(super) fn new(skills: &[Skill]) -> Self {
         let (mut reader, mut tally) = (Reader::default(), Tally::default());
-        let (mut terms, mut pairs) =
-            (Inverter::new(skills.len()), Inverter::new(skills.len() * Field::ALL.len()));
+        let (mut terms, mut pairs) = (Inverter::default(), Inverter::default());
         let (mut starts, mut position) = (vec![0], 0);
         for (number, skill) in (0..).zip(skills) {
             for field in Field::ALL {
@@ -114,16 +113,13 @@ struct Tally {
 impl Tally {
     fn add(&mut self, terms: &[Term], weights: impl Iterator<Item = f32>, vocabulary_size: usize) {
         self.frequencies.resize(vocabulary_size, 0.0);
-        let mut count = self.present.len();
-        self.present.resize(count + terms.len(), 0);
-        // Every term is written and only a new one is kept, since a branch would be mispredicted half of the time.
         for (&term, weight) in terms.iter().zip(weights) {
             let frequency = &mut self.frequencies[term as usize];
-            self.present[count] = term;
-            count += usize::from(*frequency == 0.0);
+            if *frequency == 0.0 {
+                self.present.push(term);
+            }
             *frequency += weight;
         }
-        self.present.truncate(count);
     }
 
     /// Gives the frequencies, and leaves the tally empty for the next skill.

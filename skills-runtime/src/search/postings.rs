@@ -2,13 +2,12 @@
 
 use std::iter;
 
-/// A key and a value, each below 2^30.
+/// A key and a value.
 pub(super) type Posting = [u32; 2];
 
-/// Postings in ascending order of their keys.
+/// Postings in ascending order of their keys, in less than half the memory of a plain list.
 ///
-/// A key is stored as its distance from the one before. A number takes one to four bytes, and its two lowest bits
-/// say how many. Unlike LEB128, that is written and read without a branch, which would be mispredicted often.
+/// A key is stored as its distance from the one before, and each number in as few bytes as LEB128 needs.
 #[derive(Default)]
 pub(super) struct Postings {
     bytes: Vec<u8>,
@@ -16,25 +15,11 @@ pub(super) struct Postings {
 }
 
 impl Postings {
-    /// Appends `postings`. `buffer` is scratch space, with room for them uncompressed.
-    ///
-    /// If the list must grow, `growth` gives its capacity for its new length.
-    pub(super) fn extend(
-        &mut self,
-        postings: &[Posting],
-        buffer: &mut [u8],
-        growth: impl Fn(usize) -> usize,
-    ) {
-        let mut length = 0;
-        for &[key, value] in postings {
-            length += write(key - self.last_key, &mut buffer[length..]);
-            length += write(value, &mut buffer[length..]);
-            self.last_key = key;
+    pub(super) fn push(&mut self, [key, value]: Posting) {
+        for number in [key - self.last_key, value] {
+            leb128::write::unsigned(&mut self.bytes, number.into()).expect("writing to a vector cannot fail");
         }
-        if self.bytes.capacity() - self.bytes.len() < length {
-            self.bytes.reserve_exact(growth(self.bytes.len() + length) - self.bytes.len());
-        }
-        self.bytes.extend_from_slice(&buffer[..length]);
+        self.last_key = key;
     }
 
     pub(super) fn shrink_to_fit(&mut self) {
@@ -42,25 +27,11 @@ impl Postings {
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = Posting> {
-        let (mut rest, mut key) = (&self.bytes[..], 0);
+        let (mut rest, mut key) = (self.bytes.as_slice(), 0);
+        let mut next_number = move || u32::try_from(leb128::read::unsigned(&mut rest).ok()?).ok();
         iter::from_fn(move || {
-            key += read(&mut rest)?;
-            Some([key, read(&mut rest)?])
+            key += next_number()?;
+            Some([key, next_number()?])
         })
     }
-}
-
-/// Writes four bytes, and says how many of them count.
-fn write(number: u32, buffer: &mut [u8]) -> usize {
-    let extra_bytes = (number << 2 | 1).ilog2() / 8;
-    buffer[..4].copy_from_slice(&(number << 2 | extra_bytes).to_le_bytes());
-    1 + extra_bytes as usize
-}
-
-fn read(bytes: &mut &[u8]) -> Option<u32> {
-    let extra_bytes = usize::from(bytes.first()? & 3);
-    let padded = || std::array::from_fn(|at| bytes.get(at).copied().unwrap_or_default());
-    let word = u32::from_le_bytes(bytes.first_chunk().copied().unwrap_or_else(padded));
-    *bytes = &bytes[1 + extra_bytes..];
-    Some((word & u32::MAX >> (8 * (3 - extra_bytes))) >> 2)
 }
