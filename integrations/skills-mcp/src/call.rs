@@ -44,7 +44,7 @@ enum Settled {
 }
 
 impl Call<'_> {
-    /// A failure is a result too, and not a protocol error, which clients do not show to the model.
+    /// A failed call is answered with an error result, because clients do not show a protocol error to the model.
     pub(crate) async fn answer(&self, retry: Option<&Retry>) -> CallToolResponse {
         let session = self.conversation.request().await;
         let output = match self.settle(&session, retry).await {
@@ -94,7 +94,7 @@ impl Call<'_> {
                     result = cancel.run_until_cancelled(session.resolve(pending, true)).await;
                 }
                 Ok(Decision::Refused(why)) => {
-                    // This only frees the held call: the answer to a denial has nothing more to say.
+                    // This frees the held call. The session's answer is not used, since ours also gives the reason.
                     let _ = session.resolve(&pending, false).await;
                     break format!("`{tool}` was not run: it needs approval ({}), {why}", pending.reason());
                 }
@@ -144,7 +144,8 @@ impl Call<'_> {
         blocks
     }
 
-    /// A name in another spelling is missed, which only sends the instructions once more.
+    /// Notes that `load_skill` has sent a skill's instructions. If the model spelt the name in another way, the
+    /// skill is not found here, and the only cost is that they are sent once more.
     async fn mark_loaded(&self, session: &Request) {
         let name =
             ["name", "skill_name"].iter().find_map(|&key| self.params.arguments.as_ref()?.get(key)?.as_str());

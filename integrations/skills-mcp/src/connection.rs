@@ -42,9 +42,9 @@ fn admission_of(request: &RequestContext) -> Option<&Admission> {
 }
 
 impl Connection {
-    /// With `requires_sessions`, it offers only the revisions that have them, and newer clients fall back to those.
-    pub(crate) fn new(server: Arc<Server>, requires_sessions: bool) -> Self {
-        let versions = if requires_sessions {
+    /// If the server requires sessions, only the revisions that have them are offered, and newer clients fall back.
+    pub(crate) fn new(server: Arc<Server>) -> Self {
+        let versions = if server.requires_sessions() {
             ProtocolVersion::known_up_to(&ProtocolVersion::V_2025_11_25)
         } else {
             ProtocolVersion::KNOWN_VERSIONS
@@ -53,7 +53,8 @@ impl Connection {
         Self { server, versions, conversation, admission, announcer }
     }
 
-    /// The connection's own, or a new one for a stateless request, whose lists must not depend on earlier requests.
+    /// The conversation to answer a listing from. A stateless request gets a new one, because what it lists must
+    /// not depend on earlier requests.
     pub(crate) async fn conversation(&self, request: &RequestContext) -> Arc<Conversation> {
         if is_stateless(request) { self.start(request).await } else { self.own_conversation(request).await }
     }
@@ -62,12 +63,13 @@ impl Connection {
         self.conversation(request).await.request().await
     }
 
-    /// Calls run in this whatever their revision, so that on a stream an abort, a budget and a workspace hold.
+    /// The conversation that lasts as long as the connection. Even stateless calls run in it, so that on a stream
+    /// an abort, the failure budgets and the workspace last from call to call.
     pub(crate) async fn own_conversation(&self, request: &RequestContext) -> Arc<Conversation> {
         Arc::clone(self.conversation.get_or_init(|| self.start(request)).await)
     }
 
-    /// The first request is what identifies the client.
+    /// Starts a conversation, with the context that the connection's first request was authenticated with.
     pub(crate) async fn start(&self, request: &RequestContext) -> Arc<Conversation> {
         let admission = admission_of(request).map(|first| self.admission.get_or_init(|| first.clone()));
         let context = admission.and_then(Admission::context).unwrap_or(&self.server.context);

@@ -91,7 +91,7 @@ impl Server {
 
     /// Turns the Skills extension and its `skill://` resources on or off.
     ///
-    /// They hand out the exact files of enabled skills, past every guardrail. So they are on by default only if
+    /// They serve the files of enabled skills without running any guardrail. So they are on by default only if
     /// the runtime [is freely readable](SkillRuntime::is_freely_readable).
     pub fn skills_extension(self, is_on: bool) -> Self {
         Self { has_extension: is_on, ..self }
@@ -99,7 +99,7 @@ impl Server {
 
     /// Turns on or off the prompts with which a user calls a skill by name.
     ///
-    /// They give its instructions past every guardrail, so by default they are on where the
+    /// They give its instructions without running any guardrail, so by default they are on where the
     /// [extension](Self::skills_extension) is.
     pub fn prompts(self, is_on: bool) -> Self {
         Self { has_prompts: Some(is_on), ..self }
@@ -112,7 +112,7 @@ impl Server {
 
     /// Offers `upload_file`, and links to the files that a call makes in `outputs`, for that session alone to read.
     ///
-    /// It takes a runtime with [`scripts`](skills_runtime::SkillRuntimeBuilder::scripts).
+    /// It needs a runtime with [`scripts`](skills_runtime::SkillRuntimeBuilder::scripts).
     pub fn file_transfer(self, is_on: bool) -> Self {
         Self { has_file_transfer: is_on, ..self }
     }
@@ -142,9 +142,10 @@ impl Server {
 
     /// Offers only the revisions of MCP that have sessions, to which newer clients fall back.
     ///
-    /// From revision 2026-07-28 each request stands alone. So this is on by default with
+    /// From revision 2026-07-28 a request belongs to no session. So this is on by default with
     /// [`file_transfer`](Self::file_transfer), or if the runtime [is stateful](SkillRuntime::is_stateful). Set it
-    /// also if, over HTTP, a workspace, failure budgets or an abort must last from call to call.
+    /// also if, over HTTP, a workspace, failure budgets or an abort must last from call to call, as when one script
+    /// reads what another wrote.
     pub fn require_sessions(self, is_on: bool) -> Self {
         Self { requires_sessions: Some(is_on), ..self }
     }

@@ -1,7 +1,6 @@
 //! Serves one client over a pair of byte streams.
 
 use std::io;
-use std::sync::Arc;
 use std::time::Duration;
 
 use rmcp::ServiceExt;
@@ -41,7 +40,7 @@ impl Server {
         let (ended, stop) = (CancellationToken::new(), CancellationToken::new());
         let server = self.finish()?;
         let lines = lines::transport(input, output, server.max_request_values, ended.clone());
-        let connection = Connection::new(Arc::clone(&server), server.requires_sessions());
+        let connection = Connection::new(server);
         let service = match connection.serve_with_ct(lines, stop.clone()).await {
             Ok(service) => service,
             Err(ServerInitializeError::ConnectionClosed(_)) => return Ok(()),

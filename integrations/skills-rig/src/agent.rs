@@ -74,8 +74,8 @@ impl SkillAgent {
 
     /// One user turn as rig's own runner, for options of one run. Run one at a time.
     ///
-    /// An interrupt ends it with `PromptError::Cancelled`, or `MaxTurns` on the last model call allowed. Their
-    /// `chat_history` suits [`resolve`](Self::resolve), and [`Session::pending`] has the approvals.
+    /// An interrupt ends it with `PromptError::Cancelled`, or `MaxTurns` on the last model call allowed. To go on,
+    /// pass that error's `chat_history` to [`resolve`](Self::resolve), with an approval from [`Session::pending`].
     pub fn prompt(&self, prompt: impl Into<Message>) -> AgentRunner {
         self.agent.prompt(prompt).add_hook(self.hook())
     }

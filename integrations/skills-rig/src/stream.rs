@@ -1,4 +1,4 @@
-//! The streaming twins of `chat` and `resolve`.
+//! The streaming forms of `chat` and `resolve`.
 
 use async_stream::try_stream;
 use futures_util::StreamExt;

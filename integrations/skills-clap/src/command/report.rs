@@ -96,7 +96,7 @@ fn state(skill: &InstalledSkill) -> String {
     format!("{:?}", skill.state()).to_lowercase()
 }
 
-/// As for [`state`].
+/// The variant's name in lower case, which is part of the JSON output too.
 fn outcome(skill: &InstalledSkill) -> String {
     format!("{:?}", skill.outcome()).to_lowercase()
 }

@@ -17,7 +17,7 @@ pub(super) const TIMEOUT: Duration = Duration::from_mins(10);
 /// How much of each argument the user is shown. One may be a whole file.
 const SHOWN_CHARS: usize = 2000;
 
-/// A client that names no mode takes forms.
+/// Whether the client can show a form. One that supports elicitation and names no mode can.
 pub(super) fn is_supported(request: &RequestContext) -> bool {
     let modes = request.client_capabilities().and_then(|capabilities| capabilities.elicitation);
     modes.is_some_and(|modes| modes.form.is_some() || modes.url.is_none())

@@ -71,7 +71,7 @@ impl Listener {
     /// Serves clients until the future is dropped, which closes their sessions.
     ///
     /// # Errors
-    /// None at present: a connection that fails is dropped, and the server goes on.
+    /// It does not fail at present: a connection that fails is dropped, and the server goes on.
     pub async fn serve(self) -> io::Result<()> {
         let stop = CancellationToken::new();
         let _stop_on_drop = stop.drop_guard_ref();
@@ -90,7 +90,6 @@ fn protocol(
     http: &Http,
     stop: CancellationToken,
 ) -> StreamableHttpService<Connection, LocalSessionManager> {
-    let requires_sessions = http.requires_sessions.unwrap_or_else(|| server.requires_sessions());
     let mut sessions = LocalSessionManager::default();
     sessions.session_config.keep_alive = Some(http.idle_timeout);
     // rmcp would keep every answer for a minute, to replay, which comes to gigabytes under load.
@@ -102,6 +101,6 @@ fn protocol(
         .with_max_request_body_bytes(http.max_request_bytes)
         .with_json_response(true)
         .with_cancellation_token(stop);
-    let connect = move || Ok(Connection::new(Arc::clone(&server), requires_sessions));
+    let connect = move || Ok(Connection::new(Arc::clone(&server)));
     StreamableHttpService::new(connect, Arc::new(sessions), config)
 }

@@ -32,7 +32,6 @@ pub struct Http {
     max_connections: Option<usize>,
     pub(super) header_timeout: Duration,
     pub(super) idle_timeout: Duration,
-    pub(super) requires_sessions: Option<bool>,
 }
 
 impl Http {
@@ -51,7 +50,6 @@ impl Http {
             max_connections: None,
             header_timeout: Duration::from_secs(10),
             idle_timeout: Duration::from_mins(10),
-            requires_sessions: None,
         }
     }
 
@@ -122,13 +120,6 @@ impl Http {
     /// Closes a session that has had no request and no open stream for `timeout`; 10 minutes by default.
     pub fn idle_timeout(self, timeout: Duration) -> Self {
         Self { idle_timeout: timeout, ..self }
-    }
-
-    /// Takes the place of [`Server::require_sessions`](crate::Server::require_sessions) for this listener.
-    ///
-    /// Set it if one script reads what another wrote.
-    pub fn require_sessions(self, is_on: bool) -> Self {
-        Self { requires_sessions: Some(is_on), ..self }
     }
 
     /// A session has one connection for its event stream, and one for its requests.

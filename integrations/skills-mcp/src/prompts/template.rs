@@ -19,7 +19,7 @@ pub(super) fn fill(template: &str, input: &Input) -> String {
     let mut pieces = template.split('$');
     let mut before = pieces.next().unwrap_or_default();
     let pieces: Vec<_> = pieces.map(|piece| (piece, placeholder(piece, input))).collect();
-    // Otherwise `$5` is a price, or a variable in a line of shell.
+    // In a skill that shows no other sign of taking arguments, `$5` is a price or a shell variable.
     let takes_arguments = input.parameters.are_declared()
         || pieces
             .iter()

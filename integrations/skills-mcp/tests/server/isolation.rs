@@ -44,7 +44,7 @@ async fn a_sessions_id_is_useless_with_other_credentials() {
 #[tokio::test]
 async fn what_one_session_does_reaches_no_other() {
     let runtime = runtime().activation(Activation::OnLoad).tool(guarded("wipe", || Verdict::abort("no")));
-    let web = Web::serve(server(runtime), Http::new().require_sessions(false)).await;
+    let web = Web::serve(server(runtime).require_sessions(false), Http::new()).await;
     let (first, second) = (web.connect().await.unwrap(), web.connect().await.unwrap());
     for client in [&first, &web] {
         client.call(load("billing")).await;
@@ -62,7 +62,7 @@ async fn what_one_session_does_reaches_no_other() {
 #[tokio::test]
 async fn a_workspace_is_of_one_session_or_one_stateless_request() {
     let runtime = runtime().scripts(Scripts::unconfined()).workspace_tools(true);
-    let web = Web::serve(server(runtime), Http::new().require_sessions(false)).await;
+    let web = Web::serve(server(runtime).require_sessions(false), Http::new()).await;
     let (first, second) = (web.connect().await.unwrap(), web.connect().await.unwrap());
     let write = json!({"name": "write_file", "arguments": {"path": "note.txt", "content": "private"}});
     for client in [&first, &web] {
@@ -79,13 +79,13 @@ async fn a_workspace_is_of_one_session_or_one_stateless_request() {
 #[tokio::test]
 async fn a_server_that_requires_sessions_sends_stateless_clients_to_the_handshake() {
     let with_workspace = runtime().scripts(Scripts::unconfined()).workspace_tools(true);
-    for (runtime, http) in [
-        (runtime(), Http::new().require_sessions(true)),
-        (runtime().activation(Activation::OnLoad), Http::new()),
-        (runtime().checklist(true), Http::new()),
-        (with_workspace, Http::new()),
+    for server in [
+        server(runtime()).require_sessions(true),
+        server(runtime().activation(Activation::OnLoad)),
+        server(runtime().checklist(true)),
+        server(with_workspace),
     ] {
-        let web = Web::serve(server(runtime), http).await;
+        let web = Web::serve(server, Http::new()).await;
         for (method, params) in [("server/discover", json!({})), ("tools/call", call("invoice"))] {
             let error = web.ask(method, params).await["error"].take();
             assert_eq!(error["data"]["supported"].as_array().unwrap().last().unwrap(), HANDSHAKE, "{error}");
