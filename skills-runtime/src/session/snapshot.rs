@@ -11,7 +11,7 @@ use super::approval::PendingCall;
 /// The latest version of the stored form. A change to the structs below needs a new one.
 const VERSION: u64 = 2;
 
-/// A [`Session`](crate::Session) at rest. Store it with serde, in a self-describing format such as JSON.
+/// The saved state of a [`Session`](crate::Session). Store it with serde, in a self-describing format such as JSON.
 ///
 /// It has a format version, and later releases read earlier ones. Deserializing fails, with a message that says
 /// why, if it is damaged or from a newer release. It holds the arguments of pending calls and is trusted, so keep
@@ -30,13 +30,14 @@ impl SessionState {
     }
 }
 
-/// Skills and tools go by name, so that it still fits after a deployment has changed the set.
+/// What a conversation has done so far. It refers to skills and tools by name, so that a snapshot can still be
+/// resumed after a deployment has changed the set.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Progress {
     /// In the order of activation.
     pub(super) active: Vec<Active>,
-    /// In this run, for each tool that has a budget.
+    /// How often each tool that has a failure budget has failed in this run.
     pub(super) failures: BTreeMap<String, u64>,
     /// The message of the guardrail that ended this run.
     pub(super) aborted: Option<String>,
@@ -60,11 +61,6 @@ pub(super) struct Active {
 }
 
 impl Progress {
-    /// The oldest version that can hold it, so that replicas on an earlier release can read it where possible.
-    fn version(&self) -> u64 {
-        if self.deactivated.is_empty() && self.workspace.is_none() { 1 } else { 2 }
-    }
-
     pub(super) fn is_active(&self, skill: &str) -> bool {
         self.active.iter().any(|active| active.skill == skill)
     }
@@ -79,7 +75,7 @@ impl Serialize for SessionState {
             progress: &'a Progress,
         }
 
-        Stored { version: self.progress.version(), progress: &self.progress }.serialize(serializer)
+        Stored { version: VERSION, progress: &self.progress }.serialize(serializer)
     }
 }
 

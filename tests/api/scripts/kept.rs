@@ -28,7 +28,7 @@ async fn an_upload_waits_for_an_approval_across_a_restart() {
     let folder = tempfile::tempdir().unwrap();
     let build = || keeping(&folder, &[CAT]).guardrail_for_all(before("ask", Verdict::ask("sure?")));
     let session = open(build()).await;
-    assert_eq!(json!(session.snapshot())["version"], 1, "there is no workspace to name yet");
+    assert_eq!(json!(session.snapshot()).get("workspace"), None, "there is no workspace to name yet");
     session.workspace().upload("a", "uploaded").await.unwrap();
     let pending = session.held(RUN, script(CAT.0, &["../../uploads/a"])).await;
     let state = session.snapshot();
@@ -57,7 +57,7 @@ async fn one_that_is_deleted_is_a_clear_error_and_the_conversation_can_go_on() {
     session.workspace().delete().await.unwrap();
     session.workspace().delete().await.unwrap();
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
-    assert_eq!(json!(session.snapshot())["version"], 1);
+    assert_eq!(json!(session.snapshot()).get("workspace"), None);
 
     let error = resume(keeping(&folder, &[]), &state).await.unwrap_err();
     assert_has(&error.to_string(), "is gone");

@@ -20,7 +20,7 @@ async fn a_deactivated_skill_leaves_the_prompt_until_it_is_used_again() {
 async fn eager_activation_does_not_bring_it_back() {
     let builder = || runtime([billing(), research()]).activation(Activation::Eager);
     let session = open(builder()).await;
-    assert_eq!(json!(session.snapshot())["version"], 1);
+    assert_eq!(json!(session.snapshot()).get("deactivated"), None);
     session.deactivate("billing");
     session.start_run().await;
     assert_eq!(moved(&session, builder()).await.active_skills(), ["research"]);

@@ -28,7 +28,9 @@ async fn version_1_opens_whole() {
     assert_eq!(session.open_items().iter().map(skills_runtime::OpenItem::id).collect::<Vec<_>>(), ["tell"]);
     assert_eq!(session.offered(), ["update_check_list", "pay"]);
     assert_eq!(session.call("pay", json!({})).await, Err(Interrupt::Aborted("fraud".to_owned())));
-    assert_eq!(json!(session.snapshot()), VERSION_1.parse::<Value>().unwrap());
+    let mut migrated: Value = VERSION_1.parse().unwrap();
+    migrated["version"] = 2.into();
+    assert_eq!(json!(session.snapshot()), migrated);
 
     session.start_run().await;
     let pending = session.pending().remove(0);
