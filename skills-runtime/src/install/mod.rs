@@ -31,7 +31,8 @@ impl SkillSet {
     /// [`install`](Self::install), but a folder that the user has changed is replaced, and the changes are lost.
     ///
     /// # Errors
-    /// The same.
+    /// If a file cannot be written, a skill's name is not one that a folder can have, or a runtime has only
+    /// listed the skill from its source.
     pub fn force_install(&self, folder: impl AsRef<Path>) -> Result<Vec<InstalledSkill>, InstallError> {
         Installer::without_owner().force(true).install(self, folder)
     }

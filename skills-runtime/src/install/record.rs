@@ -12,8 +12,7 @@ use crate::Skill;
 
 /// Stored as JSON in the skill's folder, so that both are put in place by one rename.
 ///
-/// Version 2 is version 1 plus an owner. A record with no owner is still written as version 1, which every release
-/// can read.
+/// The version says whether it has an owner: version 1 has none, and version 2 requires one.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Record {
     version: u64,

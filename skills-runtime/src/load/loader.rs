@@ -153,7 +153,8 @@ impl Loader {
     /// `folder`, unless that is empty.
     ///
     /// # Errors
-    /// Also if a path is not plain, or clashes with another.
+    /// If there is no skill, or any has an error. Also if a path clashes with another, or is not a relative,
+    /// `/`-separated one without `.` and `..` folders.
     pub fn load_files(
         &self,
         folder: &str,
@@ -172,14 +173,15 @@ impl Loader {
         self.list_tree(&*self.tree(folder.as_ref()))
     }
 
-    /// For a folder that the user need not have made.
+    /// The same loader, for which a folder that is missing or has no skill is no error.
     pub(super) fn optional(&self) -> Self {
         let mut loader = self.clone();
         (loader.options.may_be_empty, loader.options.may_be_missing) = (true, true);
         loader
     }
 
-    /// A skill at the root of a tree with no name has no folder to differ from.
+    /// The same loader, with `name-mismatch` off if `tree` has no name and is itself a skill. There is then no
+    /// folder name to compare the skill's name with.
     pub(super) fn for_tree(&self, tree: &dyn Tree) -> Self {
         let is_nameless = tree.label().is_empty() && tree.follow(SKILL_FILE).is_ok();
         if is_nameless { self.clone().allow(Rule::NameMismatch.name()) } else { self.clone() }
@@ -236,7 +238,7 @@ impl Skill {
     /// Loads the skill whose `SKILL.md` is in `folder`.
     ///
     /// # Errors
-    /// If there is none, or it has an error.
+    /// If the folder has no `SKILL.md`, or the skill has an error.
     pub fn from_directory(folder: impl AsRef<Path>) -> Result<Self, LoadError> {
         let mut loader = Loader::new();
         loader.options.only = Some(String::new());

@@ -1,6 +1,7 @@
 //! What every `Source` answers.
 
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::task::{Context, Waker};
 
 use skills_runtime::{
     DirectorySource, Frontmatter, Loader, MergedSource, PreloadedSource, Source, SourceError,
@@ -70,6 +71,29 @@ async fn each_refuses_what_it_does_not_have() {
             ];
             assert!(errors.iter().all(|e| matches!(e, SourceError::UnknownResource { .. })), "{errors:?}");
         }
+    }
+}
+
+#[test]
+fn skills_are_checked_on_a_blocking_thread() {
+    let tokio = tokio::runtime::Builder::new_current_thread().max_blocking_threads(1).build().unwrap();
+    let _entered = tokio.enter();
+    let sources: [&dyn Source; 2] = [&INCLUDED, &DirectorySource::new("trees/library")];
+    for source in sources {
+        // While the only blocking thread is taken, just the work that is done on the executor can finish.
+        let (release, released) = mpsc::channel();
+        tokio.spawn_blocking(move || released.recv());
+        let (mut list, mut one, mut all) =
+            (source.list_frontmatters(), source.load_skill("billing"), source.load_all());
+        let mut context = Context::from_waker(Waker::noop());
+        assert!(list.as_mut().poll(&mut context).is_pending());
+        assert!(one.as_mut().poll(&mut context).is_pending());
+        assert!(all.as_mut().poll(&mut context).is_pending());
+
+        release.send(()).unwrap();
+        assert_eq!(tokio.block_on(list).unwrap().len(), LIBRARY.len());
+        assert_eq!(tokio.block_on(one).unwrap().name(), "billing");
+        assert_same(&tokio.block_on(all).unwrap(), &LIBRARY);
     }
 }
 

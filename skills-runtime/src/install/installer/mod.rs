@@ -62,7 +62,7 @@ impl Installer {
     /// A copy with no owner, as `SkillSet::install` writes, becomes this owner's if its name is in `skills`.
     ///
     /// # Errors
-    /// As for `SkillSet::install`, and if a skill cannot be removed.
+    /// If a skill cannot be removed, or for any reason that [`SkillSet::install`] fails.
     pub fn install(
         &self,
         skills: &SkillSet,
@@ -100,7 +100,7 @@ impl Installer {
             || self.retired(skills, root).into_iter().flatten().any(|(_, state)| state == Outdated)
     }
 
-    /// Gives the means to change `root`, or `None` in a dry run.
+    /// Locks `root` against other installs, and gives the staging folder to write through. `None` in a dry run.
     fn lock(&self, root: &Path) -> io::Result<Option<Staging>> {
         (!self.dry_run).then(|| Staging::lock(root)).transpose()
     }

@@ -24,7 +24,7 @@ macro_rules! accessors {
 }
 
 impl Frontmatter {
-    /// For a source that lists only these two. One that knows more converts a [`Skill`] from its builder.
+    /// For a source that lists only names and descriptions. To list more fields, build a [`Skill`] and convert it.
     pub fn new(name: impl Into<String>, description: impl Into<String>) -> Self {
         let description = description.into().trim().to_owned();
         Self(Skill {
@@ -70,7 +70,7 @@ impl Frontmatter {
         self.0.fields().metadata.iter().collect()
     }
 
-    /// A listing as a set, for its order, its lookup and its overlays.
+    /// Makes a set of a listing, so that it is sorted and can be searched by name and overlaid.
     pub(crate) fn collect(listing: Vec<Self>) -> Result<SkillSet, SkillError> {
         SkillSet::new(listing.into_iter().map(|listed| listed.0))
     }

@@ -5,7 +5,8 @@ use skills_format::{CheckedSkill, Options, Scope, Tree, path};
 use super::SourceError;
 use crate::load::{LoadError, Loader};
 
-/// Checks the skill `name`, and opens no other unless it is in a folder of another name.
+/// Checks the skill `name`. It looks in the folder of that name first, and reads the other skills' `SKILL.md` only
+/// if it is not there.
 pub(in crate::load) fn check(
     tree: &dyn Tree,
     loader: &Loader,
@@ -31,7 +32,7 @@ pub(in crate::load) fn check(
     found.ok_or_else(|| SourceError::unknown_skill(name))
 }
 
-/// Those of `paths` that are at or below `written`. Only the top may hold nothing.
+/// Those of `paths` that are at or below `written`. Finding none is an error, except in the skill's own folder.
 pub(super) fn below<'a>(
     skill: &str,
     written: &str,

@@ -32,7 +32,7 @@ impl MergedSource {
     async fn winner(&self, name: &str) -> Result<(&dyn Source, &[Arc<dyn Source>]), SourceError> {
         let mut winner = None;
         for (index, source) in self.0.iter().enumerate().rev() {
-            // The only source that is left need not be asked twice.
+            // If no later source has the skill, the caller will ask the first one anyway.
             if index == 0 && winner.is_none() {
                 return Ok((source.as_ref(), &[]));
             }

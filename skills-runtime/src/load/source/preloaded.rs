@@ -14,7 +14,7 @@ pub struct PreloadedSource {
     source: Arc<dyn Source>,
     is_complete: bool,
     cache: RwLock<SkillSet>,
-    /// Or a slow refresh could put its older reading over a later one.
+    /// Held during a refresh, so that a slow one cannot replace a newer listing with its older one.
     refreshing: Mutex<()>,
 }
 
@@ -30,7 +30,7 @@ impl PreloadedSource {
     /// Keeps every skill whole.
     ///
     /// # Errors
-    /// If any cannot be read.
+    /// If a skill cannot be read.
     pub async fn complete(source: impl Source + 'static) -> Result<Self, SourceError> {
         Self::new(Arc::new(source), true).await
     }
@@ -48,7 +48,7 @@ impl PreloadedSource {
         Ok(Frontmatter::collect(self.source.list_frontmatters().await?)?)
     }
 
-    /// What has more than the frontmatters.
+    /// Where instructions and resources are read from: the cache if it is complete, or else the source.
     async fn contents(&self) -> Arc<dyn Source> {
         if self.is_complete { Arc::new(self.cache.read().await.clone()) } else { Arc::clone(&self.source) }
     }

@@ -2,14 +2,15 @@
 
 mod error;
 
-use std::fmt;
 use std::time::Duration;
+use std::{fmt, panic};
 
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue, LOCATION};
 use reqwest::redirect::Policy;
 use reqwest::{Client, Response, Url};
 use skills_format::limits::SKILL_FILE_BYTES;
 use skills_format::path::SKILL_FILE;
+use tokio::task;
 
 pub use self::error::UrlError;
 use self::error::connection;
@@ -67,7 +68,11 @@ impl UrlLoader {
         if String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim_start().starts_with('<') {
             return Err(UrlError::Html);
         }
-        let (skills, warnings) = self.loader.load_files("", &[Resource::new(SKILL_FILE, bytes)])?;
+        let loader = self.loader.clone();
+        let checking =
+            task::spawn_blocking(move || loader.load_files("", &[Resource::new(SKILL_FILE, bytes)]));
+        let (skills, warnings) =
+            checking.await.unwrap_or_else(|error| panic::resume_unwind(error.into_panic()))?;
         Ok((skills.as_slice()[0].clone(), warnings))
     }
 
