@@ -3,7 +3,6 @@
 mod catalog;
 mod embedding;
 mod images;
-mod layout;
 mod load;
 mod manifest;
 mod request_catalog;

@@ -3,47 +3,43 @@
 use async_trait::async_trait;
 use serde_json::{Value, json};
 
-use super::normalize_name;
+use super::{BuiltinCall, BuiltinTool, Definition, normalize_name};
 use crate::discovery::arguments::{Arguments, name_parameter, object, parameter};
-use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, SessionAccess};
-use crate::runtime::{BuildError, Settings};
+use crate::session::SessionRun;
 use crate::tool::ToolError;
 use crate::wording::{self, quoted};
-use crate::{ChecklistItem, Skill, SkillRuntimeBuilder, ToolAnnotations, ToolOutput, ToolSpec};
+use crate::{ChecklistItem, Skill, ToolAnnotations, ToolOutput, ToolSpec};
 
-struct Checklists(bool);
-
-impl SkillRuntimeBuilder {
-    /// Shows the model an active skill's checklist, and offers `update_check_list` to tick it.
-    pub fn checklist(mut self, is_on: bool) -> Self {
-        self.settings.extend(Checklists(is_on));
-        self
+pub(super) fn definition() -> Definition {
+    let properties = json!({
+        "name": name_parameter(),
+        "id": parameter("string", "The item's id."),
+        "done": parameter("boolean", "False to open the item again."),
+    });
+    let description = "Tick an item on a skill's checklist, once it is done.";
+    let spec = ToolSpec::new("update_check_list", description, object(properties, &["name", "id"]))
+        .annotated(ToolAnnotations::READ_ONLY.with_read_only(false));
+    Definition {
+        needs_skill: Some(|skill| skill.checklist().next().is_some()),
+        is_stateful: true,
+        skill_note,
+        ..Definition::new(&UpdateCheckList, spec)
     }
 }
 
 #[derive(Debug)]
-pub(super) struct UpdateCheckList;
+struct UpdateCheckList;
 
 #[async_trait]
 impl BuiltinTool for UpdateCheckList {
-    fn set_up(&self, settings: &mut Settings) -> Result<Option<Definition>, BuildError> {
-        let is_on = matches!(settings.extensions.get(), Some(Checklists(true)));
-        Ok(is_on.then(|| Definition {
-            needs_skill: Some(|skill| skill.checklist().next().is_some()),
-            is_stateful: true,
-            skill_note,
-            ..Definition::new(spec())
-        }))
-    }
-
-    async fn normalize(&self, session: &dyn SessionAccess, arguments: &mut Value) -> Result<(), String> {
+    async fn normalize(&self, session: SessionRun<'_>, arguments: &mut Value) -> Result<(), String> {
         let skill = normalize_name(session, arguments)?;
         arguments["id"] = item_id(skill, Arguments(arguments).text("id"))?.into();
         arguments["done"] = arguments["done"].as_bool().unwrap_or(true).into();
         Ok(())
     }
 
-    async fn run(&self, call: BuiltinCall<'_>) -> Result<ToolOutput, ToolError> {
+    async fn run(&self, call: &BuiltinCall<'_>) -> Result<ToolOutput, ToolError> {
         let skill = call.session.named_in(call.arguments)?;
         let (id, is_done) = (call.arguments.text("id"), call.arguments.0["done"] == true);
         let inactive = || format!("the skill {} is not in use yet", quoted(skill.name()));
@@ -54,17 +50,6 @@ impl BuiltinTool for UpdateCheckList {
         let open: Vec<String> = open.iter().map(|id| quoted(id)).collect();
         Ok(ToolOutput::new(format!("Still open: {}", open.join(", "))))
     }
-}
-
-fn spec() -> ToolSpec {
-    let properties = json!({
-        "name": name_parameter(),
-        "id": parameter("string", "The item's id."),
-        "done": parameter("boolean", "False to open the item again."),
-    });
-    let description = "Tick an item on a skill's checklist, once it is done.";
-    ToolSpec::new("update_check_list", description, object(properties, &["name", "id"]))
-        .annotated(ToolAnnotations::READ_ONLY.with_read_only(false))
 }
 
 /// The id of the item that has `written` as its id, or else as its text.

@@ -3,11 +3,6 @@
 use serde_json::{Map, Value, json};
 
 use crate::ToolSpec;
-use crate::model::json;
-
-/// How deep arguments may nest: well below what `serde_json` reads, so that a snapshot which holds them can be read.
-#[allow(dead_code, reason = "only sessions keep arguments")]
-pub(crate) const MAX_DEPTH: usize = 64;
 
 /// What other kits call an argument, and what it is called here. Skills written for them teach those names.
 const ALIASES: &[(&str, &str)] = &[
@@ -26,15 +21,17 @@ const ALIASES: &[(&str, &str)] = &[
 
 /// The schema of a tool's arguments.
 pub(crate) fn object(properties: Value, required: &[&str]) -> Value {
-    json::object([("type", "object".into()), ("properties", properties), ("required", json!(required))])
-        .into()
+    let mut schema = json!({"type": "object"});
+    schema["properties"] = properties;
+    schema["required"] = required.into();
+    schema
 }
 
 pub(crate) fn parameter(kind: &str, description: &str) -> Value {
     json!({"type": kind, "description": description})
 }
 
-/// It does not list the names, or it would grow with the set.
+/// The schema does not list the skills' names, because it would then grow with the set.
 pub(crate) fn name_parameter() -> Value {
     parameter("string", "The skill's name.")
 }
@@ -48,7 +45,7 @@ pub(crate) fn decoded(value: &Value) -> Option<Value> {
     serde_json::from_str(value.as_str().filter(|text| text.trim_start().starts_with(['[', '{']))?).ok()
 }
 
-/// The arguments as an object, which they must be, or be the JSON of.
+/// The arguments as an object. A model may also send that object as a string of JSON.
 pub(crate) fn as_object(arguments: &mut Value) -> Result<&mut Map<String, Value>, String> {
     if let Some(object) = decoded(arguments) {
         *arguments = object;
@@ -79,7 +76,7 @@ pub(crate) fn normalize(spec: &ToolSpec, arguments: &mut Value) -> Result<(), St
     Ok(())
 }
 
-/// `value` as the type `kind`, or else what it should have been.
+/// Converts `value` to the JSON type `kind`. The error describes what was expected.
 fn convert(key: &str, kind: Option<&str>, value: Value) -> Result<Value, &'static str> {
     let text = || value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned());
     match kind {

@@ -94,12 +94,8 @@ impl<'a> Layout<'a> {
 fn block(lines: &[String], omitted: usize) -> String {
     let tools = if cfg!(feature = "search") { "`search_skills` or `list_skills`" } else { "`list_skills`" };
     let rest = (omitted > 0).then(|| format!("{omitted} more not shown here; find them with {tools}."));
-    let mut text = "<available_skills>\n".to_owned();
-    for line in lines.iter().chain(&rest) {
-        text.push_str(line);
-        text.push('\n');
-    }
-    text + "</available_skills>"
+    let body: String = lines.iter().chain(&rest).flat_map(|line| [line, "\n"]).collect();
+    format!("<available_skills>\n{body}</available_skills>")
 }
 
 /// One skill on one line, with up to `chars` characters of its description.

@@ -5,16 +5,14 @@ use std::collections::HashSet;
 use serde_json::json;
 use skills_format::limits::DESCRIPTION_CHARS;
 
+use super::VisibleSkills;
 use super::arguments::{Arguments, parameter};
 use super::layout::entry;
-use super::{DiscoveryTool, VisibleSkills};
 use crate::{Skill, ToolAnnotations, ToolSpec, wording};
 
 const SKILLS_PER_PAGE: usize = 25;
 
-pub(crate) const TOOL: DiscoveryTool = DiscoveryTool { spec, answer };
-
-fn spec() -> ToolSpec {
+pub(crate) fn spec() -> ToolSpec {
     let properties = json!({
         "tag": parameter("string", "Only skills with this tag."),
         "page": parameter("integer", "The page, from 1."),
@@ -27,17 +25,14 @@ fn spec() -> ToolSpec {
     .annotated(ToolAnnotations::READ_ONLY)
 }
 
-fn answer(visible: VisibleSkills<'_>, arguments: Arguments<'_>) -> Result<String, String> {
+pub(crate) fn answer(visible: VisibleSkills<'_>, arguments: Arguments<'_>) -> Result<String, String> {
     let tag = Some(arguments.text("tag").trim()).filter(|tag| !tag.is_empty());
     let page = arguments.count("page").max(1);
     let has_tag =
         |skill: &&Skill| tag.is_none_or(|tag| skill.tags().any(|own| own.eq_ignore_ascii_case(tag)));
     let skills: Vec<&Skill> = visible.skills().filter(has_tag).collect();
     if skills.is_empty() {
-        let mut tags = HashSet::new();
-        for skill in visible.skills() {
-            tags.extend(skill.tags());
-        }
+        let tags: HashSet<&str> = visible.skills().flat_map(Skill::tags).collect();
         return match tag {
             Some(tag) => Err(wording::unknown("tag", tag, tags) + "; leave `tag` out to list every skill"),
             None => Ok("There are no skills.".to_owned()),

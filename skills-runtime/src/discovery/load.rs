@@ -3,17 +3,14 @@
 use serde_json::json;
 
 use super::arguments::{name_parameter, object};
-use super::{DiscoveryTool, paragraphs};
-use crate::wording::{escaped_path, quoted};
+use super::paragraphs;
+use crate::wording::escaped_path;
 use crate::{Skill, ToolAnnotations, ToolSpec};
 
 /// The most paths that the answer lists.
 const LISTED_RESOURCES: usize = 100;
 
-pub(crate) const TOOL: DiscoveryTool =
-    DiscoveryTool { spec, answer: |visible, arguments| Ok(instructions(visible.named_in(arguments)?.1)) };
-
-fn spec() -> ToolSpec {
+pub(crate) fn spec() -> ToolSpec {
     ToolSpec::new(
         "load_skill",
         "Load a skill's instructions and the list of its files. Do this before a task that it covers.",
@@ -40,10 +37,4 @@ pub(crate) fn instructions(skill: &Skill) -> String {
         ));
     }
     paragraphs([instructions, &format!("<skill_resources>\n{}\n</skill_resources>", lines.join("\n"))])
-}
-
-/// The answer to a model that uses a skill which it must load first.
-#[allow(dead_code, reason = "only sessions require loading")]
-pub(crate) fn load_first(skill: &Skill) -> String {
-    format!("call `load_skill` with the name {} first, and follow its instructions", quoted(skill.name()))
 }

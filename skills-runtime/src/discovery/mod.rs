@@ -12,6 +12,8 @@ pub(crate) mod resource;
 pub(crate) mod search;
 mod visible;
 
+use std::sync::LazyLock;
+
 use serde_json::{Value, json};
 
 use self::arguments::Arguments;
@@ -21,21 +23,16 @@ pub(crate) use self::visible::VisibleSkills;
 use crate::tokens::TokenCounter;
 use crate::{SkillSet, ToolOutput, ToolSpec, wording};
 
-/// A tool that answers from a set alone.
-#[derive(Debug)]
-pub(crate) struct DiscoveryTool {
-    pub(crate) spec: fn() -> ToolSpec,
-    /// An error is the model's mistake, in words from which it can correct itself.
-    pub(crate) answer: fn(VisibleSkills<'_>, Arguments<'_>) -> Result<String, String>,
-}
-
-const TOOLS: &[DiscoveryTool] = &[
-    list::TOOL,
-    load::TOOL,
-    resource::TOOL,
-    #[cfg(feature = "search")]
-    search::TOOL,
-];
+/// The discovery tools, in the order in which a model is told of them.
+static SPECS: LazyLock<Vec<ToolSpec>> = LazyLock::new(|| {
+    vec![
+        list::spec(),
+        load::spec(),
+        resource::spec(),
+        #[cfg(feature = "search")]
+        search::spec(),
+    ]
+});
 
 /// Tells a model what skills are and how to use the discovery tools.
 pub const RECOMMENDED_SKILL_INSTRUCTIONS: &str = "\
@@ -138,10 +135,9 @@ impl SkillDiscoveryToolset {
         self.catalog().prompt(base)
     }
 
-    /// The tools to offer, or none for an empty set. They are the same for every other set.
+    /// The tools to offer, or none for an empty set. They do not depend on which skills the set has.
     pub fn tools(&self) -> Vec<ToolSpec> {
-        let is_empty = VisibleSkills::unhidden(&self.set).is_empty();
-        TOOLS.iter().filter(|_| !is_empty).map(|tool| (tool.spec)()).collect()
+        if VisibleSkills::unhidden(&self.set).is_empty() { Vec::new() } else { SPECS.clone() }
     }
 
     /// Answers a call. A model's mistake gives an error output that says how to mend it.
@@ -149,21 +145,25 @@ impl SkillDiscoveryToolset {
         self.answer(tool, arguments).unwrap_or_else(ToolOutput::error)
     }
 
+    /// An error describes the model's mistake, so that it can correct itself.
     fn answer(&self, name: &str, arguments: &Value) -> Result<ToolOutput, String> {
         let visible = VisibleSkills::unhidden(&self.set);
-        let Some(tool) = TOOLS.iter().find(|tool| (tool.spec)().name() == name) else {
-            let unknown = || wording::unknown("tool", name, self.tools().iter().map(ToolSpec::name));
-            return Err(visible.mistaken_for_tool(name).unwrap_or_else(unknown));
+        let unknown = || {
+            let nearest = || wording::unknown("tool", name, self.tools().iter().map(ToolSpec::name));
+            visible.mistaken_for_tool(name).unwrap_or_else(nearest)
         };
+        let spec = SPECS.iter().find(|spec| spec.name() == name).ok_or_else(unknown)?;
         let mut arguments = if arguments.is_null() { json!({}) } else { arguments.clone() };
-        arguments::normalize(&(tool.spec)(), &mut arguments)?;
+        arguments::normalize(spec, &mut arguments)?;
         let arguments = Arguments(&arguments);
-        if self.shows_images
-            && name == (resource::TOOL.spec)().name()
-            && let Some(output) = picture::of_resource(visible.named_in(arguments)?.1, arguments)
-        {
-            return Ok(output);
+        let skill = || visible.named_in(arguments).map(|(_, skill)| skill);
+        match name {
+            "list_skills" => list::answer(visible, arguments).map(ToolOutput::new),
+            "load_skill" => Ok(ToolOutput::new(load::instructions(skill()?))),
+            "load_skill_resource" => resource::answer(skill()?, arguments, self.shows_images),
+            #[cfg(feature = "search")]
+            "search_skills" => search::answer(visible, arguments).map(ToolOutput::new),
+            _ => Err(unknown()),
         }
-        (tool.answer)(visible, arguments).map(ToolOutput::new)
     }
 }

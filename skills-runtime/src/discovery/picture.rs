@@ -1,9 +1,7 @@
 //! Answers a request for an image file with the picture itself.
 
-use super::arguments::Arguments;
-use super::resource;
 use crate::wording::quoted;
-use crate::{Image, ImageError, Skill, ToolOutput};
+use crate::{Image, ImageError, ToolOutput};
 
 /// The answer for the file at `path`. `None` if it is no image, and so is to be read like any other file.
 pub(crate) fn of_file(path: &str, bytes: &[u8]) -> Option<ToolOutput> {
@@ -17,10 +15,4 @@ pub(crate) fn of_file(path: &str, bytes: &[u8]) -> Option<ToolOutput> {
             Some(ToolOutput::new(format!("[{path} cannot be shown: {error}. Size: {} bytes.]", bytes.len())))
         }
     }
-}
-
-/// [`of_file`], for the file of `skill` that the argument `path` means.
-pub(crate) fn of_resource(skill: &Skill, arguments: Arguments<'_>) -> Option<ToolOutput> {
-    let file = skill.resource(&resource::resolve(skill, arguments.text("path")).ok()?)?;
-    of_file(file.path(), file.bytes())
 }

@@ -5,16 +5,14 @@ use skills_format::path::{self, SKILL_FILE};
 
 use super::arguments::{Arguments, name_parameter, object, offset_parameter, parameter};
 use super::page::{page, page_of_file};
-use super::{DiscoveryTool, VisibleSkills};
+use super::picture;
 use crate::wording::{self, escaped_path, quoted};
-use crate::{Resource, Skill, ToolAnnotations, ToolSpec};
+use crate::{Resource, Skill, ToolAnnotations, ToolOutput, ToolSpec};
 
 /// The path of the skill's own folder.
 const ROOT: &str = ".";
 
-pub(crate) const TOOL: DiscoveryTool = DiscoveryTool { spec, answer };
-
-fn spec() -> ToolSpec {
+pub(crate) fn spec() -> ToolSpec {
     let properties = json!({
         "name": name_parameter(),
         "path": parameter("string", "The path from the skill's folder, such as references/guide.md."),
@@ -28,12 +26,23 @@ fn spec() -> ToolSpec {
     .annotated(ToolAnnotations::READ_ONLY)
 }
 
-fn answer(visible: VisibleSkills<'_>, arguments: Arguments<'_>) -> Result<String, String> {
-    let (_, skill) = visible.named_in(arguments)?;
-    read(skill, &resolve(skill, arguments.text("path"))?, arguments.count("offset"))
+/// A page of the file or folder that the argument `path` means, or the picture if `shows_images` and it is one.
+pub(crate) fn answer(
+    skill: &Skill,
+    arguments: Arguments<'_>,
+    shows_images: bool,
+) -> Result<ToolOutput, String> {
+    let path = resolve(skill, arguments.text("path"))?;
+    if shows_images
+        && let Some(file) = skill.resource(&path)
+        && let Some(output) = picture::of_file(&path, file.bytes())
+    {
+        return Ok(output);
+    }
+    read(skill, &path, arguments.count("offset")).map(ToolOutput::new)
 }
 
-/// The one spelling of the file or folder that a model means by `written`, which need not exist.
+/// The canonical path of the file or folder that a model means by `written`. Nothing need exist at that path.
 pub(crate) fn resolve(skill: &Skill, written: &str) -> Result<String, String> {
     let exists = |path: &str| skill.resource(path).is_some() || files_below(skill, path).next().is_some();
     if !written.is_empty() && exists(written) {
@@ -51,14 +60,14 @@ pub(crate) fn resolve(skill: &Skill, written: &str) -> Result<String, String> {
     let shown = escaped_path(&path);
     match skill.resources().find(|file| path::look_the_same(&escaped_path(file.path()), &shown)) {
         Some(file) => Ok(file.path().to_owned()),
-        // Resolving it again would trim it to another path.
+        // A result must resolve to itself, and this one would be trimmed to another path.
         None if path.trim() != path => Err(missing(skill, &path)),
         None => Ok(path),
     }
 }
 
 /// A page of the file, or of the listing of the folder, at a `path` from [`resolve`].
-pub(crate) fn read(skill: &Skill, path: &str, offset: usize) -> Result<String, String> {
+fn read(skill: &Skill, path: &str, offset: usize) -> Result<String, String> {
     if let Some(resource) = skill.resource(path) {
         return page_of_file(path, resource.bytes(), offset);
     }

@@ -3,9 +3,9 @@
 use serde_json::json;
 use skills_format::limits::DESCRIPTION_CHARS;
 
+use super::VisibleSkills;
 use super::arguments::{Arguments, object, parameter};
 use super::layout::entry;
-use super::{DiscoveryTool, VisibleSkills};
 use crate::{ToolAnnotations, ToolSpec};
 
 const MATCHES: usize = 5;
@@ -13,9 +13,7 @@ const MATCHES: usize = 5;
 const NO_MATCH: &str = "No skill matches. Try other words, in the language that the skills are written in, \
                         or call `list_skills` to see them all.";
 
-pub(crate) const TOOL: DiscoveryTool = DiscoveryTool { spec, answer };
-
-fn spec() -> ToolSpec {
+pub(crate) fn spec() -> ToolSpec {
     let query = parameter("string", "Keywords for the task, with the tools or formats involved.");
     ToolSpec::new(
         "search_skills",
@@ -26,7 +24,7 @@ fn spec() -> ToolSpec {
 }
 
 /// Finding nothing is no mistake of the model's, so it is not an error.
-fn answer(visible: VisibleSkills<'_>, arguments: Arguments<'_>) -> Result<String, String> {
+pub(crate) fn answer(visible: VisibleSkills<'_>, arguments: Arguments<'_>) -> Result<String, String> {
     let query = arguments.text("query").trim();
     if query.is_empty() {
         return Err("the argument `query` is empty; give a few words about the task".to_owned());

@@ -1,30 +1,29 @@
-//! What code, as opposed to text, has attached to a skill or a set.
+//! The tools, guardrails and predicates that code has attached to a skill or a set.
 
-use std::any::Any;
 use std::collections::HashSet;
-use std::fmt::Debug;
-use std::panic::RefUnwindSafe;
 
 use super::shared::Shared;
+#[cfg(feature = "session")]
+pub use crate::tool::attach::Binding;
 
-/// A tool, guardrail or predicate, with its type erased.
+/// Without the feature `session` there is nothing to attach, so every list of bindings is empty.
+#[cfg(not(feature = "session"))]
 #[derive(Debug, Clone)]
-pub struct Binding(pub(crate) Shared<dyn Attachment>);
+pub enum Binding {}
 
-/// What a [`Binding`] holds.
-pub(crate) trait Attachment: Any + Debug + Send + Sync + RefUnwindSafe {
-    /// Equal for a value and its clones.
-    fn identity(&self) -> usize;
+#[cfg(not(feature = "session"))]
+impl Binding {
+    fn identity(&self) -> usize {
+        match *self {}
+    }
 }
 
 /// Bindings, in the order in which they were declared.
 pub(crate) type Bindings = Shared<[Binding]>;
 
 /// Every binding in `groups`, once, so that overlaying again and again does not pile them up.
-pub(crate) fn union(groups: &[&Bindings]) -> Bindings {
-    let (mut all, mut seen) = (Vec::new(), HashSet::new());
-    for group in groups {
-        all.extend(group.iter().filter(|binding| seen.insert(binding.0.identity())).cloned());
-    }
-    Shared::Counted(all.into())
+pub(crate) fn union<'a>(groups: impl IntoIterator<Item = &'a Bindings>) -> Bindings {
+    let mut seen = HashSet::new();
+    let all = groups.into_iter().flat_map(|group| group.iter());
+    Shared::Counted(all.filter(|binding| seen.insert(binding.identity())).cloned().collect())
 }

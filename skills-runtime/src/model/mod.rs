@@ -5,7 +5,6 @@ pub(crate) mod bindings;
 pub(crate) mod embedded;
 mod error;
 mod image;
-pub(crate) mod json;
 mod resource;
 pub(crate) mod set;
 pub(crate) mod shared;
@@ -13,9 +12,6 @@ pub(crate) mod skill;
 mod strict_schema;
 mod tool_output;
 mod tool_spec;
-
-use std::any::Any;
-use std::panic::RefUnwindSafe;
 
 #[doc(inline)]
 pub use skills_format::governance::SkillGovernance;
@@ -28,6 +24,3 @@ pub use self::set::SkillSet;
 pub use self::skill::{ChecklistItem, Origin, Skill, SkillBuilder};
 pub use self::tool_output::ToolOutput;
 pub use self::tool_spec::ToolSpec;
-
-/// A value that a later folder stores in a skill or a set, and downcasts to get it back.
-pub(crate) type Erased = dyn Any + Send + Sync + RefUnwindSafe;

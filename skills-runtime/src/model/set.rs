@@ -1,12 +1,12 @@
 //! A collection of skills with distinct names.
 
 use std::collections::{HashMap, HashSet};
+#[cfg(feature = "search")]
 use std::sync::OnceLock;
 use std::{fmt, slice, vec};
 
 use skills_format::name::normalized;
 
-use crate::model::Erased;
 use crate::model::bindings::{self, Bindings};
 use crate::model::embedded::Embedded;
 use crate::model::shared::Shared;
@@ -34,11 +34,11 @@ pub struct SkillSet {
 /// What the clones of a set share.
 pub struct Contents {
     skills: Skills,
-    /// Those of every skill that is, or once was, in the set.
+    /// The bindings of every skill that is in the set, or was before it was filtered or overlaid.
     pub(crate) bindings: Bindings,
     /// The search index, once the set has been searched.
-    #[allow(dead_code, reason = "only an optional feature reads it")]
-    pub(crate) index: OnceLock<Box<Erased>>,
+    #[cfg(feature = "search")]
+    pub(crate) index: OnceLock<crate::search::Index>,
 }
 
 enum Skills {
@@ -52,7 +52,12 @@ impl Contents {
     }
 
     const fn new(skills: Skills, bindings: Bindings) -> Self {
-        Self { skills, bindings, index: OnceLock::new() }
+        Self {
+            skills,
+            bindings,
+            #[cfg(feature = "search")]
+            index: OnceLock::new(),
+        }
     }
 }
 
@@ -73,7 +78,7 @@ impl SkillSet {
         if let Some(repeated) = skills.iter().find(|skill| !names.insert(normalized(skill.name()))) {
             return Err(SkillError::DuplicateName(repeated.name().to_owned()));
         }
-        let bindings = bindings::union(&skills.iter().map(|skill| &skill.bindings).collect::<Vec<_>>());
+        let bindings = bindings::union(skills.iter().map(|skill| &skill.bindings));
         Ok(Self::of(skills, bindings))
     }
 
@@ -146,7 +151,7 @@ impl SkillSet {
     /// [`overlay`](Self::overlay), where `replaces` says whether a skill of `other` wins over the earlier one.
     pub(crate) fn overlay_where(&self, other: &Self, replaces: fn(&Skill, &Skill) -> bool) -> Self {
         let mut skills: HashMap<_, _> = self.iter().map(|s| (normalized(s.name()), s.clone())).collect();
-        // The first tool of a name wins, and that of a replacement should.
+        // The first tool of a name wins, so the bindings of the replacing skills go first.
         let mut groups = Vec::new();
         for skill in other {
             let replace = |replaced: &mut Skill| {
@@ -158,7 +163,7 @@ impl SkillSet {
             skills.entry(normalized(skill.name())).and_modify(replace).or_insert_with(|| skill.clone());
         }
         groups.extend([&self.contents.bindings, &other.contents.bindings]);
-        Self { name: self.name.clone(), ..Self::of(skills.into_values().collect(), bindings::union(&groups)) }
+        Self { name: self.name.clone(), ..Self::of(skills.into_values().collect(), bindings::union(groups)) }
     }
 
     pub(crate) fn as_slice(&self) -> &[Skill] {

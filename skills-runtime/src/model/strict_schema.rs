@@ -1,10 +1,6 @@
 //! Rewrites a JSON Schema for `OpenAI`'s strict mode, in which every property is required and no other is allowed.
-//!
-//! `#[inline]` leaves compiling this to the programs that call it, which shortens the first build of all others.
 
 use serde_json::{Map, Value, json};
-
-use super::json::object;
 
 type Schema = Map<String, Value>;
 
@@ -31,8 +27,7 @@ const INEXPRESSIBLE: [&str; 5] = ["allOf", "not", "if", "prefixItems", "patternP
 
 const DEFINITIONS: [&str; 2] = ["$defs", "definitions"];
 
-/// `None` if `schema` cannot be said in strict mode.
-#[inline]
+/// `None` if `schema` cannot be expressed in strict mode.
 pub(super) fn of(schema: &Value) -> Option<Value> {
     let mut schema = schema.as_object()?.clone();
     // A tool with no arguments.
@@ -41,13 +36,12 @@ pub(super) fn of(schema: &Value) -> Option<Value> {
     let mut root = rewrite(&schema.clone().into(), 0)?;
     for (key, definitions) in DEFINITIONS.iter().filter_map(|&key| Some((key, schema.get(key)?.as_object()?)))
     {
-        let rewritten = definitions.iter().map(|(name, schema)| Some((&**name, rewrite(schema, 1)?.into())));
-        root.insert(key.to_owned(), object(rewritten.collect::<Option<Vec<_>>>()?).into());
+        let rewritten = definitions.iter().map(|(name, schema)| Some((name, rewrite(schema, 1)?)));
+        root.insert(key.to_owned(), rewritten.collect::<Option<_>>()?);
     }
     Some(root.into())
 }
 
-#[inline]
 fn rewrite(schema: &Value, depth: usize) -> Option<Schema> {
     let has = |key: &str| schema.get(key).is_some();
     let forms = ["$ref", "anyOf", "oneOf", "properties"].into_iter().filter(|key| has(key));
@@ -55,12 +49,14 @@ fn rewrite(schema: &Value, depth: usize) -> Option<Schema> {
         return None;
     }
     if let Some(reference) = schema["$ref"].as_str() {
-        // It may have no siblings, and only these targets are sure to be in the result.
+        // Strict mode allows no keyword beside `$ref`. Only the root and its definitions keep their paths in the
+        // result, so a reference to anything else might dangle.
         let is_definition = |key| reference.rsplit_once('/').is_some_and(|(at, _)| at == format!("#/{key}"));
         let is_kept = reference == "#" || DEFINITIONS.into_iter().any(is_definition);
         return is_kept.then(|| single("$ref", reference));
     }
-    let mut out = object(KEPT.iter().filter_map(|&key| Some((key, schema.get(key)?.clone()))));
+    let mut out: Schema =
+        KEPT.iter().filter_map(|&key| Some((key.to_owned(), schema.get(key)?.clone()))).collect();
     out.extend(schema.get("const").map(|choice| ("enum".to_owned(), json!([choice]))));
     if let Some(branches) = schema["anyOf"].as_array().or(schema["oneOf"].as_array()) {
         let branches = branches.iter().map(|branch| rewrite(branch, depth));
@@ -82,7 +78,6 @@ fn rewrite(schema: &Value, depth: usize) -> Option<Schema> {
 }
 
 /// `None` for a map, whose keys cannot be listed.
-#[inline]
 fn closed_object(schema: &Value, depth: usize) -> Option<Schema> {
     let none = Schema::new();
     let declared = match (schema["properties"].as_object(), &schema["additionalProperties"]) {
@@ -94,16 +89,15 @@ fn closed_object(schema: &Value, depth: usize) -> Option<Schema> {
         |name: &str| schema["required"].as_array().is_some_and(|all| all.contains(&name.into()));
     let properties = declared.iter().map(|(name, property)| {
         let property = rewrite(property, depth)?;
-        Some((&**name, if is_required(name) { property } else { nullable(property) }.into()))
+        Some((name, if is_required(name) { property } else { nullable(property) }))
     });
-    let mut out = single("properties", object(properties.collect::<Option<Vec<_>>>()?));
+    let mut out = single("properties", properties.collect::<Option<Value>>()?);
     out.insert("required".to_owned(), declared.keys().cloned().collect());
     out.insert("additionalProperties".to_owned(), false.into());
     Some(out)
 }
 
 /// The model leaves an optional argument out by giving `null`.
-#[inline]
 fn nullable(mut schema: Schema) -> Schema {
     let null = json!({"type": "null"});
     if schema.contains_key("$ref") {
@@ -122,14 +116,12 @@ fn nullable(mut schema: Schema) -> Schema {
     schema
 }
 
-#[inline]
 fn has_type(schema: &Schema, name: &str) -> bool {
     schema
         .get("type")
         .is_some_and(|own| own == name || own.as_array().is_some_and(|all| all.contains(&name.into())))
 }
 
-#[inline]
 fn single(key: &str, value: impl Into<Value>) -> Schema {
-    object([(key, value.into())])
+    Schema::from_iter([(key.to_owned(), value.into())])
 }

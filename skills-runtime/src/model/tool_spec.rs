@@ -64,9 +64,8 @@ impl ToolSpec {
 
     /// The schema for `OpenAI`'s strict mode, in which every argument is required and an optional one may be `null`.
     ///
-    /// `None` if the arguments cannot be said there: they hold a map, a tuple or a value of any type, are an enum
+    /// `None` if the arguments cannot be expressed in that mode: they hold a map, a tuple or a value of any type, are an enum
     /// at the top, or nest over ten deep.
-    #[inline]
     pub fn strict_parameters(&self) -> Option<Value> {
         strict_schema::of(self.0.full_schema.as_deref().unwrap_or(&self.0.parameters))
     }

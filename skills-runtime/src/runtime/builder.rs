@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::builtin::BuiltinTool;
 use super::settings::Hook;
 use super::{Activation, BuildError, Registry, Settings, SkillRuntime};
 use crate::tokens::TokenCounter;
@@ -13,15 +12,17 @@ use crate::{Context, Guardrail, Skill, SkillSet, Tool};
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct SkillRuntimeBuilder {
-    pub(crate) settings: Settings,
-    builtins: Vec<&'static dyn BuiltinTool>,
+    settings: Settings,
+}
+
+impl SkillRuntime {
+    /// Starts a runtime for `skills`.
+    pub fn builder(skills: &SkillSet) -> SkillRuntimeBuilder {
+        SkillRuntimeBuilder { settings: Settings { base: skills.clone(), ..Settings::default() } }
+    }
 }
 
 impl SkillRuntimeBuilder {
-    pub(crate) fn new(skills: &SkillSet, builtins: Vec<&'static dyn BuiltinTool>) -> Self {
-        Self { settings: Settings { base: skills.clone(), ..Settings::default() }, builtins }
-    }
-
     /// Adds a tool of the agent's own, which is always offered.
     pub fn tool(mut self, tool: Tool) -> Self {
         self.settings.tools.push((tool, true));
@@ -55,6 +56,37 @@ impl SkillRuntimeBuilder {
     /// Adds the tools, instructions and catalogue of [`SkillDiscoveryToolset`](crate::SkillDiscoveryToolset).
     pub fn discovery(mut self, is_on: bool) -> Self {
         self.settings.discovery = Some(is_on);
+        self
+    }
+
+    /// Offers `unload_skill`, with which the model [deactivates](crate::Session::deactivate) a skill.
+    pub fn unloading(mut self, is_on: bool) -> Self {
+        self.settings.unloading = is_on;
+        self
+    }
+
+    /// Shows the model an active skill's checklist, and offers `update_check_list` to tick it.
+    pub fn checklist(mut self, is_on: bool) -> Self {
+        self.settings.checklist = is_on;
+        self
+    }
+
+    /// Offers `run_skill_script`, and gives each session a [`Workspace`](crate::Workspace).
+    ///
+    /// A script runs under its skill's governance and guardrails. Under lazy activation this turns
+    /// [`discovery`](Self::discovery) on, unless you have set that, since the model must find the scripts.
+    #[cfg(feature = "scripts")]
+    pub fn scripts(mut self, scripts: crate::Scripts) -> Self {
+        self.settings.scripts = Some(scripts);
+        self
+    }
+
+    /// Offers `read_file`, `write_file`, `edit_file` and `bash` in the workspace. Needs [`scripts`](Self::scripts).
+    ///
+    /// `bash` is confined as a script is, but can run or change a skill's files without that skill's guardrails.
+    #[cfg(feature = "scripts")]
+    pub fn workspace_tools(mut self, is_on: bool) -> Self {
+        self.settings.workspace_tools = is_on;
         self
     }
 
@@ -96,7 +128,7 @@ impl SkillRuntimeBuilder {
         self
     }
 
-    /// [`enabled`](Self::enabled), for a predicate that must wait. One that takes over 10 seconds disables.
+    /// [`enabled`](Self::enabled), for an async predicate. If it takes over 10 seconds, the skill is disabled.
     pub fn enabled_async<F>(
         mut self,
         skill: impl Into<String>,
@@ -121,16 +153,21 @@ impl SkillRuntimeBuilder {
     /// If a guardrail that a skill names is not supplied, `enabled` names no skill, the model could never reach
     /// a skill, a tool cannot be offered, or scripts cannot be run as they are set up.
     pub fn build(self) -> Result<SkillRuntime, BuildError> {
-        let settings = self.into_settings()?;
-        let registry = Registry::bind(&settings.base, &settings)?;
-        SkillRuntime::new(settings, registry)
+        let registry = Registry::bind(&self.settings.base, &self.settings)?;
+        SkillRuntime::new(self.settings, registry)
     }
 
-    pub(super) fn into_settings(mut self) -> Result<Settings, BuildError> {
-        for tool in self.builtins {
-            let definition = tool.set_up(&mut self.settings)?;
-            self.settings.builtins.extend(definition.map(|definition| (tool, definition)));
-        }
-        Ok(self.settings)
+    /// [`build`](Self::build), with the skills of `source` laid over those that the builder was given.
+    ///
+    /// Only the listing is read now. A skill is read when it is first used, within five minutes, and kept until
+    /// [`refresh`](SkillRuntime::refresh). Which tools it offers, and under what limits, follows the listing.
+    ///
+    /// # Errors
+    /// If the source cannot be listed, or for any reason that [`build`](Self::build) fails.
+    #[cfg(feature = "load")]
+    pub async fn build_from(self, source: impl crate::Source + 'static) -> Result<SkillRuntime, BuildError> {
+        let source = super::sourced::RuntimeSource::new(source);
+        let registry = source.bind(&self.settings).await?;
+        SkillRuntime::new(Settings { source: Some(source), ..self.settings }, registry)
     }
 }

@@ -4,7 +4,7 @@ use super::supplied::SuppliedTool;
 use crate::tool::policy::Policy;
 use crate::{Skill, Tool};
 
-/// Never empty, and in the order of declaration.
+/// The functions of one name, in the order of declaration. There is at least one.
 #[derive(Debug)]
 pub(crate) struct Functions(Vec<Candidate>);
 
@@ -33,12 +33,13 @@ impl Functions {
         }
         let index_of =
             |identity| self.0.iter().position(|candidate| candidate.supplied.binding == Some(identity));
-        if let Some(index) = skill.bindings.iter().find_map(|binding| index_of(binding.0.identity())) {
+        if let Some(index) = skill.bindings.iter().find_map(|binding| index_of(binding.identity())) {
             self.0[index].skills.push(position);
         }
     }
 
-    /// The first of a skill in use, or else of the builder, or else of a skill that is `enabled`, or else of none.
+    /// The function to run. In order of preference: one that a skill in use brings, one that was given to the
+    /// builder, one that an `enabled` skill brings, and one that no skill brings.
     pub(crate) fn select(&self, is_in_use: impl Fn(usize) -> bool, enabled: &[bool]) -> &Tool {
         let brought = |test: &dyn Fn(usize) -> bool| {
             self.0.iter().find(|candidate| candidate.skills.iter().copied().any(test))

@@ -1,8 +1,6 @@
 //! What is built once and shared by all sessions.
 
 mod builder;
-pub(crate) mod builtin;
-mod deferred;
 mod error;
 mod functions;
 mod overview;
@@ -12,7 +10,6 @@ mod settings;
 #[cfg(feature = "load")]
 mod sourced;
 mod supplied;
-mod workspaces;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -25,7 +22,10 @@ pub(crate) use self::registered::{Implementation, RegisteredTool};
 pub(crate) use self::registry::Registry;
 pub use self::settings::Activation;
 pub(crate) use self::settings::Settings;
-pub(crate) use self::workspaces::Workspaces;
+#[cfg(feature = "load")]
+pub(crate) use self::sourced::Deferred;
+#[cfg(feature = "scripts")]
+use crate::workspace::Runner;
 use crate::{SkillSet, Tool, UnknownSkill};
 
 /// Skills bound to their tools and guardrails. Build one, and start a [`Session`](crate::Session) for each conversation.
@@ -62,20 +62,21 @@ struct Inner {
     settings: Settings,
     registry: watch::Sender<Arc<Registry>>,
     has_cut_catalog: AtomicBool,
+    #[cfg(feature = "scripts")]
+    runner: Option<Arc<Runner>>,
 }
 
 impl SkillRuntime {
     fn new(settings: Settings, registry: Registry) -> Result<Self, BuildError> {
-        // Checked only here: a later set may well lack a skill that the first one had.
+        // `enabled` is checked against the first set only, since a replacement may lack some of its skills.
         let given = registry.given();
         if let Some((name, _)) = settings.predicates.iter().find(|(name, _)| given.position(name).is_none()) {
             return Err(BuildError::UnknownSkill(UnknownSkill::new(name, registry.set.names())));
         }
-        if let Some(workspaces) = &settings.workspaces {
-            workspaces.bind(&given)?;
-        }
         registry.warn_of_shared_names();
         let inner = Arc::new(Inner {
+            #[cfg(feature = "scripts")]
+            runner: runner_for(&settings, &given)?,
             settings,
             registry: watch::Sender::new(Arc::new(registry)),
             has_cut_catalog: false.into(),
@@ -102,18 +103,18 @@ impl SkillRuntime {
         self.registry().set.clone()
     }
 
-    /// Whether a model may read the files of its skills as they are: discovery is on, and no guardrail runs on
-    /// its tools. An adapter asks before it hands files out in a way of its own.
+    /// Whether discovery is on with no guardrail on its tools, so that the model can already read every skill's
+    /// files unchecked. If not, an adapter that served those files directly would bypass the program's rules.
     pub fn is_freely_readable(&self) -> bool {
         self.settings().has_discovery() && self.settings().guardrails_for_all.is_empty()
     }
 
-    /// Whether some of its tools are useless unless a session lasts from call to call: it has
-    /// [`OnLoad`](Activation::OnLoad), checklists, unloading or the workspace tools. An adapter asks before it serves calls singly.
+    /// Whether some of its tools work only if a session lasts from call to call, as with
+    /// [`OnLoad`](Activation::OnLoad), checklists, unloading or the workspace tools. If so, an adapter must not
+    /// start a new session for each call.
     pub fn is_stateful(&self) -> bool {
-        let settings = self.settings();
-        settings.activation == Activation::OnLoad
-            || settings.builtins.iter().any(|(_, tool)| tool.is_stateful)
+        self.settings().activation == Activation::OnLoad
+            || self.registry().builtins().any(|tool| tool.is_stateful)
     }
 
     /// A handle to this runtime whose sessions also offer `tool`, under the guardrails for all tools.
@@ -157,7 +158,28 @@ impl SkillRuntime {
         !self.inner.has_cut_catalog.swap(true, Ordering::Relaxed)
     }
 
+    #[cfg(feature = "scripts")]
+    pub(crate) fn runner(&self) -> Option<Arc<Runner>> {
+        self.inner.runner.clone()
+    }
+
     pub(crate) fn settings(&self) -> &Settings {
         &self.inner.settings
     }
+}
+
+/// What runs the scripts of all sessions, or `None` if the builder was given no `scripts`.
+#[cfg(feature = "scripts")]
+fn runner_for(settings: &Settings, skills: &SkillSet) -> Result<Option<Arc<Runner>>, BuildError> {
+    let Some(scripts) = &settings.scripts else {
+        let reason = "`workspace_tools` takes `.scripts(..)`, which says how `bash` is confined";
+        return if settings.workspace_tools {
+            Err(BuildError::InvalidScripts(reason.to_owned()))
+        } else {
+            Ok(None)
+        };
+    };
+    let runner = Runner::new(scripts)?;
+    runner.bind_grants(skills)?;
+    Ok(Some(Arc::new(runner)))
 }

@@ -1,10 +1,10 @@
 //! A tool that a model may be offered, with the policy that it runs under.
 
 use super::Settings;
-use super::builtin::{BuiltinTool, Definition, GovernedBy};
 use super::functions::Functions;
 use super::supplied::SuppliedTool;
 use crate::Tool;
+use crate::builtin::{Definition, GovernedBy};
 use crate::tool::policy::Policy;
 
 #[derive(Debug)]
@@ -19,7 +19,7 @@ pub(crate) struct RegisteredTool {
 #[derive(Debug)]
 pub(crate) enum Implementation {
     Function(Functions),
-    Builtin(&'static dyn BuiltinTool, Definition),
+    Builtin(Definition),
 }
 
 impl RegisteredTool {
@@ -40,15 +40,15 @@ impl RegisteredTool {
     pub(crate) fn governed_by(&self) -> GovernedBy {
         match &self.implementation {
             Implementation::Function(_) => GovernedBy::ListingSkills,
-            Implementation::Builtin(_, definition) => definition.governed_by,
+            Implementation::Builtin(definition) => definition.governed_by,
         }
     }
 
-    /// Completes `policy`, which holds what the skills ask for, with what the tool itself does.
+    /// Completes `policy`, which holds what the skills ask for, with the tool's own guardrails and limits.
     pub(super) fn complete(&self, mut policy: Policy) -> Policy {
         match &self.implementation {
             Implementation::Function(functions) => policy.apply_own(&functions.policy()),
-            Implementation::Builtin(_, definition) => {
+            Implementation::Builtin(definition) => {
                 policy.limits = policy.limits.or(definition.default_limits);
                 policy.limits = policy.limits.strictest(definition.max_limits);
             }

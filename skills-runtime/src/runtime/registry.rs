@@ -3,12 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::mem;
 
-use super::builtin::GovernedBy;
-use super::deferred::{self, Deferred};
 use super::functions::Functions;
 use super::overview::Overview;
-use super::supplied::{Guardrails, Supplied, SuppliedTool};
+use super::supplied::{Guardrails, SuppliedTool, predicates_of, supplied};
 use super::{Activation, BuildError, Implementation, RegisteredTool, SessionError, Settings};
+use crate::builtin::{self, Definition, GovernedBy};
 use crate::tool::policy::Policy;
 use crate::tool::predicate::Predicate;
 use crate::{Skill, SkillSet};
@@ -46,24 +45,20 @@ impl Registry {
 
     /// The tools of the `removed` skills are still supplied, so those skills' guardrails stay on them.
     fn bind_without(set: &SkillSet, removed: &[Skill], settings: &Settings) -> Result<Self, BuildError> {
-        let mut supplied = Supplied::new(set, settings);
+        let (tools, guardrails) = supplied(set, settings);
         let mut registry = Self {
             set: set.clone(),
             overview: Overview::new(set),
             tools: Vec::new(),
             predicates: Vec::new(),
             left_out: Vec::new(),
-            guardrails: supplied.guardrails.clone(),
+            guardrails,
             tool_by_name: HashMap::new(),
         };
-        for (tool, definition) in &settings.builtins {
-            registry.push(
-                definition.spec.name().to_owned(),
-                Implementation::Builtin(*tool, definition.clone()),
-                settings,
-            );
+        for definition in builtin::definitions(settings) {
+            registry.push(definition.spec.name().to_owned(), Implementation::Builtin(definition), settings);
         }
-        for tool in mem::take(&mut supplied.tools) {
+        for tool in tools {
             registry.register_function(tool, settings)?;
         }
         for skill in set.iter().chain(removed) {
@@ -71,8 +66,9 @@ impl Registry {
         }
         registry.leave_out_unusable(settings)?;
         for (position, skill) in registry.set.clone().iter().enumerate() {
-            let predicates = supplied.predicates_of(skill);
-            registry.predicates.extend(predicates.into_iter().map(|predicate| (position, predicate)));
+            registry
+                .predicates
+                .extend(predicates_of(skill, settings).map(|predicate| (position, predicate.clone())));
             registry.register_skill(position, skill);
         }
         for tool in registry.tools.iter_mut().filter(|tool| tool.governed_by() != GovernedBy::NamedSkill) {
@@ -138,7 +134,7 @@ impl Registry {
                 }
             }
         }
-        // Otherwise the set keeps its search index.
+        // Filtering makes a new set, which would have to build its search index again.
         if !self.left_out.is_empty() {
             let names: HashSet<&str> = self.left_out.iter().map(Skill::name).collect();
             self.set = self.set.filter(|skill| !names.contains(skill.name()));
@@ -189,6 +185,14 @@ impl Registry {
         self.set.overlay(&SkillSet::of(self.left_out.clone(), self.set.contents.bindings.clone()))
     }
 
+    /// The built-in tools that are on. They come first in `tools`.
+    pub(crate) fn builtins(&self) -> impl Iterator<Item = &Definition> {
+        self.tools.iter().map_while(|tool| match &tool.implementation {
+            Implementation::Builtin(definition) => Some(definition),
+            Implementation::Function(_) => None,
+        })
+    }
+
     pub(crate) fn tool(&self, name: &str) -> Option<&RegisteredTool> {
         self.tools.get(*self.tool_by_name.get(name)?)
     }
@@ -196,13 +200,12 @@ impl Registry {
     /// The policy of `tool` in a call that names the skill at `position`, which has been read.
     pub(crate) fn policy_for(&self, tool: &RegisteredTool, position: usize) -> Result<Policy, BuildError> {
         let mut policy = tool.policy.clone();
-        // Both count: a source may list less than a skill has, and only the listed one has inherited guardrails.
+        // The skill as listed and as read both apply. A source may list less than the skill has, and only the
+        // listed one has the guardrails of a skill that it replaced.
         for skill in [&self.set.as_slice()[position], self.skill(position)] {
             policy.guard(&self.guardrails.of(skill)?);
             policy.tighten(skill.governance());
-            if let (false, Implementation::Builtin(_, definition)) =
-                (skill.is_trusted(), &tool.implementation)
-            {
+            if let (false, Implementation::Builtin(definition)) = (skill.is_trusted(), &tool.implementation) {
                 policy.tighten(definition.default_limits);
             }
         }
@@ -212,15 +215,21 @@ impl Registry {
     /// The skill at `position`, as far as it has been read.
     pub(crate) fn skill(&self, position: usize) -> &Skill {
         let listed = &self.set.as_slice()[position];
-        deferred::of(listed).and_then(Deferred::get).unwrap_or(listed)
+        #[cfg(feature = "load")]
+        if let Some(whole) = listed.deferred.as_ref().and_then(|deferred| deferred.get()) {
+            return whole;
+        }
+        listed
     }
 
     /// The skill at `position`, with its instructions and resources.
+    #[cfg_attr(not(feature = "load"), expect(clippy::unused_async, reason = "only a source is awaited"))]
     pub(crate) async fn read(&self, position: usize) -> Result<&Skill, SessionError> {
         let listed = &self.set.as_slice()[position];
-        match deferred::of(listed) {
-            Some(deferred) => deferred.read(listed).await,
-            None => Ok(listed),
+        #[cfg(feature = "load")]
+        if let Some(deferred) = &listed.deferred {
+            return deferred.read(listed).await;
         }
+        Ok(listed)
     }
 }

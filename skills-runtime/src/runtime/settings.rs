@@ -3,8 +3,6 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Workspaces;
-use super::builtin::{BuiltinTool, Definition};
 use crate::discovery::Budget;
 use crate::tool::predicate::Predicate;
 use crate::{Context, Guardrail, Skill, SkillSet, Tool};
@@ -24,13 +22,12 @@ pub enum Activation {
 }
 
 #[derive(Debug, Clone, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "each is an independent option of the builder")]
 pub(crate) struct Settings {
     /// The set that the builder was given. Its tools and guardrails stay when the skills are replaced.
     pub(crate) base: SkillSet,
     /// Each tool, and whether it is the agent's own.
     pub(crate) tools: Vec<(Tool, bool)>,
-    /// The built-in tools that are turned on. Filled when the runtime is built.
-    pub(crate) builtins: Vec<(&'static dyn BuiltinTool, Definition)>,
     pub(crate) named_guardrails: Vec<Guardrail>,
     pub(crate) guardrails_for_all: Vec<Guardrail>,
     pub(crate) predicates: Vec<(String, Predicate)>,
@@ -38,25 +35,27 @@ pub(crate) struct Settings {
     pub(crate) activation: Activation,
     /// `None` until the program has chosen.
     pub(crate) discovery: Option<bool>,
-    /// Whether discovery is on under lazy activation, where the program has not chosen.
-    pub(crate) wants_discovery: bool,
+    pub(crate) unloading: bool,
+    pub(crate) checklist: bool,
     pub(crate) strict_arguments: bool,
     pub(crate) shows_images: bool,
     pub(crate) budget: Budget,
-    pub(crate) workspaces: Option<Arc<dyn Workspaces>>,
-    /// The settings of built-in tools and optional features, each under a type of its own.
-    pub(crate) extensions: Context,
+    #[cfg(feature = "scripts")]
+    pub(crate) scripts: Option<crate::Scripts>,
+    #[cfg(feature = "scripts")]
+    pub(crate) workspace_tools: bool,
+    #[cfg(feature = "load")]
+    pub(super) source: Option<super::sourced::RuntimeSource>,
 }
 
 impl Settings {
     pub(crate) fn has_discovery(&self) -> bool {
-        self.activation == Activation::OnLoad
-            || self.discovery.unwrap_or(self.wants_discovery && self.activation == Activation::Lazy)
-    }
-
-    /// Stores `value` among the extensions, in the place of any other of its type.
-    pub(crate) fn extend<T: Send + Sync + 'static>(&mut self, value: T) {
-        self.extensions = std::mem::take(&mut self.extensions).with(value);
+        // Under lazy activation, the model can find a skill's scripts in no other way.
+        #[cfg(feature = "scripts")]
+        if self.scripts.is_some() && self.activation == Activation::Lazy {
+            return self.discovery.unwrap_or(true);
+        }
+        self.activation == Activation::OnLoad || self.discovery == Some(true)
     }
 }
 

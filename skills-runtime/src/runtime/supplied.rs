@@ -3,17 +3,9 @@
 use skills_format::name::normalized;
 
 use super::{BuildError, Settings};
-use crate::model::bindings;
-use crate::tool::attach::Bound;
+use crate::model::bindings::{self, Binding};
 use crate::tool::predicate::Predicate;
 use crate::{Guardrail, Skill, SkillSet, Tool};
-
-/// Tools and guardrails in the order of their declaration, which decides between two of one name.
-pub(super) struct Supplied<'a> {
-    settings: &'a Settings,
-    pub(super) tools: Vec<SuppliedTool>,
-    pub(super) guardrails: Guardrails,
-}
 
 #[derive(Debug)]
 pub(super) struct SuppliedTool {
@@ -25,39 +17,41 @@ pub(super) struct SuppliedTool {
 }
 
 /// The guardrails that skills can name.
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub(super) struct Guardrails(Vec<Guardrail>);
 
-impl<'a> Supplied<'a> {
-    pub(super) fn new(set: &SkillSet, settings: &'a Settings) -> Self {
-        let (mut tools, mut guardrails, mut attached) = (Vec::new(), Vec::new(), Vec::new());
-        for binding in bindings::union(&[&set.contents.bindings, &settings.base.contents.bindings]).iter() {
-            let brought = |tool| SuppliedTool { tool, is_own: false, binding: Some(binding.0.identity()) };
-            match binding.bound() {
-                Bound::MacroTool(make) => tools.push(brought(make())),
-                Bound::Tool(tool) => tools.push(brought(tool.clone())),
-                Bound::MacroGuardrail(make) => guardrails.push(make()),
-                Bound::Guardrail(guardrail) => attached.push(guardrail.clone()),
-                Bound::Enabled(_) => {}
-            }
+/// The tools and guardrails in the order of their declaration, which decides between two of one name.
+pub(super) fn supplied(set: &SkillSet, settings: &Settings) -> (Vec<SuppliedTool>, Guardrails) {
+    let (mut tools, mut guardrails, mut attached) = (Vec::new(), Vec::new(), Vec::new());
+    for binding in bindings::union([&set.contents.bindings, &settings.base.contents.bindings]).iter() {
+        let brought = |tool| SuppliedTool { tool, is_own: false, binding: Some(binding.identity()) };
+        match binding {
+            Binding::MacroTool(make) => tools.push(brought(make())),
+            Binding::Tool(tool) => tools.push(brought(tool.clone())),
+            Binding::MacroGuardrail(make) => guardrails.push(make()),
+            Binding::Guardrail(guardrail) => attached.push(guardrail.clone()),
+            Binding::Enabled(_) => {}
         }
-        let given = settings.tools.iter().cloned();
-        tools.extend(given.map(|(tool, is_own)| SuppliedTool { tool, is_own, binding: None }));
-        // A guardrail that was supplied for skills to name beats an attached one with the same name.
-        guardrails.extend(settings.named_guardrails.iter().chain(&settings.guardrails_for_all).cloned());
-        guardrails.extend(attached);
-        Self { settings, tools, guardrails: Guardrails(guardrails) }
     }
+    let given = settings.tools.iter().cloned();
+    tools.extend(given.map(|(tool, is_own)| SuppliedTool { tool, is_own, binding: None }));
+    // A guardrail that was supplied for skills to name beats an attached one with the same name.
+    guardrails.extend(settings.named_guardrails.iter().chain(&settings.guardrails_for_all).cloned());
+    guardrails.extend(attached);
+    (tools, Guardrails(guardrails))
+}
 
-    pub(super) fn predicates_of(&self, skill: &Skill) -> Vec<Predicate> {
-        let attached = skill.bindings.iter().filter_map(|binding| match binding.bound() {
-            Bound::Enabled(predicate) => Some(predicate),
-            _ => None,
-        });
-        let named =
-            self.settings.predicates.iter().filter(|(name, _)| normalized(name) == normalized(skill.name()));
-        attached.chain(named.map(|(_, predicate)| predicate)).cloned().collect()
-    }
+/// The predicates that code attached to `skill`, then those that the builder was given for its name.
+pub(super) fn predicates_of<'a>(
+    skill: &'a Skill,
+    settings: &'a Settings,
+) -> impl Iterator<Item = &'a Predicate> {
+    let attached = skill.bindings.iter().filter_map(|binding| match binding {
+        Binding::Enabled(predicate) => Some(predicate),
+        _ => None,
+    });
+    let named = settings.predicates.iter().filter(|(name, _)| normalized(name) == normalized(skill.name()));
+    attached.chain(named.map(|(_, predicate)| predicate))
 }
 
 impl Guardrails {
@@ -66,7 +60,7 @@ impl Guardrails {
         self.find(skill, skill.guardrails())
     }
 
-    /// Those of them that also run on the program's tools, which an untrusted skill's own do not.
+    /// The guardrails that `skill` puts on the program's tools. Those that an untrusted skill names are left out.
     pub(super) fn on_tools_of(&self, skill: &Skill) -> Result<Vec<Guardrail>, BuildError> {
         self.find(skill, skill.fields().tool_guardrails())
     }
@@ -88,8 +82,8 @@ impl Guardrails {
             }
             found.extend(phases.into_iter().flatten().cloned());
         }
-        found.extend(skill.bindings.iter().filter_map(|binding| match binding.bound() {
-            Bound::Guardrail(guardrail) => Some(guardrail.clone()),
+        found.extend(skill.bindings.iter().filter_map(|binding| match binding {
+            Binding::Guardrail(guardrail) => Some(guardrail.clone()),
             _ => None,
         }));
         Ok(found)

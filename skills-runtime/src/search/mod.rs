@@ -10,9 +10,7 @@ mod terms;
 mod weights;
 mod words;
 
-use std::any::Any;
-
-use self::index::Index;
+pub(crate) use self::index::Index;
 use crate::{Skill, SkillSet};
 
 /// Bounds the work for a query that is a whole pasted document.
@@ -63,8 +61,7 @@ impl SkillSet {
 
     /// Built on first use.
     pub(crate) fn index(&self) -> &Index {
-        let index: &dyn Any = &**self.contents.index.get_or_init(|| Box::new(Index::new(self.as_slice())));
-        index.downcast_ref().expect("only this function sets the index")
+        self.contents.index.get_or_init(|| Index::new(self.as_slice()))
     }
 }
 

@@ -3,9 +3,9 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
-use super::Session;
 use super::run::Run;
 use super::snapshot::Active;
+use super::{Session, SessionRun};
 use crate::{Activation, SessionError, Skill, SkillSet, UnknownSkill};
 
 impl Session {
@@ -19,7 +19,8 @@ impl Session {
         let run = self.run();
         let enabled = run.visible(&run.enabled).skills().map(Skill::name);
         let position = run.position(name).ok_or_else(|| UnknownSkill::new(name, enabled))?;
-        Ok(self.instructions_of(self.activate_at(&run, position, false).await?))
+        let skill = self.activate_at(&run, position, false).await?;
+        Ok(SessionRun { session: self, run: &run }.instructions_of(skill))
     }
 
     /// Deactivates a skill, and says whether it was active. Its checklist starts again.
@@ -60,7 +61,7 @@ impl Session {
     /// One of [`skills`](Self::skills), read whole if it comes from a source. It is not activated.
     ///
     /// # Errors
-    /// If none has the name, or it cannot be read.
+    /// If the model may find no skill of that name, or the skill cannot be read from the runtime's source.
     pub async fn skill(&self, name: &str) -> Result<Skill, SessionError> {
         let run = self.run();
         let listed = run.visible(&run.listed).skills().map(Skill::name);
@@ -133,7 +134,8 @@ impl Session {
         outcome
     }
 
-    /// A skill that cannot be read is only logged. A call of one of its tools tries again, and is refused on failure.
+    /// [`prepare`](Self::prepare), but a skill that cannot be read is only logged. A call of one of its tools reads
+    /// it again, and is refused if that fails too.
     pub(super) async fn prepare_or_warn(&self) {
         if let Err(error) = self.prepare().await {
             tracing::warn!(%error, "a skill is missing from the system prompt");

@@ -73,11 +73,11 @@ impl Session {
 
     /// Settles an approval and gives the answer to its call, which goes on from the next guardrail.
     ///
-    /// One that is denied, already settled or from another session gives an error output, and no tool runs.
+    /// If the approval is denied, already settled or from another session, no tool runs and the answer is an error.
     ///
     /// # Errors
-    /// As for [`call`](Self::call). In a run that was aborted, an approved call stays pending, and a
-    /// denied one does not.
+    /// If a later guardrail also asks for approval, or the run has been aborted. In an aborted run, an approved
+    /// call stays pending and a denied one is dropped.
     pub async fn resolve(
         &self,
         pending: impl Borrow<PendingApproval>,

@@ -1,6 +1,6 @@
 //! The steps that a skill asks the model to confirm.
 
-use super::Session;
+use super::{Session, SessionRun};
 use crate::{ChecklistItem, Skill};
 
 /// A checklist item of an active skill that the model has not ticked.
@@ -29,7 +29,7 @@ impl OpenItem {
 }
 
 impl Session {
-    /// What the model has not ticked on the checklists of the active skills. Nothing forces it to.
+    /// The items that the model has not ticked on the active skills' checklists. It is free to leave them open.
     pub fn open_items(&self) -> Vec<OpenItem> {
         let state = self.state();
         let mut items = Vec::new();
@@ -47,9 +47,18 @@ impl Session {
     }
 }
 
-pub(super) fn open_items<'a>(
-    skill: &'a Skill,
-    ticked: &'a [String],
-) -> impl Iterator<Item = ChecklistItem<'a>> {
+impl SessionRun<'_> {
+    /// Ticks or unticks a checklist item, and gives the ids that are still open. `None` if the skill is not active.
+    pub(crate) fn tick(self, skill: &Skill, id: &str, is_done: bool) -> Option<Vec<String>> {
+        let mut state = self.session.state();
+        let ticked =
+            &mut state.progress.active.iter_mut().find(|active| active.skill == skill.name())?.ticked;
+        ticked.retain(|done| done != id);
+        ticked.extend(is_done.then(|| id.to_owned()));
+        Some(open_items(skill, ticked).map(|item| item.id().to_owned()).collect())
+    }
+}
+
+fn open_items<'a>(skill: &'a Skill, ticked: &'a [String]) -> impl Iterator<Item = ChecklistItem<'a>> {
     skill.checklist().filter(|item| !ticked.iter().any(|id| id == item.id()))
 }

@@ -3,11 +3,11 @@
 use super::access::SessionRun;
 use super::pipeline::EarlyExit;
 use super::route::{Route, Target};
+use crate::builtin::{BuiltinCall, Definition};
 use crate::discovery::arguments::Arguments;
-use crate::runtime::builtin::BuiltinCall;
 use crate::tool::ToolError;
 use crate::tool::callback::{Fault, supervised};
-use crate::{Context, ToolCall, ToolOutput};
+use crate::{ToolCall, ToolOutput};
 
 /// A tool's answer, and how it came about.
 pub(super) struct Executed {
@@ -28,7 +28,7 @@ impl Executed {
         matches!(self.outcome, Outcome::Failed | Outcome::Fault(_))
     }
 
-    /// The warning is the first line, and `partial` follows it.
+    /// A warning that the outcome is unknown, on one line, followed by whatever the tool had produced.
     fn fault(tool: &str, fault: Fault, partial: Option<ToolOutput>) -> Self {
         // A panic's message is left out, since it may hold anything.
         let advice = "its outcome is unknown, so check before you repeat anything that changes data";
@@ -41,71 +41,51 @@ impl Executed {
     }
 }
 
-impl From<ToolOutput> for Executed {
-    fn from(output: ToolOutput) -> Self {
-        Self { outcome: if output.is_error() { Outcome::Failed } else { Outcome::Done }, output }
-    }
-}
-
-impl From<ToolError> for Executed {
-    fn from(error: ToolError) -> Self {
-        let (text, outcome) = match error {
-            ToolError::Malformed(text) => (text, Outcome::Malformed),
-            ToolError::Failed(text) => (text, Outcome::Failed),
+impl From<Result<ToolOutput, ToolError>> for Executed {
+    fn from(result: Result<ToolOutput, ToolError>) -> Self {
+        let (output, outcome) = match result {
+            Ok(output) if output.is_error() => (output, Outcome::Failed),
+            Ok(output) => (output, Outcome::Done),
+            Err(ToolError::Malformed(text)) => (ToolOutput::error(text), Outcome::Malformed),
+            Err(ToolError::Failed(text)) => (ToolOutput::error(text), Outcome::Failed),
         };
-        Self { output: ToolOutput::error(text), outcome }
+        Self { output, outcome }
     }
 }
 
 impl SessionRun<'_> {
+    /// Runs the tool under its timeout.
+    ///
+    /// The route is checked once more just before the tool starts, since another call may have aborted the run or
+    /// spent the failure budget while this one waited.
     pub(super) async fn execute(self, route: &Route<'_>, call: &ToolCall) -> Result<Executed, EarlyExit> {
-        let builtin = if let Target::Builtin(tool, _) = route.target { Some(tool) } else { None };
-        let mut prepared = Context::new();
-        if let Some(tool) = builtin {
-            match tool.prepare(self.builtin_call(route, call, &prepared)).await {
-                Ok(made) => prepared = made,
-                Err(text) => return Ok(ToolError::Failed(text).into()),
+        let timeout = route.policy.limits.timeout();
+        match route.target {
+            Target::Function(tool) => {
+                self.check_open(route)?;
+                let run =
+                    || async { Ok(tool.function.start(call.context().clone(), call.arguments())?.await) };
+                let result = supervised(timeout, run).await;
+                Ok(result.map_or_else(|fault| Executed::fault(call.tool(), fault, None), Executed::from))
             }
-        }
-        // Another call may have aborted the run, or spent the budget, while this one waited.
-        self.check_open(route)?;
-        let builtin_call = self.builtin_call(route, call, &prepared);
-        let run = || async {
-            match route.target {
-                Target::Function(tool) => {
-                    Ok(tool.function.start(call.context().clone(), call.arguments())?.await)
+            Target::Builtin(&Definition { tool, .. }) => {
+                let mut builtin = BuiltinCall {
+                    session: self,
+                    arguments: Arguments(call.arguments()),
+                    #[cfg(feature = "scripts")]
+                    timeout,
+                    #[cfg(feature = "scripts")]
+                    reservation: None,
+                };
+                if let Err(text) = tool.prepare(&mut builtin).await {
+                    return Ok(Err(ToolError::Failed(text)).into());
                 }
-                Target::Builtin(tool, _) => tool.run(builtin_call).await,
+                self.check_open(route)?;
+                Ok(match supervised(timeout, || tool.run(&builtin)).await {
+                    Ok(result) => result.into(),
+                    Err(fault) => Executed::fault(call.tool(), fault, tool.partial_answer(&builtin).await),
+                })
             }
-        };
-        Ok(match supervised(route.policy.limits.timeout(), run).await {
-            Ok(Ok(output)) => output.into(),
-            Ok(Err(error)) => error.into(),
-            Err(fault) => {
-                let partial =
-                    if let Some(tool) = builtin { tool.partial_answer(builtin_call).await } else { None };
-                Executed::fault(call.tool(), fault, partial)
-            }
-        })
-    }
-
-    /// Tells a built-in tool that the model will get its result.
-    pub(super) async fn finish(self, route: &Route<'_>, call: &ToolCall) -> Result<(), EarlyExit> {
-        let Target::Builtin(tool, _) = route.target else { return Ok(()) };
-        tool.finish(self.builtin_call(route, call, &Context::new())).await.map_err(EarlyExit::Refused)
-    }
-
-    fn builtin_call<'a>(
-        &'a self,
-        route: &Route<'_>,
-        call: &'a ToolCall,
-        prepared: &'a Context,
-    ) -> BuiltinCall<'a> {
-        BuiltinCall {
-            session: self,
-            arguments: Arguments(call.arguments()),
-            timeout: route.policy.limits.timeout(),
-            prepared,
         }
     }
 }

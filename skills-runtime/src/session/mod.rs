@@ -9,18 +9,19 @@ mod execute;
 mod normalize;
 mod pipeline;
 mod prompt;
-#[cfg(feature = "search")]
-mod request_catalog;
 mod route;
 mod run;
 mod snapshot;
 mod start;
 mod trace;
 mod truncate;
+#[cfg(feature = "scripts")]
+mod workspace;
 
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+pub(crate) use self::access::SessionRun;
 pub use self::approval::PendingApproval;
 pub use self::checklist::OpenItem;
 pub use self::error::Interrupt;
@@ -60,14 +61,6 @@ struct Inner {
     state: Mutex<State>,
 }
 
-impl Drop for Inner {
-    fn drop(&mut self) {
-        if let Some(workspaces) = &self.runtime.settings().workspaces {
-            workspaces.close(&self.context);
-        }
-    }
-}
-
 struct State {
     run: Arc<Run>,
     progress: Progress,
@@ -89,10 +82,11 @@ impl Session {
     }
 
     /// Waits until the runtime's skills have been replaced, so that [`start_run`](Self::start_run) would bring
-    /// new ones. It is ready at once if they already are, and never for a session with a set of its own.
+    /// new ones. It returns at once if that has already happened. It never returns for a session from
+    /// [`session_with`](SkillRuntime::session_with), which does not follow the runtime's skills.
     pub async fn outdated(&self) {
         let mut latest = self.0.runtime.watch_registry();
-        // A replacement wakes this, and the sender lives as long as the runtime.
+        // `changed` cannot fail, since the sender lives as long as the runtime.
         while self.0.own_registry.is_some() || Arc::ptr_eq(&self.run().registry, &self.0.runtime.registry()) {
             let _ = latest.changed().await;
         }
@@ -110,8 +104,11 @@ impl Session {
 
     /// All that [`SkillRuntime::resume`] needs to go on with this conversation elsewhere.
     pub fn snapshot(&self) -> SessionState {
-        let workspace = self.settings().workspaces.as_ref().and_then(|all| all.kept_name(self.context()));
-        SessionState { progress: Progress { workspace, ..self.state().progress.clone() } }
+        let progress = self.state().progress.clone();
+        #[cfg(feature = "scripts")]
+        let progress =
+            Progress { workspace: self.0.own_workspace().and_then(crate::Workspace::kept_name), ..progress };
+        SessionState { progress }
     }
 
     fn settings(&self) -> &Settings {

@@ -1,15 +1,16 @@
-//! Brings a call's arguments to their one spelling. It is done once, and guardrails and the tool get the result.
+//! Rewrites a call's arguments to one canonical form, so that the guardrails see exactly what the tool gets.
 
 use serde_json::Value;
 
 use super::access::SessionRun;
 use super::route::{Route, Target};
-use crate::discovery::arguments::{self, Arguments, MAX_DEPTH};
-use crate::runtime::builtin::GovernedBy;
+use crate::builtin::GovernedBy;
+use crate::discovery::arguments::{self, Arguments};
+use crate::tool::MAX_DEPTH;
 use crate::tool::callback::supervised;
 use crate::{ToolSpec, wording};
 
-/// Whether the arguments can be run with.
+/// Whether the tool can be run with the arguments.
 pub(super) enum Validity {
     Valid,
     /// With the answer for the model.
@@ -17,9 +18,9 @@ pub(super) enum Validity {
 }
 
 impl SessionRun<'_> {
-    /// Also completes `route` where the arguments decide whose policy applies.
+    /// Rewrites and checks `arguments`. If they name the skill that governs the call, `route` gets its policy.
     ///
-    /// An error refuses the call: the arguments are not an object, or that policy cannot be found.
+    /// An error refuses the call: the arguments are not an object, or that skill cannot be used.
     pub(super) async fn normalize(
         self,
         route: &mut Route<'_>,
@@ -29,21 +30,21 @@ impl SessionRun<'_> {
         if is_deeper_than(arguments, MAX_DEPTH) {
             return Err(format!("the arguments are nested more than {MAX_DEPTH} deep"));
         }
-        let is_strict = self.session.settings().strict_arguments;
+        let is_strict = self.settings().strict_arguments;
         let normalized = match route.target {
-            // This runs the program's own `Deserialize`.
+            // Supervised, because it runs the program's own `Deserialize`, which may panic.
             Target::Function(tool) => {
                 supervised(None, || async { tool.function.normalize(arguments, is_strict) })
                     .await
                     .unwrap_or_else(|fault| Err(format!("invalid arguments: decoding them {fault}")))
             }
-            Target::Builtin(tool, definition) => {
+            Target::Builtin(definition) => {
                 let converted = convert(&definition.spec, arguments, is_strict);
                 if definition.governed_by == GovernedBy::NamedSkill {
                     converted.clone()?;
                     Box::pin(self.route_through_skill(route, Arguments(arguments))).await?;
                 }
-                if converted.is_ok() { tool.normalize(&self, arguments).await } else { converted }
+                if converted.is_ok() { definition.tool.normalize(self, arguments).await } else { converted }
             }
         };
         Ok(normalized.map_or_else(Validity::Malformed, |()| Validity::Valid))

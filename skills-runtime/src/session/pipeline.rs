@@ -7,9 +7,10 @@ use serde_json::Value;
 use super::access::SessionRun;
 use super::execute::{Executed, Outcome};
 use super::normalize::Validity;
-use super::route::Route;
+use super::route::{Route, Target};
 use super::truncate::truncate;
 use super::{Interrupt, Progress, Session, trace};
+use crate::discovery::arguments::Arguments;
 use crate::tool::{Decision, ToolError};
 use crate::{Guardrail, ToolCall, ToolOutput};
 
@@ -87,7 +88,7 @@ impl SessionRun<'_> {
 
         let call = ToolCall::new(tool, arguments, session.context().clone());
         let mut executed = match validity {
-            Validity::Malformed(answer) => ToolError::Malformed(answer).into(),
+            Validity::Malformed(answer) => Err(ToolError::Malformed(answer)).into(),
             Validity::Valid => {
                 self.guard_input(&call, &route.policy.guardrails, passed).await?;
                 self.execute(&route, &call).await?
@@ -97,8 +98,8 @@ impl SessionRun<'_> {
             self.count_failure(&route);
         }
         self.guard_output(&call, &route.policy.guardrails, &mut executed.output).await?;
-        if matches!(executed.outcome, Outcome::Done) {
-            self.finish(&route, &call).await?;
+        if let (Outcome::Done, Target::Builtin(builtin)) = (executed.outcome, route.target) {
+            builtin.tool.finish(self, Arguments(call.arguments())).map_err(EarlyExit::Refused)?;
         }
         if let Some(tokens) = route.policy.limits.max_result_tokens() {
             let text = &mut executed.output.text;

@@ -1,8 +1,8 @@
 //! The text that a session gives the model: the system prompt, and the instructions of active skills.
 
-use super::Session;
 use super::route::Target;
 use super::run::Run;
+use super::{Session, SessionRun};
 use crate::discovery::{load, paragraphs};
 use crate::{Skill, SkillCatalog, wording};
 
@@ -19,7 +19,7 @@ impl Session {
         } else {
             base.to_owned()
         };
-        let sections = sections(&run, &active, |skill| self.with_notes(skill, skill.instructions()));
+        let sections = sections(&run, &active, |skill| with_notes(&run, skill, skill.instructions()));
         let heading = if sections.is_empty() { "" } else { "## Available Skills" };
         paragraphs([opening.as_str()].into_iter().chain(self.prompt_notes()).chain([heading, &sections]))
     }
@@ -30,7 +30,7 @@ impl Session {
     /// [`activate`](Self::activate). The others are in the system prompt. It is empty if there are none.
     pub fn active_instructions(&self) -> String {
         let (run, active) = self.active(|active| !active.in_prompt);
-        sections(&run, &active, |skill| self.instructions_of(skill))
+        sections(&run, &active, |skill| SessionRun { session: self, run: &run }.instructions_of(skill))
     }
 
     /// The catalogue that discovery puts in the system prompt, and what its budget cut from it.
@@ -38,26 +38,24 @@ impl Session {
         self.catalog_of(&self.run())
     }
 
-    /// What the model is given when `skill` is activated in a message.
-    pub(super) fn instructions_of(&self, skill: &Skill) -> String {
-        let text =
-            if self.settings().has_discovery() { &load::instructions(skill) } else { skill.instructions() };
-        self.with_notes(skill, text)
-    }
-
-    /// `instructions`, followed by each built-in tool's note on `skill`.
-    pub(super) fn with_notes(&self, skill: &Skill, instructions: &str) -> String {
-        // In reverse, so that the checklist comes last.
-        let tools = self.settings().builtins.iter().rev();
-        let notes: Vec<String> = tools.map(|(_, definition)| (definition.skill_note)(skill)).collect();
-        paragraphs([instructions].into_iter().chain(notes.iter().map(String::as_str)))
+    /// [`SkillDiscoveryToolset::catalog_for`](crate::SkillDiscoveryToolset::catalog_for), of the skills that this
+    /// session may see in its current run, counted with the runtime's token counter.
+    ///
+    /// The work, which at first includes building the index, does not hold up the executor. The model needs
+    /// [`discovery`](crate::SkillRuntimeBuilder::discovery) to load the skills that it is shown.
+    #[cfg(feature = "search")]
+    pub async fn catalog_for(&self, request: &str, tokens: usize) -> SkillCatalog {
+        let (run, request) = (self.run(), request.to_owned());
+        let budget = crate::discovery::Budget { tokens, ..self.settings().budget.clone() };
+        let fit = move || SkillCatalog::for_request(run.visible(&run.listed), &request, &budget);
+        crate::tool::callback::off_thread(fit).await
     }
 
     /// What the built-in tools that are offered add to the system prompt. Related tools share a note.
     fn prompt_notes(&self) -> Vec<&'static str> {
         let mut notes = Vec::new();
         for target in self.state().offered(self.settings()) {
-            if let Target::Builtin(_, definition) = target
+            if let Target::Builtin(definition) = target
                 && !notes.contains(&definition.prompt_note)
             {
                 notes.push(definition.prompt_note);
@@ -83,6 +81,22 @@ impl Session {
     fn catalog_of(&self, run: &Run) -> SkillCatalog {
         SkillCatalog::new(run.visible(&run.listed), &self.settings().budget)
     }
+}
+
+impl SessionRun<'_> {
+    /// What the model is given when `skill` is activated in a message.
+    pub(crate) fn instructions_of(self, skill: &Skill) -> String {
+        let text =
+            if self.settings().has_discovery() { &load::instructions(skill) } else { skill.instructions() };
+        with_notes(self.run, skill, text)
+    }
+}
+
+/// `instructions`, followed by each built-in tool's note on `skill`.
+fn with_notes(run: &Run, skill: &Skill, instructions: &str) -> String {
+    let notes: Vec<String> = run.registry.builtins().map(|tool| (tool.skill_note)(skill)).collect();
+    // In reverse, so that the checklist comes last.
+    paragraphs([instructions].into_iter().chain(notes.iter().rev().map(String::as_str)))
 }
 
 /// The `text` of each skill at `positions` that has any, under a heading with its name.

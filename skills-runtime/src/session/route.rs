@@ -6,32 +6,31 @@ use std::sync::Arc;
 use super::access::SessionRun;
 use super::run::Run;
 use super::{Progress, State};
+use crate::builtin::{Definition, Kept};
 use crate::discovery::arguments::Arguments;
-use crate::discovery::load::load_first;
-use crate::runtime::builtin::{BuiltinTool, Definition, Kept};
 use crate::runtime::{Implementation, RegisteredTool, Settings};
 use crate::tool::policy::Policy;
-use crate::{Activation, SessionError, Tool, ToolSpec, wording};
+use crate::{Activation, SessionError, Skill, Tool, ToolSpec, wording};
 
 /// What runs for a tool's name in this session.
 #[derive(Clone, Copy)]
 pub(super) enum Target<'a> {
     Function(&'a Tool),
-    Builtin(&'static dyn BuiltinTool, &'a Definition),
+    Builtin(&'a Definition),
 }
 
 impl<'a> Target<'a> {
     pub(super) fn spec(self) -> &'a ToolSpec {
         match self {
             Self::Function(tool) => tool.spec(),
-            Self::Builtin(_, definition) => &definition.spec,
+            Self::Builtin(definition) => &definition.spec,
         }
     }
 
     pub(super) fn kept(self) -> Kept {
         match self {
             Self::Function(_) => Kept::Start,
-            Self::Builtin(_, definition) => definition.kept,
+            Self::Builtin(definition) => definition.kept,
         }
     }
 }
@@ -55,7 +54,7 @@ impl SessionRun<'_> {
         arguments: Arguments<'_>,
     ) -> Result<(), String> {
         let (position, registry) = (self.position_named_in(arguments)?, &self.run.registry);
-        if !self.session.state().offers_tools(self.run, position, self.session.settings()) {
+        if !self.session.state().offers_tools(self.run, position, self.settings()) {
             return Err(load_first(registry.skill(position)));
         }
         let skill = registry.read(position).await.map_err(SessionError::for_model)?;
@@ -73,7 +72,7 @@ impl State {
         tools.filter_map(|tool| self.target(&self.run, tool, settings))
     }
 
-    /// An error is the answer for the model.
+    /// Finds the tool `name` among those that are offered. An error is the answer for the model.
     pub(super) fn route<'a>(
         &self,
         run: &'a Run,
@@ -101,8 +100,8 @@ impl State {
                 let is_offered = functions.is_own() || tool.skills.iter().copied().any(is_in_use);
                 is_offered.then(|| Target::Function(functions.select(is_in_use, &run.enabled)))
             }
-            Implementation::Builtin(builtin, definition) => {
-                // The active skills are few, so they are looked up and not searched for.
+            Implementation::Builtin(definition) => {
+                // Unlike `Progress::reachable`, this copies no list, and stops at the first skill that passes.
                 let active = || self.progress.active.iter().filter_map(|active| run.position(&active.skill));
                 let reachable = || {
                     run.visible(&run.listed)
@@ -110,7 +109,7 @@ impl State {
                         .chain(active().map(|at| &run.registry.set.as_slice()[at]))
                 };
                 let has_skill = |test| reachable().any(test);
-                definition.needs_skill.is_none_or(has_skill).then_some(Target::Builtin(*builtin, definition))
+                definition.needs_skill.is_none_or(has_skill).then_some(Target::Builtin(definition))
             }
         }
     }
@@ -151,4 +150,10 @@ impl Progress {
             self.failures.get(budget).is_some_and(|&failures| failures > retries.into())
         })
     }
+}
+
+/// The answer to a model that uses a skill which it must load first.
+fn load_first(skill: &Skill) -> String {
+    let name = wording::quoted(skill.name());
+    format!("call `load_skill` with the name {name} first, and follow its instructions")
 }

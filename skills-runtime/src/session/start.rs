@@ -38,7 +38,8 @@ impl SkillRuntime {
     /// [`resume`](Self::resume) for a session from [`session_with`](Self::session_with). A snapshot holds no skills.
     ///
     /// # Errors
-    /// Those of both.
+    /// If `skills` cannot be bound, an active skill cannot be read from its source, or the snapshot's kept
+    /// workspace is gone.
     pub async fn resume_with(
         &self,
         context: Context,
@@ -66,17 +67,16 @@ impl Session {
         let workspace = progress.workspace.take();
         let session = Self::new(runtime, context, own_registry, progress).await;
         if let Some(name) = workspace {
-            session.reopen(&name).await.map_err(|cause| SessionError::Workspace { name, cause })?;
+            let reopened = Err(io::Error::new(io::ErrorKind::Unsupported, "the runtime has no `scripts`"));
+            #[cfg(feature = "scripts")]
+            let reopened = match session.0.own_workspace() {
+                Some(workspace) => workspace.reopen(&name).await,
+                None => reopened,
+            };
+            reopened.map_err(|cause| SessionError::Workspace { name, cause })?;
         }
         session.prepare().await?;
         Ok(session)
-    }
-
-    async fn reopen(&self, workspace: &str) -> io::Result<()> {
-        match &self.settings().workspaces {
-            Some(workspaces) => workspaces.reopen(self.context(), workspace).await,
-            None => Err(io::Error::new(io::ErrorKind::Unsupported, "the runtime has no `scripts`")),
-        }
     }
 
     async fn new(
@@ -85,8 +85,9 @@ impl Session {
         own_registry: Option<Arc<Registry>>,
         progress: Progress,
     ) -> Self {
-        let context = match &runtime.settings().workspaces {
-            Some(workspaces) => workspaces.attach(context),
+        #[cfg(feature = "scripts")]
+        let context = match runtime.runner() {
+            Some(runner) => context.clone().with(crate::Workspace::new(Some(runner), context)),
             None => context,
         };
         let run = Run::start(&runtime, own_registry.as_ref(), &context).await;

@@ -1,6 +1,6 @@
 //! Cuts a result to its limit.
 
-use crate::runtime::builtin::Kept;
+use crate::builtin::Kept;
 use crate::tokens::{TokenCounter, most_that_fits};
 
 /// Keeps as much of `text` as fits in `tokens`. The short notes that say so are not counted.

@@ -32,7 +32,7 @@ impl Context {
         self
     }
 
-    #[allow(dead_code, reason = "only an optional feature uses it")]
+    #[cfg(feature = "scripts")]
     pub(crate) fn without<T: 'static>(mut self) -> Self {
         Arc::make_mut(&mut self.0).remove(&TypeId::of::<T>());
         self

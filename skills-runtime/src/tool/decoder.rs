@@ -1,4 +1,4 @@
-//! What only the Rust type of a tool's arguments can tell.
+//! Checks arguments against their Rust type, which knows things that its schema does not, such as serde aliases.
 
 use serde::de::DeserializeOwned;
 use serde::de::value::MapDeserializer;
@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use crate::discovery::arguments::decoded;
 
-/// The functions of one type of arguments.
+/// The checks for one Rust type of arguments.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Decoder {
     pub(super) check: fn(&Value) -> Result<(), String>,
@@ -26,7 +26,7 @@ impl Decoder {
             Some((key.clone(), name))
         });
         for (alias, name) in aliases.collect::<Vec<_>>() {
-            // With both, decoding fails and says so.
+            // If the model sent both the alias and the name, both stay, and decoding reports the duplicate.
             if !arguments.contains_key(&name)
                 && let Some(value) = arguments.remove(&alias)
             {

@@ -158,7 +158,7 @@ impl Tool {
 
     /// Says what the tool's effects are, for an MCP client that would otherwise ask its user about each call.
     pub fn annotations(self, annotations: ToolAnnotations) -> Self {
-        // A policy of its own gives it an identity of its own.
+        // The policy is copied because its address is the tool's `identity`, and this is now a different tool.
         Self { spec: self.spec.annotated(annotations), policy: Arc::new(Policy::clone(&self.policy)), ..self }
     }
 
@@ -183,7 +183,8 @@ impl Tool {
         }
     }
 
-    /// Differs for a clone that has gained a guardrail or a limit, so that it is not dropped as a duplicate.
+    /// Equal for a tool and its clones, until one gains a guardrail or a limit. Tools with equal identities are
+    /// duplicates, of which only the first is kept.
     pub(crate) fn identity(&self) -> usize {
         Arc::as_ptr(&self.policy).addr()
     }

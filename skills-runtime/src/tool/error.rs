@@ -1,6 +1,6 @@
 //! Why a tool gave no result.
 
-/// Each holds the text for the model.
+/// Why a tool gave no result, with the text for the model.
 #[derive(Debug)]
 pub(crate) enum ToolError {
     /// The model asked for something that cannot be done. This does not count against the failure budget.
@@ -9,7 +9,7 @@ pub(crate) enum ToolError {
     Failed(String),
 }
 
-/// Reading the arguments gives plain messages, and each is the model's mistake.
+/// A plain message comes from reading the arguments, so it describes a mistake of the model's.
 impl From<String> for ToolError {
     fn from(message: String) -> Self {
         Self::Malformed(message)

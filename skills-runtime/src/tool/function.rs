@@ -27,7 +27,7 @@ pub(crate) struct Function {
     /// `None` if the arguments stay JSON.
     decoder: Option<Decoder>,
     start: Box<Start>,
-    /// The closure's type, if it captures nothing, so that all tools made of it do the same.
+    /// The closure's type, if it captures nothing. Two tools with the same such type run the same code.
     stateless_type: Option<TypeId>,
 }
 
@@ -64,7 +64,8 @@ impl Function {
         ToolSpec::simplified(name, description, parameters, Some(full))
     }
 
-    /// Why its schema cannot be enforced. Where there is a type, decoding enforces what the schema's checks do not.
+    /// Why the schema cannot be enforced. A tool with a Rust type for its arguments has no such flaw, because
+    /// decoding into that type rejects whatever the schema's checks miss.
     pub(super) fn flaw(&self) -> Option<&'static str> {
         if self.decoder.is_some() { None } else { self.schema.unenforceable() }
     }

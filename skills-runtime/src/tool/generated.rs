@@ -8,12 +8,10 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 pub use {schemars, serde};
 
-use super::attach::Bound;
+use super::attach::Binding;
 pub use super::callback::off_thread;
 use super::{Context, Guardrail, IntoToolOutput, Tool, result};
 use crate::ToolOutput;
-use crate::model::bindings::Binding;
-use crate::model::shared::Shared;
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a tool",
@@ -65,20 +63,21 @@ where
     Tool::encoded(name.to_owned(), lines.join("\n").trim().to_owned(), run)
 }
 
-/// Skills were checked against the name as `written`, which `use .. as` can make differ from the real one.
+/// Fails the build if `use .. as` has renamed the tool. The macro checked the skills against the name as `written`,
+/// but a model would be offered the real one.
 #[track_caller]
 pub const fn bind_tool<F: ToolFunction>(written: &str, if_renamed: &str) -> Binding {
     assert!(same(F::NAME, written), "{}", if_renamed);
-    Binding(Shared::Static(const { &Bound::MacroTool(F::VALUE) }))
+    Binding::MacroTool(F::VALUE)
 }
 
 #[track_caller]
 pub const fn bind_guardrail<F: GuardrailFunction>(written: &str, if_renamed: &str) -> Binding {
     assert!(same(F::NAME, written), "{}", if_renamed);
-    Binding(Shared::Static(const { &Bound::MacroGuardrail(F::VALUE) }))
+    Binding::MacroGuardrail(F::VALUE)
 }
 
-/// `==` is not `const`.
+/// Compares two strings, which `==` cannot do in a `const fn`.
 const fn same(a: &str, b: &str) -> bool {
     let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
     while let ([first, a_rest @ ..], [other, b_rest @ ..]) = (a, b)

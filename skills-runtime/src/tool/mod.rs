@@ -26,3 +26,6 @@ pub use self::macros::{guardrail, tool};
 pub use self::result::IntoToolOutput;
 pub(crate) use self::verdict::Decision;
 pub use self::verdict::Verdict;
+
+/// How deep arguments may nest: well below what `serde_json` reads, so that a snapshot which holds them can be read.
+pub(crate) const MAX_DEPTH: usize = 64;

@@ -8,8 +8,9 @@ use futures_util::future::{self, BoxFuture};
 use super::Context;
 use super::callback::{CALLBACK_TIMEOUT, supervised};
 
+/// A test of a session's context. It is `pub` only because a `Binding` holds one.
 #[derive(Clone)]
-pub(crate) struct Predicate(Arc<dyn Fn(Context) -> BoxFuture<'static, bool> + Send + Sync>);
+pub struct Predicate(Arc<dyn Fn(Context) -> BoxFuture<'static, bool> + Send + Sync>);
 
 impl Predicate {
     pub(crate) fn new(test: impl Fn(&Context) -> bool + Send + Sync + 'static) -> Self {

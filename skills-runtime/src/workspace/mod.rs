@@ -37,6 +37,7 @@ pub(crate) use self::run::Prepared;
 pub(crate) use self::runner::Runner;
 use self::siblings::Siblings;
 pub(crate) use self::skills::folder_of;
+pub(crate) use self::turns::Turn;
 use crate::wording::quoted;
 use crate::{Context, Resource};
 

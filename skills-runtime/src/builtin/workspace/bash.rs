@@ -5,30 +5,28 @@ use serde_json::{Value, json};
 use skills_format::path::{BASE_DIR, CLAUDE_SKILL_DIR};
 
 use super::prepare::{self, prepared, set_up};
-use super::{workspace_in, workspace_tool};
+use crate::builtin::{BuiltinCall, BuiltinTool, Definition, Kept};
 use crate::discovery::arguments::{Arguments, object, parameter};
-use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, Kept, SessionAccess};
-use crate::runtime::{BuildError, Settings};
+use crate::session::SessionRun;
 use crate::tool::ToolError;
 use crate::wording::quoted;
 use crate::workspace::folder_of;
-use crate::{Context, ToolAnnotations, ToolOutput, ToolSpec};
+use crate::{ToolAnnotations, ToolOutput, ToolSpec};
+
+pub(super) fn definition() -> Definition {
+    let properties = json!({"command": parameter("string", "The command line.")});
+    let description = "Run a command in a new shell at the workspace's root, where the folders uploads, \
+        outputs and skills are, and get its exit code and output. Background jobs end with it.";
+    let spec = ToolSpec::new("bash", description, object(properties, &["command"]));
+    Definition { kept: Kept::StartAndEnd, ..Definition::new(&Bash, spec.annotated(ToolAnnotations::new())) }
+}
 
 #[derive(Debug)]
-pub(super) struct Bash;
+struct Bash;
 
 #[async_trait]
 impl BuiltinTool for Bash {
-    fn set_up(&self, settings: &mut Settings) -> Result<Option<Definition>, BuildError> {
-        let properties = json!({"command": parameter("string", "The command line.")});
-        let description = "Run a command in a new shell at the workspace's root, where the folders uploads, \
-            outputs and skills are, and get its exit code and output. Background jobs end with it.";
-        let spec = ToolSpec::new("bash", description, object(properties, &["command"]));
-        let definition = workspace_tool(spec.annotated(ToolAnnotations::new()), settings)?;
-        Ok(definition.map(|definition| Definition { kept: Kept::StartAndEnd, ..definition }))
-    }
-
-    async fn normalize(&self, session: &dyn SessionAccess, arguments: &mut Value) -> Result<(), String> {
+    async fn normalize(&self, session: SessionRun<'_>, arguments: &mut Value) -> Result<(), String> {
         let command = Arguments(arguments).text("command");
         let (command, placeholder) = if has_own_variable(command) {
             (command.to_owned(), CLAUDE_SKILL_DIR)
@@ -37,23 +35,22 @@ impl BuiltinTool for Bash {
         };
         if command.contains(placeholder) {
             let folder = active_folder(session).await?;
-            let absolute = set_up(workspace_in(session.context()).absolute(&folder)).await?;
+            let absolute = set_up(session.workspace().absolute(&folder)).await?;
             arguments["command"] = with_folder(&command, placeholder, &absolute).into();
         }
         Ok(())
     }
 
-    async fn prepare(&self, call: BuiltinCall<'_>) -> Result<Context, String> {
-        prepare::for_program(call.session, call.session.active_skills(), [call.arguments.text("command")])
-            .await
+    async fn prepare(&self, call: &mut BuiltinCall<'_>) -> Result<(), String> {
+        prepare::for_program(call, call.session.active_skills(), [call.arguments.text("command")]).await
     }
 
-    async fn run(&self, call: BuiltinCall<'_>) -> Result<ToolOutput, ToolError> {
-        prepared(&call)?.run_shell(call.arguments.text("command"), call.timeout).await
+    async fn run(&self, call: &BuiltinCall<'_>) -> Result<ToolOutput, ToolError> {
+        prepared(call)?.run_shell(call.arguments.text("command"), call.timeout).await
     }
 
-    async fn partial_answer(&self, call: BuiltinCall<'_>) -> Option<ToolOutput> {
-        prepared(&call).ok()?.output_so_far().await
+    async fn partial_answer(&self, call: &BuiltinCall<'_>) -> Option<ToolOutput> {
+        prepared(call).ok()?.output_so_far().await
     }
 }
 
@@ -66,7 +63,7 @@ fn has_own_variable(command: &str) -> bool {
 }
 
 /// The folder that `{baseDir}` stands for, or why it stands for none.
-async fn active_folder(session: &dyn SessionAccess) -> Result<String, String> {
+async fn active_folder(session: SessionRun<'_>) -> Result<String, String> {
     const NAMED: usize = 5;
     let cause = match &session.active_skills()[..] {
         [] => "no skill is active; load the skill first".to_owned(),

@@ -3,34 +3,56 @@
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
+use async_trait::async_trait;
 use serde_json::Value;
 
-use super::prepare::set_up;
-use super::workspace_in;
+use super::{edit_file, prepare, read_file, write_file};
 use crate::ToolOutput;
+use crate::builtin::{BuiltinCall, BuiltinTool};
 use crate::discovery::arguments::{Arguments, parameter};
-use crate::runtime::builtin::SessionAccess;
+use crate::session::SessionRun;
 use crate::tool::ToolError;
 use crate::workspace::is_output;
 
 /// The largest file that these tools read. A model can still look into a larger one with `bash`.
 pub(super) const FILE_BYTES: u64 = 16 << 20;
 
-pub(super) fn path_parameter() -> Value {
-    parameter("string", "The path from the workspace's root, such as uploads/data.csv or outputs/report.md.")
+#[derive(Debug)]
+pub(super) enum FileTool {
+    Read,
+    Write,
+    Edit,
 }
 
-/// Rewrites the argument `path` to start at the workspace's root, with no `.` or `..` in it.
-pub(super) async fn normalize_path(session: &dyn SessionAccess, arguments: &mut Value) -> Result<(), String> {
-    let written = Arguments(arguments).text("path");
-    let workspace = workspace_in(session.context());
-    // Where an absolute path leads is only known once the workspace exists.
-    if Path::new(written).has_root() {
-        set_up(workspace.absolute("")).await?;
+#[async_trait]
+impl BuiltinTool for FileTool {
+    /// Rewrites the argument `path` to start at the workspace's root, with no `.` or `..` in it.
+    async fn normalize(&self, session: SessionRun<'_>, arguments: &mut Value) -> Result<(), String> {
+        let written = Arguments(arguments).text("path");
+        // Where an absolute path leads is only known once the workspace exists.
+        if Path::new(written).has_root() {
+            prepare::set_up(session.workspace().absolute("")).await?;
+        }
+        let plain = session.workspace().resolve(written)?;
+        arguments["path"] = if plain.is_empty() { ".".into() } else { plain.into() };
+        Ok(())
     }
-    let plain = workspace.resolve(written)?;
-    arguments["path"] = if plain.is_empty() { ".".into() } else { plain.into() };
-    Ok(())
+
+    async fn prepare(&self, call: &mut BuiltinCall<'_>) -> Result<(), String> {
+        prepare::for_files(call).await
+    }
+
+    async fn run(&self, call: &BuiltinCall<'_>) -> Result<ToolOutput, ToolError> {
+        match self {
+            Self::Read => read_file::run(call).await,
+            Self::Write => write_file::run(call).await,
+            Self::Edit => edit_file::run(call).await,
+        }
+    }
+}
+
+pub(super) fn path_parameter() -> Value {
+    parameter("string", "The path from the workspace's root, such as uploads/data.csv or outputs/report.md.")
 }
 
 /// The answer of a tool that has written the file at `path`.

@@ -6,71 +6,40 @@ mod files;
 mod prepare;
 mod read_file;
 mod run_skill_script;
-mod sessions;
 mod write_file;
 
-use self::sessions::workspace_in;
-use crate::runtime::builtin::{BuiltinTool, Definition, GovernedBy};
-use crate::runtime::{BuildError, Settings};
-use crate::{Scripts, SkillGovernance, SkillRuntimeBuilder, ToolSpec};
-
-pub(super) const TOOLS: &[&dyn BuiltinTool] = &[
-    &run_skill_script::RunSkillScript,
-    &read_file::ReadFile,
-    &write_file::WriteFile,
-    &edit_file::EditFile,
-    &bash::Bash,
-];
+use self::files::FileTool;
+pub(crate) use self::prepare::Reservation;
+use super::{Definition, GovernedBy};
+use crate::{Scripts, SkillGovernance};
 
 /// It has no absolute path, which would differ between sessions and spoil prompt caches.
 const PROMPT_NOTE: &str = "You have a private workspace. The user's files are in its folder `uploads`. Put files \
     for the user in its folder `outputs`.";
 
-struct WorkspaceTools(bool);
-
-impl SkillRuntimeBuilder {
-    /// Offers `run_skill_script`, and gives each session a [`Workspace`](crate::Workspace).
-    ///
-    /// A script runs under its skill's governance and guardrails. Under lazy activation this turns
-    /// [`discovery`](Self::discovery) on, unless you have set that, since the model must find the scripts.
-    pub fn scripts(mut self, scripts: Scripts) -> Self {
-        self.settings.extend(scripts);
-        self.settings.wants_discovery = true;
-        self
+/// `run_skill_script`, followed by the file tools and `bash` if the builder's `workspace_tools` is on.
+pub(super) fn definitions(scripts: &Scripts, workspace_tools: bool) -> Vec<Definition> {
+    let mut tools = vec![run_skill_script::definition()];
+    if workspace_tools {
+        let general = [
+            Definition::new(&FileTool::Read, read_file::spec()),
+            Definition::new(&FileTool::Write, write_file::spec()),
+            Definition::new(&FileTool::Edit, edit_file::spec()),
+            bash::definition(),
+        ];
+        tools.extend(general.map(|tool| Definition {
+            governed_by: GovernedBy::ListingSkills,
+            needs_skill: None,
+            is_stateful: true,
+            ..tool
+        }));
     }
-
-    /// Offers `read_file`, `write_file`, `edit_file` and `bash` in the workspace. Takes [`scripts`](Self::scripts).
-    ///
-    /// `bash` is confined as a script is, but can run or change a skill's files without that skill's guardrails.
-    pub fn workspace_tools(mut self, is_on: bool) -> Self {
-        self.settings.extend(WorkspaceTools(is_on));
-        self
+    for tool in &mut tools {
+        tool.prompt_note = PROMPT_NOTE;
+        tool.default_limits = SkillGovernance::new().with_timeout(scripts.timeout);
+        if let Some(limit) = scripts.max_timeout {
+            tool.max_limits = SkillGovernance::new().with_timeout(limit);
+        }
     }
-}
-
-/// What the definitions of all these tools have in common.
-fn definition(spec: ToolSpec, scripts: &Scripts, governed_by: GovernedBy) -> Definition {
-    Definition {
-        governed_by,
-        default_limits: SkillGovernance::new().with_timeout(scripts.timeout),
-        max_limits: scripts
-            .max_timeout
-            .map_or_else(SkillGovernance::new, |limit| SkillGovernance::new().with_timeout(limit)),
-        prompt_note: PROMPT_NOTE,
-        ..Definition::new(spec)
-    }
-}
-
-/// The definition of a tool that `workspace_tools` turns on.
-fn workspace_tool(spec: ToolSpec, settings: &Settings) -> Result<Option<Definition>, BuildError> {
-    if !matches!(settings.extensions.get(), Some(WorkspaceTools(true))) {
-        return Ok(None);
-    }
-    let reason = "`workspace_tools` takes `.scripts(..)`, which says how `bash` is confined";
-    let scripts = settings.extensions.get().ok_or_else(|| BuildError::InvalidScripts(reason.to_owned()))?;
-    Ok(Some(Definition {
-        needs_skill: None,
-        is_stateful: true,
-        ..definition(spec, scripts, GovernedBy::ListingSkills)
-    }))
+    tools
 }

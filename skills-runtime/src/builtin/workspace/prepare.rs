@@ -4,39 +4,51 @@ use std::collections::HashSet;
 use std::io;
 use std::time::Duration;
 
-use super::workspace_in;
-use crate::runtime::builtin::{BuiltinCall, SessionAccess};
+use crate::Skill;
+use crate::builtin::BuiltinCall;
+use crate::session::SessionRun;
 use crate::tool::ToolError;
 use crate::tool::callback::supervised;
-use crate::workspace::{Prepared, siblings};
-use crate::{Context, Skill};
+use crate::workspace::{Prepared, Turn, siblings};
 
 /// How long a workspace may take to be made and filled. A remote one may first have to boot.
 const SETUP_TIMEOUT: Duration = Duration::from_mins(5);
 
-/// For a file tool: writes out the active skills.
-pub(super) async fn for_files(session: &dyn SessionAccess) -> Result<Context, String> {
-    Ok(Context::new().with(with_skills(session, session.active_skills()).await?))
+/// What a call holds in the workspace until its tool has run.
+pub(crate) struct Reservation {
+    prepared: Prepared,
+    _turn: Option<Turn>,
 }
 
-/// For a program: waits for its turn, and writes out the `skills` and those that the model's `words` reach into.
+/// For a file tool: writes out the active skills.
+pub(super) async fn for_files(call: &mut BuiltinCall<'_>) -> Result<(), String> {
+    let prepared = with_skills(call.session, call.session.active_skills()).await?;
+    call.reservation = Some(Reservation { prepared, _turn: None });
+    Ok(())
+}
+
+/// For a program: waits for its turn to run, then writes out `skills` and any other skill whose folder is named in
+/// `words`, which are the model's command line or arguments.
 pub(super) async fn for_program<'a>(
-    session: &dyn SessionAccess,
+    call: &mut BuiltinCall<'_>,
     mut skills: Vec<String>,
     words: impl IntoIterator<Item = &'a str>,
-) -> Result<Context, String> {
+) -> Result<(), String> {
+    let session = call.session;
     let reached: HashSet<&str> = words.into_iter().flat_map(siblings::above).collect();
     if !reached.is_empty() {
         let listed = session.listed().skills().map(Skill::name).filter(|name| reached.contains(name));
         skills.extend(listed.map(str::to_owned));
     }
-    let turn = workspace_in(session.context()).wait_for_turn().await;
-    Ok(Context::new().with(turn).with(with_skills(session, skills).await?))
+    let turn = session.workspace().wait_for_turn().await;
+    call.reservation = Some(Reservation { prepared: with_skills(session, skills).await?, _turn: Some(turn) });
+    Ok(())
 }
 
 /// What [`for_program`] has made for this call.
-pub(super) fn prepared<'a>(call: &BuiltinCall<'a>) -> Result<&'a Prepared, ToolError> {
-    call.prepared.get().ok_or_else(|| ToolError::Failed("the workspace has not been set up".to_owned()))
+pub(super) fn prepared<'a>(call: &'a BuiltinCall<'_>) -> Result<&'a Prepared, ToolError> {
+    let prepared = call.reservation.as_ref().map(|reservation| &reservation.prepared);
+    prepared.ok_or_else(|| ToolError::Failed("the workspace has not been set up".to_owned()))
 }
 
 /// Runs a step that may have to make the workspace.
@@ -47,9 +59,9 @@ pub(super) async fn set_up<T>(step: impl Future<Output = io::Result<T>>) -> Resu
     }
 }
 
-/// Writes out the skills with these `names`, and the enabled ones that those reach into.
-async fn with_skills(session: &dyn SessionAccess, mut names: Vec<String>) -> Result<Prepared, String> {
-    let workspace = workspace_in(session.context());
+/// Writes out the skills with these `names`, and each enabled skill whose folder they refer to.
+async fn with_skills(session: SessionRun<'_>, mut names: Vec<String>) -> Result<Prepared, String> {
+    let workspace = session.workspace();
     let (mut skills, mut seen) = (Vec::new(), HashSet::new());
     names.retain(|name| seen.insert(name.clone()));
     for name in &names {
@@ -58,7 +70,7 @@ async fn with_skills(session: &dyn SessionAccess, mut names: Vec<String>) -> Res
     let mut scanned = 0;
     while let Some(skill) = skills.get(scanned) {
         for name in workspace.siblings.mentioned_by(skill).await.iter() {
-            // The skill may only speak of that sibling, so one that cannot be read is no reason to fail.
+            // The skill may mention its sibling without needing it, so one that cannot be read is left out.
             if session.is_enabled(name) && seen.insert(name.clone()) {
                 skills.extend(session.read(name).await);
             }

@@ -1,65 +1,20 @@
 //! The tool `run_skill_script`.
 
-use std::sync::Arc;
-
 use async_trait::async_trait;
 use serde_json::{Value, json};
 use skills_format::path::{BASE_DIR, CLAUDE_SKILL_DIR};
 
 use super::prepare::{self, prepared};
-use super::sessions::SessionWorkspaces;
-use super::{definition, workspace_in};
+use crate::builtin::{BuiltinCall, BuiltinTool, Definition, GovernedBy, Kept};
 use crate::discovery::arguments::{Arguments, name_parameter, object, parameter};
 use crate::discovery::resource;
-use crate::runtime::builtin::{BuiltinCall, BuiltinTool, Definition, GovernedBy, Kept, SessionAccess};
-use crate::runtime::{BuildError, Settings};
+use crate::session::SessionRun;
 use crate::tool::ToolError;
 use crate::wording::quoted;
-use crate::workspace::{Runner, folder_of};
-use crate::{Context, Resource, Scripts, Skill, ToolAnnotations, ToolOutput, ToolSpec};
+use crate::workspace::folder_of;
+use crate::{Resource, Skill, ToolAnnotations, ToolOutput, ToolSpec};
 
-#[derive(Debug)]
-pub(super) struct RunSkillScript;
-
-#[async_trait]
-impl BuiltinTool for RunSkillScript {
-    fn set_up(&self, settings: &mut Settings) -> Result<Option<Definition>, BuildError> {
-        let Some(scripts) = settings.extensions.get::<Scripts>().cloned() else { return Ok(None) };
-        settings.workspaces = Some(Arc::new(SessionWorkspaces(Arc::new(Runner::new(&scripts)?))));
-        Ok(Some(Definition {
-            // A source's listing does not say whether a skill has files.
-            needs_skill: Some(|skill| skill.deferred.is_some() || skill.resources().len() > 0),
-            skill_note,
-            kept: Kept::StartAndEnd,
-            ..definition(spec(), &scripts, GovernedBy::NamedSkill)
-        }))
-    }
-
-    async fn normalize(&self, session: &dyn SessionAccess, arguments: &mut Value) -> Result<(), String> {
-        let ScriptCall { skill, script, args } = ScriptCall::new(session, Arguments(arguments))?;
-        workspace_in(session.context()).check_runnable(skill)?;
-        *arguments = json!({"name": skill.name(), "path": script.path(), "args": args});
-        Ok(())
-    }
-
-    async fn prepare(&self, call: BuiltinCall<'_>) -> Result<Context, String> {
-        let ScriptCall { skill, args, .. } = ScriptCall::new(call.session, call.arguments)?;
-        prepare::for_program(call.session, vec![skill.name().to_owned()], args.iter().map(String::as_str))
-            .await
-    }
-
-    async fn run(&self, call: BuiltinCall<'_>) -> Result<ToolOutput, ToolError> {
-        let ScriptCall { skill, script, args } = ScriptCall::new(call.session, call.arguments)?;
-        let args = |folder: &str| args.iter().map(|arg| arg.replace(BASE_DIR, folder)).collect();
-        prepared(&call)?.run_script(skill, script, args, call.timeout).await
-    }
-
-    async fn partial_answer(&self, call: BuiltinCall<'_>) -> Option<ToolOutput> {
-        prepared(&call).ok()?.output_so_far().await
-    }
-}
-
-fn spec() -> ToolSpec {
+pub(super) fn definition() -> Definition {
     let description = "Run one of a skill's scripts, and get its exit code and output. It starts in the skill's \
         folder, from which the user's files are in ../../uploads, and files for the user go in ../../outputs.";
     let properties = json!({
@@ -71,8 +26,43 @@ fn spec() -> ToolSpec {
             "description": "The script's arguments, one to an item. No shell reads them, so add no quotes.",
         },
     });
-    ToolSpec::new("run_skill_script", description, object(properties, &["name", "path"]))
-        .annotated(ToolAnnotations::new())
+    let spec = ToolSpec::new("run_skill_script", description, object(properties, &["name", "path"]));
+    Definition {
+        governed_by: GovernedBy::NamedSkill,
+        // A source's listing does not say whether a skill has files.
+        needs_skill: Some(|skill| skill.deferred.is_some() || skill.resources().len() > 0),
+        skill_note,
+        kept: Kept::StartAndEnd,
+        ..Definition::new(&RunSkillScript, spec.annotated(ToolAnnotations::new()))
+    }
+}
+
+#[derive(Debug)]
+struct RunSkillScript;
+
+#[async_trait]
+impl BuiltinTool for RunSkillScript {
+    async fn normalize(&self, session: SessionRun<'_>, arguments: &mut Value) -> Result<(), String> {
+        let ScriptCall { skill, script, args } = ScriptCall::new(session, Arguments(arguments))?;
+        session.workspace().check_runnable(skill)?;
+        *arguments = json!({"name": skill.name(), "path": script.path(), "args": args});
+        Ok(())
+    }
+
+    async fn prepare(&self, call: &mut BuiltinCall<'_>) -> Result<(), String> {
+        let ScriptCall { skill, args, .. } = ScriptCall::new(call.session, call.arguments)?;
+        prepare::for_program(call, vec![skill.name().to_owned()], args.iter().map(String::as_str)).await
+    }
+
+    async fn run(&self, call: &BuiltinCall<'_>) -> Result<ToolOutput, ToolError> {
+        let ScriptCall { skill, script, args } = ScriptCall::new(call.session, call.arguments)?;
+        let args = |folder: &str| args.iter().map(|arg| arg.replace(BASE_DIR, folder)).collect();
+        prepared(call)?.run_script(skill, script, args, call.timeout).await
+    }
+
+    async fn partial_answer(&self, call: &BuiltinCall<'_>) -> Option<ToolOutput> {
+        prepared(call).ok()?.output_so_far().await
+    }
 }
 
 /// What the arguments of a call refer to.
@@ -84,7 +74,7 @@ struct ScriptCall<'a> {
 
 impl<'a> ScriptCall<'a> {
     /// The session has already read the skill, to find the policy that the call runs under.
-    fn new(session: &'a dyn SessionAccess, arguments: Arguments<'_>) -> Result<Self, String> {
+    fn new(session: SessionRun<'a>, arguments: Arguments<'_>) -> Result<Self, String> {
         let skill = session.named_in(arguments)?;
         // Other kits pass options in further arguments, and the script must not run without them.
         let mut given = arguments.0.as_object().into_iter().flatten();

@@ -19,10 +19,15 @@ pub use self::fields::ChecklistItem;
 pub(crate) use self::files::Files;
 pub(crate) use self::lazy_fields::LazyFields;
 pub use self::trust::Origin;
-use crate::model::Erased;
 use crate::model::bindings::Bindings;
 use crate::model::shared::Shared;
+#[cfg(all(feature = "load", feature = "session"))]
+use crate::runtime::Deferred;
 use crate::{Resource, SkillGovernance};
+
+/// Only a runtime with a source puts off reading a skill, so without these features every skill is whole.
+#[cfg(not(all(feature = "load", feature = "session")))]
+type Deferred = std::convert::Infallible;
 
 /// A `SKILL.md` and the files beside it. Cheap to clone.
 ///
@@ -50,7 +55,7 @@ pub struct Skill {
     /// Set if a source has only listed the skill: what a runtime needs to read the rest. It is part of the skill,
     /// so that a set derived from a runtime's can still be read.
     #[allow(dead_code, reason = "only optional features read it")]
-    pub(crate) deferred: Option<Arc<Erased>>,
+    pub(crate) deferred: Option<Arc<Deferred>>,
 }
 
 impl Skill {

@@ -54,7 +54,7 @@ impl Skill {
     pub(crate) fn replacing(&self, replaced: &Self) -> Self {
         let mut fields = self.fields().clone();
         fields.inherit(replaced.fields());
-        let bindings = bindings::union(&[&self.bindings, &replaced.bindings]);
+        let bindings = bindings::union([&self.bindings, &replaced.bindings]);
         Self { fields: fields.into(), bindings, ..self.clone() }
     }
 }

@@ -5,7 +5,8 @@ use serde_json::{Map, Value};
 use super::parts::item;
 use super::validate::unknown_key;
 use super::{Mistake, Mode, Schema, required};
-use crate::discovery::arguments::{MAX_DEPTH, decoded};
+use crate::discovery::arguments::decoded;
+use crate::tool::MAX_DEPTH;
 
 impl Schema {
     /// Decodes each string of JSON where a list or an object is wanted, and removes each `null` that stands for an
