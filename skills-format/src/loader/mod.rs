@@ -1,39 +1,62 @@
-//! The one loader, in two steps: [`inspect`] reads a tree, and [`Inspection::judge`] applies the levels.
+//! The one loader, in stages. Each uses only those above it:
+//!
+//! 1. [`options`]: what the user asked for.
+//! 2. [`tree`]: files, on disk or in memory.
+//! 3. [`scan`]: skill folders and their files, and notes on what was odd on the way.
+//! 4. [`parse`]: a `SKILL.md` as fields and Markdown with positions, or a plain error.
+//! 5. [`rules`]: findings from those facts.
+//! 6. [`inspect`](mod@inspect): runs the three stages above over a tree.
+//! 7. [`report`]: applies the levels, and words each finding for a front end.
+//! 8. `manifest`: reads a manifest and its lock, and inspects each source.
 
-#![expect(clippy::result_large_err, reason = "a finding is rare, and is moved once into a list")]
-
-mod collector;
-mod copies;
-mod diagnostic;
-mod discover;
-mod document;
-mod finding;
-mod inspection;
-mod lenient;
-mod links;
+mod inspect;
 #[cfg(feature = "manifest")]
 pub mod manifest;
-mod markdown;
 mod options;
-mod parallel;
+mod parse;
 mod report;
-mod resources;
-mod rule;
 mod rules;
-mod skill;
-mod sources;
+mod scan;
 mod tree;
-mod walk;
 
-pub use diagnostic::{Diagnostic, FrontEnd, Severity, is_unprintable, printable};
-pub use document::{Mention, Mentions};
-pub use finding::{Finding, Fix, Part, Phrase, Place, Position};
-pub use inspection::{InspectedFolder, Inspection, inspect};
-pub(crate) use options::Levels;
-pub use options::{Level, Options, Scope, Untracked};
-pub use report::{Report, check};
-pub use resources::CheckedResource;
-pub use rule::{Rule, UnknownRule};
-pub use skill::CheckedSkill;
-pub use sources::{InspectedManifest, InspectedSource};
+use std::path::PathBuf;
+
+pub use options::{FrontEnd, Level, Options, Scope, Untracked};
+pub use parse::{CheckedResource, CheckedSkill, Fix};
+pub(crate) use parse::{Mention, Mentions, Position};
+pub use report::{Diagnostic, Report, Severity, is_unprintable, printable};
+pub(crate) use rules::{Finding, InspectedManifest, InspectedSource, Levels, Part, Phrase, Place};
+pub use rules::{InspectedFolder, Inspection, Rule, UnknownRule};
 pub use tree::{DiskTree, Entry, FileStart, Kind, MemoryTree, Target, Tree};
+
+/// Finds, reads and checks the skills in `tree`.
+pub fn check(tree: &dyn Tree, options: &Options) -> Report {
+    inspect(tree, options).judge(tree.label(), options)
+}
+
+/// Finds and reads the skills in `tree`. This is the half of [`check`] that reads files.
+///
+/// The levels in `options` only decide what is looked at: the findings of an allowed rule may be left out, and a
+/// link out of the tree is followed unless `symlink-escape` is an error.
+pub fn inspect(tree: &dyn Tree, options: &Options) -> Inspection {
+    match tree.manifest() {
+        None => inspect::inspect_folder(tree, options),
+        #[cfg(feature = "manifest")]
+        Some(file) => manifest::inspect(tree, file, options),
+        #[cfg(not(feature = "manifest"))]
+        Some(file) => {
+            Inspection::stopped_by(rules::Fact::Mistake(rules::Mistake::Unsupported).check_in(file))
+        }
+    }
+}
+
+impl DiskTree {
+    /// The files and folders in which a change can change the skills, whether or not they exist.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let Some(file) = self.manifest() else { return vec![self.root().to_owned()] };
+        let inputs = [file.to_owned()].into_iter();
+        #[cfg(feature = "manifest")]
+        let inputs = inputs.chain(manifest::inputs(self, file));
+        inputs.map(|path| self.root().join(path)).collect()
+    }
+}

@@ -1,14 +1,12 @@
 //! Compares the copy of a fetched source with the lock.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use super::{Difference, LockedFile, sha256};
 use crate::limits::{FILE_BYTES, TREE_DEPTH};
-use crate::loader::options::Filter;
-use crate::loader::parallel;
+use crate::loader::inspect::parallel;
+use crate::loader::scan;
 use crate::loader::tree::{Kind, Tree};
-use crate::loader::walk::Walker;
 
 /// Tells git to keep the line ends of a copy. It is not locked, since `cargo package` may leave it out.
 pub const ATTRIBUTES_FILE: &str = ".gitattributes";
@@ -22,7 +20,7 @@ pub fn differences(
     is_read: impl Fn(&str) -> bool + Sync,
 ) -> Vec<(String, Difference)> {
     let mut present = BTreeMap::new();
-    list(&Walker::new(copy, &Filter::default(), PathBuf::new(), false), "", &mut present);
+    list(copy, "", &mut present);
     present.remove(ATTRIBUTES_FILE);
 
     let changed = parallel::map(&Vec::from_iter(locked), |&(path, file)| match present.get(path) {
@@ -39,10 +37,10 @@ pub fn differences(
 }
 
 /// Adds all that is below `folder` but the folders themselves. No link is followed.
-fn list(walker: &Walker<'_>, folder: &str, found: &mut BTreeMap<String, Kind>) {
-    for child in walker.entries(folder).unwrap_or_default() {
+fn list(copy: &dyn Tree, folder: &str, found: &mut BTreeMap<String, Kind>) {
+    for child in scan::entries(copy, folder).unwrap_or_default() {
         if child.kind == Kind::Folder && child.path.matches('/').count() < TREE_DEPTH {
-            list(walker, &child.path, found);
+            list(copy, &child.path, found);
         } else {
             found.insert(child.path, child.kind);
         }

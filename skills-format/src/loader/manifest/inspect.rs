@@ -1,23 +1,26 @@
-//! The first step for a manifest: reads it and its lock, and inspects each source under that source's options.
+//! Reads a manifest and its lock, and inspects each source under that source's options.
 
+use std::ops::Range;
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use super::verify::verify;
 use super::{Lock, LockedSource, Manifest, Source, Subtree, VENDOR_FOLDER, lock_file, parse, read_text};
 use crate::limits::{LOCK_BYTES, MANIFEST_BYTES, TREE_BYTES};
-use crate::loader::finding::Finding;
-use crate::loader::options::Filter;
-use crate::loader::rules::{invalid_manifest, lock_mismatch, no_skills};
-use crate::loader::{
-    CheckedSkill, InspectedManifest, InspectedSource, Inspection, Level, Options, Rule, Tree,
+use crate::loader::inspect::{inspect_folder, make_filter};
+use crate::loader::options::{Filter, Level, Options};
+use crate::loader::parse::CheckedSkill;
+use crate::loader::rules::{
+    Fact, Finding, InspectedManifest, InspectedSource, Inspection, Locked, Mistake, Rule,
 };
+use crate::loader::scan::Note;
+use crate::loader::tree::Tree;
 use crate::path;
 
 /// Inspects the manifest `file`, which is at the top of `tree`.
 pub(crate) fn inspect(tree: &dyn Tree, file: &str, options: &Options) -> Inspection {
     match read(tree, file, options) {
         Ok(manifest) => Inspection { manifest, ..Inspection::default() },
-        Err(findings) => Inspection { findings, ..Inspection::default() },
+        Err(findings) => Inspection::stopped_by(findings),
     }
 }
 
@@ -30,14 +33,14 @@ pub(crate) fn inputs(tree: &dyn Tree, file: &str) -> Vec<String> {
 }
 
 fn read(tree: &dyn Tree, file: &str, options: &Options) -> Result<Option<InspectedManifest>, Vec<Finding>> {
-    let filter = Filter::new(options)?;
+    let filter = make_filter(options)?;
     let root = tree.follow("").map(|root| root.real).unwrap_or_default();
     let mut context =
         Context { tree, file, root, options, filter, manifest: Manifest::default(), lock: Lock::default() };
     match context.read(file, MANIFEST_BYTES)? {
         Some(text) => context.manifest = parse::manifest(file, &text)?,
         None if options.may_be_missing => return Ok(None),
-        None => return Err(vec![no_skills::missing(file)]),
+        None => return Err(Fact::Scan(file, &Note::Missing).check()),
     }
     let lock_file = lock_file(file);
     if context.manifest.sources.iter().any(|source| source.upstream().is_some())
@@ -49,8 +52,7 @@ fn read(tree: &dyn Tree, file: &str, options: &Options) -> Result<Option<Inspect
     let (mut sources, mut bytes) = (Vec::new(), 0);
     for source in &context.manifest.sources {
         let mut inspected = context.inspect(source);
-        let skills = inspected.inspection.folders.iter().filter_map(|folder| folder.skill.as_ref());
-        bytes += skills.map(CheckedSkill::size).sum::<u64>();
+        bytes += inspected.inspection.skills().map(CheckedSkill::size).sum::<u64>();
         inspected.inspection.is_too_large = bytes > TREE_BYTES;
         sources.push(inspected);
         if bytes > TREE_BYTES {
@@ -65,7 +67,7 @@ struct Context<'a> {
     file: &'a str,
     /// The real path of the manifest's folder.
     root: PathBuf,
-    /// The caller's. If they say untrusted, that is a ceiling on every source.
+    /// The caller's. If they are untrusted, so is every source, whatever the manifest says.
     options: &'a Options,
     filter: Filter,
     manifest: Manifest,
@@ -75,9 +77,18 @@ struct Context<'a> {
 impl Context<'_> {
     fn read(&self, file: &str, limit: u64) -> Result<Option<String>, Vec<Finding>> {
         if self.is_out_of_bounds(file) {
-            return Err(vec![invalid_manifest::out_of_bounds(file).about(file)]);
+            return Err(Fact::Mistake(Mistake::OutOfBounds(file)).check_in(file));
         }
-        read_text(self.tree, file, limit).map_err(|finding| vec![finding])
+        read_text(self.tree, file, limit)
+    }
+
+    /// The findings in a `fact` about the bytes `span` of the manifest.
+    fn check(&self, span: &Range<usize>, fact: Fact<'_>) -> Vec<Finding> {
+        let mut findings = fact.check_in(self.file);
+        for finding in &mut findings {
+            finding.at(&self.manifest.text, span.clone());
+        }
+        findings
     }
 
     /// Whether `path` leaves the manifest's folder although the manifest is untrusted.
@@ -100,37 +111,29 @@ impl Context<'_> {
             folder,
             ..InspectedSource::default()
         };
-        let in_manifest = |finding: Finding, span| finding.at(&self.manifest.text, span).about(self.file);
-        let at_location = |finding| in_manifest(finding, source.spans.location.clone());
-
-        let folder = &inspected.folder;
+        let (folder, location) = (&inspected.folder, &source.spans.location);
         if self.is_out_of_bounds(folder) {
-            inspected.findings.push(at_location(invalid_manifest::out_of_bounds(&source.folder())));
+            inspected.findings = self.check(location, Fact::Mistake(Mistake::OutOfBounds(&source.folder())));
             return inspected;
         }
         let is_present = self.tree.follow(folder).is_ok();
-        inspected.findings.extend(
-            match (source.upstream(), locked) {
-                (None, _) => (!is_present).then(|| no_skills::missing(folder)),
-                (Some(_), None) => Some(lock_mismatch::not_locked(&source.name)),
-                (Some(_), Some(_)) if !is_present => Some(lock_mismatch::no_copy(&source.name, folder)),
-                (Some(_), Some(locked)) => {
-                    locked.outdated_key(source).map(|key| lock_mismatch::outdated(&source.name, key))
-                }
-            }
-            .map(at_location),
-        );
+        let state = match (source.upstream(), locked) {
+            (None, _) => Locked::NotFetched,
+            (Some(_), None) => Locked::Absent,
+            (Some(_), Some(locked)) => locked.outdated_key(source).map_or(Locked::Current, Locked::Outdated),
+        };
+        inspected.findings =
+            self.check(location, Fact::Source { name: &source.name, folder, is_present, locked: state });
         if !is_present {
             return inspected;
         }
 
         let mut tree = Subtree::new(self.tree, folder);
         (tree.locked, tree.filter) = (locked, Some(&self.filter));
-        let mut inspection = crate::inspect(&tree, &self.with_callers(own, source, folder));
+        let mut inspection = inspect_folder(&tree, &self.with_callers(own, source, folder));
         if self.options.only.is_none() && inspected.findings.is_empty() {
-            for chosen in source.spans.skills.iter().filter(|chosen| !inspection.has(&chosen.name)) {
-                let finding = no_skills::unknown_choice(&chosen.name, &inspection);
-                inspected.findings.push(in_manifest(finding, chosen.span.clone()));
+            for chosen in &source.spans.skills {
+                inspected.findings.extend(self.check(&chosen.span, Fact::Choice(&chosen.name, &inspection)));
             }
         }
         let others = inspection.folders.extract_if(.., |folder| !source.takes(folder));
@@ -162,7 +165,7 @@ impl Context<'_> {
     fn with_callers(&self, mut own: Options, source: &Source, folder: &str) -> Options {
         let callers = self.options;
         own.exclude.extend_from_slice(&callers.exclude);
-        // A folder that has the copies in it would have their skills as its own, and trusted.
+        // Otherwise a `path` that holds the fetched copies would load their skills as its own, trusted ones.
         own.exclude.extend(path::below(folder, VENDOR_FOLDER).map(str::to_owned));
         // A check that the manifest allows still runs, since a pack serves calls that deny it.
         own.levels

@@ -7,12 +7,9 @@ use toml::de::DeTable;
 
 use super::reader::{Reader, UPSTREAM_KEYS, Value, names};
 use super::{Invalid, Reference, Source, Upstream};
-use crate::loader::Mention;
-use crate::loader::finding::{Finding, code};
+use crate::loader::parse::Mention;
+use crate::loader::rules::{Finding, Mistake};
 use crate::path;
-
-const RESTORE: &str =
-    "restore the file from version control, or delete it and run `cargo skills update --force`";
 
 /// What was fetched for each source of a manifest.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -70,7 +67,7 @@ impl Lock {
         let (mut reader, top) = Reader::open(file, text, Self::VERSION)?;
         reader.refuse_others(&top, &["sources", "version"]);
         if !top.contains_key("version") {
-            reader.report(0..0, "the lock has no `version`".to_owned(), RESTORE);
+            reader.report(0..0, Mistake::LockWithoutVersion);
         }
         let mut sources = BTreeMap::new();
         for (name, value) in reader.entries(&top, "sources") {
@@ -154,7 +151,7 @@ fn file(reader: &mut Reader<'_>, path: &str, value: &Value<'_>) -> Option<Locked
 /// The entry under `key`. Reports it if it could not be read.
 fn sound<T>(reader: &mut Reader<'_>, key: Mention, value: Option<T>) -> Option<(String, T)> {
     if value.is_none() {
-        reader.report(key.span, format!("the entry for {} is damaged", code(&key.name)), RESTORE);
+        reader.report(key.span, Mistake::DamagedEntry(&key.name));
     }
     Some((key.name, value?))
 }

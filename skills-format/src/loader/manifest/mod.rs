@@ -19,11 +19,11 @@ pub(crate) use self::inspect::{inputs, inspect};
 pub use self::lock::{Lock, LockedFile, LockedSource, sha256};
 pub use self::source::{Location, Reference, Source, Upstream};
 pub use self::subtree::Subtree;
-use super::finding::Finding;
-use super::rules::invalid_manifest;
-pub use super::rules::lock_mismatch::Difference;
+use super::options::{FrontEnd, Level};
+use super::report::Diagnostic;
+pub use super::rules::Difference;
+use super::rules::{Fact, Finding, Mistake};
 use super::tree::{Kind, Tree};
-use super::{Diagnostic, FrontEnd, Level};
 
 /// The conventional name of a manifest.
 pub const MANIFEST_FILE: &str = "skills.toml";
@@ -70,8 +70,8 @@ fn lock_file(file: &str) -> String {
 }
 
 /// The text of a manifest or a lock of at most `limit` bytes, or `None` if there is no such file.
-fn read_text(tree: &dyn Tree, file: &str, limit: u64) -> Result<Option<String>, Finding> {
-    let unreadable = |reason: &dyn fmt::Display| invalid_manifest::unreadable(reason).about(file);
+fn read_text(tree: &dyn Tree, file: &str, limit: u64) -> Result<Option<String>, Vec<Finding>> {
+    let unreadable = |reason: &dyn fmt::Display| Fact::Mistake(Mistake::Unreadable(reason)).check_in(file);
     match tree.follow(file) {
         Ok(target) if target.kind == Kind::File => {}
         Ok(_) => return Err(unreadable(&"it is not a regular file")),

@@ -9,9 +9,9 @@ use super::reader::{Reader, UPSTREAM_KEYS, names};
 use super::source::Spans;
 use super::{Location, Manifest, Source};
 use crate::limits::SOURCES;
-use crate::loader::finding::{Finding, code};
-use crate::loader::options::{Filter, Levels};
-use crate::loader::{Level, Mention, Options};
+use crate::loader::options::{Level, Options};
+use crate::loader::parse::Mention;
+use crate::loader::rules::{Fact, Finding, Mistake};
 
 const OPTION_KEYS: [&str; 10] =
     ["skills", "include", "exclude", "allow", "warn", "deny", "lenient", "trusted", "tools", "overrides"];
@@ -21,15 +21,14 @@ pub(super) fn manifest(file: &str, text: &str) -> Result<Manifest, Vec<Finding>>
     reader.refuse_others(&top, &["sources", "version"]);
     let (mut sources, mut folders) = (Vec::new(), HashSet::new());
     for (name, value) in reader.entries(&top, "sources") {
-        let (shown, span) = (code(&name.name), name.span.clone());
+        let span = name.span.clone();
         if folders.len() == SOURCES {
-            reader.report(span, format!("there are more than {SOURCES} sources"), "use several manifests");
+            reader.report(span, Mistake::TooManySources);
             break;
         } else if !Source::is_name(&name.name) {
-            let help = "use up to 64 ASCII letters, digits, `-` and `_`";
-            reader.report(span, format!("{shown} cannot name a source"), help);
+            reader.report(span, Mistake::BadSourceName(&name.name));
         } else if !folders.insert(name.name.to_ascii_lowercase()) {
-            reader.report(span, format!("{shown} differs only in case from another source"), "rename it");
+            reader.report(span, Mistake::SourceNameTaken(&name.name));
         }
         let table = reader.table(&name.name, value);
         sources.extend(table.and_then(|table| source(&mut reader, name, table)));
@@ -44,8 +43,7 @@ fn source(reader: &mut Reader<'_>, name: Mention, table: &DeTable<'_>) -> Option
     let upstream_keys = if is_fetched || !table.contains_key("path") { &UPSTREAM_KEYS[..] } else { &[] };
     reader.refuse_others(table, &[&["path"], upstream_keys, &OPTION_KEYS].concat());
     if !LOCATION_KEYS.iter().any(|&key| table.contains_key(key)) {
-        let message = format!("the source {} does not say where its skills are", code(&name.name));
-        reader.report(name.span, message, "add `path`, `git` or `archive`");
+        reader.report(name.span, Mistake::NoLocation(&name.name));
     }
 
     let (key, Mention { name: written, span }) = reader.one_of(table, LOCATION_KEYS)?;
@@ -76,10 +74,7 @@ fn source(reader: &mut Reader<'_>, name: Mention, table: &DeTable<'_>) -> Option
 fn globs(reader: &mut Reader<'_>, table: &DeTable<'_>, key: &str) -> Vec<String> {
     let globs = reader.strings(table, key);
     for Mention { name, span } in &globs {
-        let alone = Options { exclude: vec![name.clone()], ..Options::default() };
-        for problem in Filter::new(&alone).err().into_iter().flatten() {
-            reader.add(span.clone(), problem);
-        }
+        reader.check(span.clone(), Fact::Glob(name));
     }
     names(&globs)
 }
@@ -89,9 +84,7 @@ fn levels(reader: &mut Reader<'_>, table: &DeTable<'_>) -> Vec<(Level, String)> 
     for (level, key) in [(Level::Allow, "allow"), (Level::Warn, "warn"), (Level::Deny, "deny")] {
         for Mention { name, span } in reader.strings(table, key) {
             let mut alone = Options { levels: vec![(level, name)], ..Options::default() };
-            for problem in Levels::new(&alone).1 {
-                reader.add(span.clone(), problem);
-            }
+            reader.check(span, Fact::Options(&alone, &[]));
             levels.append(&mut alone.levels);
         }
     }

@@ -7,10 +7,9 @@ use toml::de::{DeTable, DeValue};
 
 use super::{Reference, Upstream, credentials};
 use crate::limits::FINDINGS;
-use crate::loader::finding::{Finding, code};
-use crate::loader::rules::invalid_manifest;
-use crate::loader::{Mention, Rule};
-use crate::{path, suggest};
+use crate::loader::parse::Mention;
+use crate::loader::rules::{Fact, Finding, Mistake};
+use crate::path;
 
 pub(super) type Value<'i> = Spanned<DeValue<'i>>;
 
@@ -36,7 +35,7 @@ impl<'a> Reader<'a> {
         let table = match DeTable::parse(text) {
             Ok(table) => table.into_inner(),
             Err(error) => {
-                reader.add(error.span().unwrap_or_default(), invalid_manifest::syntax(error.message()));
+                reader.report(error.span().unwrap_or_default(), Mistake::Syntax(error.message()));
                 return Err(reader.findings);
             }
         };
@@ -47,7 +46,7 @@ impl<'a> Reader<'a> {
             && let Some(found) = reader.typed("version", value, "a number", number)
             && !(1..=version).contains(&found)
         {
-            reader.add(value.span(), invalid_manifest::unknown_version(found, version));
+            reader.report(value.span(), Mistake::UnknownVersion { found, known: version });
         }
         if reader.findings.is_empty() { Ok((reader, table)) } else { Err(reader.findings) }
     }
@@ -58,24 +57,24 @@ impl<'a> Reader<'a> {
         if self.findings.is_empty() { Ok(value) } else { Err(self.findings) }
     }
 
-    pub(super) fn add(&mut self, span: Range<usize>, finding: Finding) {
+    /// Shows the rules a `fact` about the bytes `span` of the file.
+    pub(super) fn check(&mut self, span: Range<usize>, fact: Fact<'_>) {
         if self.findings.len() < FINDINGS {
-            self.findings.push(finding.at(&self.text, span).about(self.file));
+            for mut finding in fact.check_in(self.file) {
+                finding.at(&self.text, span.clone());
+                self.findings.push(finding);
+            }
         }
     }
 
-    pub(super) fn report(&mut self, span: Range<usize>, message: String, help: &str) {
-        self.add(span, Finding::new(Rule::InvalidManifest, message, help));
+    pub(super) fn report(&mut self, span: Range<usize>, mistake: Mistake<'_>) {
+        self.check(span, Fact::Mistake(mistake));
     }
 
     /// Reports each key of `table` that is not `known`.
     pub(super) fn refuse_others(&mut self, table: &DeTable<'_>, known: &[&str]) {
         for key in table.keys().filter(|key| !known.contains(&key.get_ref().as_ref())) {
-            let help = match suggest::likely(key.get_ref(), known.iter().copied()) {
-                Some(likely) => format!("write `{likely}`"),
-                None => format!("remove it; the keys here are `{}`", known.join("`, `")),
-            };
-            self.report(key.span(), format!("there is no key {}", code(key.get_ref())), &help);
+            self.report(key.span(), Mistake::UnknownKey { key: key.get_ref(), known });
         }
     }
 
@@ -126,11 +125,7 @@ impl<'a> Reader<'a> {
             keys.iter().filter_map(|&key| Some((key, self.string(table, key)?))).collect();
         given.sort_by_key(|(_, value)| value.span.start);
         if let [(first, _), (second, value), ..] = &given[..] {
-            self.report(
-                value.span.clone(),
-                format!("`{first}` and `{second}` exclude each other"),
-                "remove one",
-            );
+            self.report(value.span.clone(), Mistake::Exclusive(first, second));
         }
         given.into_iter().next()
     }
@@ -141,13 +136,9 @@ impl<'a> Reader<'a> {
             None => Reference::Head,
             Some((kind, Mention { name, span })) => {
                 if key != "git" {
-                    self.report(span, format!("`{kind}` needs `git`"), "remove it");
+                    self.report(span, Mistake::NeedsGit(kind));
                 } else if !Reference::is_name(&name) {
-                    self.report(
-                        span,
-                        format!("{} cannot name a commit", code(&name)),
-                        "write it as git does",
-                    );
+                    self.report(span, Mistake::BadReference(&name));
                 }
                 match kind {
                     "branch" => Reference::Branch(name),
@@ -159,7 +150,7 @@ impl<'a> Reader<'a> {
         let subdir = self.string(table, "subdir").and_then(|Mention { name, span }| {
             let resolved = path::resolve("", &name);
             if resolved.is_none() {
-                self.report(span, "`subdir` leads out of the source".to_owned(), "remove each `..`");
+                self.report(span, Mistake::SubdirLeavesSource);
             }
             resolved
         });
@@ -175,8 +166,10 @@ impl<'a> Reader<'a> {
     ) -> Option<T> {
         let converted = convert(value.get_ref());
         if converted.is_none() {
-            let message = format!("{} has the wrong type: {}", code(key), value.get_ref().type_str());
-            self.report(value.span(), message, &format!("write {kind}"));
+            self.report(
+                value.span(),
+                Mistake::WrongType { key, found: value.get_ref().type_str(), expected: kind },
+            );
         }
         converted
     }

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::VENDOR_FOLDER;
-use crate::loader::{InspectedFolder, Level, Mention, Options};
+use crate::loader::options::{Level, Options};
+use crate::loader::parse::Mention;
+use crate::loader::rules::InspectedFolder;
 use crate::path;
 
 /// Where some skills are, and the options for them alone.

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use super::{LockedSource, differences};
 use crate::limits::FINDINGS;
-use crate::loader::rules::lock_mismatch;
-use crate::loader::{Inspection, Options, Rule, Scope, Tree};
+use crate::loader::options::{Options, Scope};
+use crate::loader::rules::{Fact, Inspection};
+use crate::loader::tree::Tree;
 use crate::path;
 
 /// Adds a finding for each file of `copy` that differs from the lock, to the skill that has it.
@@ -28,18 +29,19 @@ pub(super) fn verify(copy: &dyn Tree, locked: &LockedSource, options: &Options, 
         let top = file.split('/').next().unwrap_or_default();
         let count = counts.entry(top.to_owned()).or_default();
         *count += 1;
-        let finding = lock_mismatch::file(&file, difference).about(&file);
-        let mut is_placed = false;
-        for folder in folders.iter_mut().filter(|folder| concerns(&folder.path, &file)) {
-            // Each skill gets one at least, so that none loads with a difference.
-            if *count <= FINDINGS || folder.findings.iter().all(|found| found.rule != Rule::LockMismatch) {
-                let owned = folder.own(finding.clone()).about(&file);
-                folder.findings.push(owned);
+        for mut finding in Fact::Difference(&file, difference).check_in(&file) {
+            let mut is_placed = false;
+            for folder in folders.iter_mut().filter(|folder| concerns(&folder.path, &file)) {
+                // Each skill gets one at least, so that none loads with a difference.
+                if *count <= FINDINGS || folder.findings.iter().all(|found| found.rule != finding.rule) {
+                    folder.add(finding.clone());
+                }
+                is_placed = true;
             }
-            is_placed = true;
-        }
-        if !is_placed && *count <= FINDINGS && options.only.is_none() {
-            findings.push(finding.for_folder(if top == file { "" } else { top }));
+            if !is_placed && *count <= FINDINGS && options.only.is_none() {
+                finding.for_folder(if top == file { "" } else { top });
+                findings.push(finding);
+            }
         }
     }
 }

@@ -1,10 +1,8 @@
 //! The `include` and `exclude` globs.
 
-use glob::{MatchOptions, Pattern};
+use glob::{MatchOptions, Pattern, PatternError};
 
 use super::Options;
-use crate::loader::finding::Finding;
-use crate::loader::rules::invalid_option;
 
 const STAR_STAYS_IN_NAME: MatchOptions = MatchOptions {
     case_sensitive: true,
@@ -13,27 +11,21 @@ const STAR_STAYS_IN_NAME: MatchOptions = MatchOptions {
 };
 
 /// Decides which paths below the root are looked at.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Filter {
     include: Vec<Pattern>,
     exclude: Vec<Pattern>,
 }
 
 impl Filter {
-    /// Compiles the globs.
-    ///
-    /// # Errors
-    /// One for each malformed glob.
-    pub(crate) fn new(options: &Options) -> Result<Self, Vec<Finding>> {
-        let mut problems = Vec::new();
-        let mut compile_all = |globs: &[String]| {
-            globs
-                .iter()
-                .filter_map(|glob| compile(glob).map_err(|problem| problems.push(problem)).ok())
-                .collect()
-        };
-        let filter = Self { include: compile_all(&options.include), exclude: compile_all(&options.exclude) };
-        if problems.is_empty() { Ok(filter) } else { Err(problems) }
+    pub(crate) fn new(options: &Options) -> Result<Self, PatternError> {
+        let compile =
+            |globs: &[String]| globs.iter().map(|glob| Self::compile(glob)).collect::<Result<_, _>>();
+        Ok(Self { include: compile(&options.include)?, exclude: compile(&options.exclude)? })
+    }
+
+    pub(crate) fn compile(glob: &str) -> Result<Pattern, PatternError> {
+        Pattern::new(glob.trim_start_matches("./").trim_matches('/'))
     }
 
     pub(crate) fn excludes(&self, path: &str) -> bool {
@@ -50,17 +42,10 @@ impl Filter {
     }
 
     /// The `include` globs that match none of `folders`.
-    pub(crate) fn unmatched_includes(&self, folders: &[String]) -> impl Iterator<Item = &str> {
-        self.include
-            .iter()
-            .filter(|glob| !folders.iter().any(|folder| matches(glob, folder)))
-            .map(Pattern::as_str)
+    pub(crate) fn unmatched_includes(&self, folders: &[&str]) -> Vec<String> {
+        let is_unmatched = |glob: &&Pattern| !folders.iter().any(|folder| matches(glob, folder));
+        self.include.iter().filter(is_unmatched).map(Pattern::to_string).collect()
     }
-}
-
-fn compile(glob: &str) -> Result<Pattern, Finding> {
-    Pattern::new(glob.trim_start_matches("./").trim_matches('/'))
-        .map_err(|error| invalid_option::malformed_glob(glob, &error))
 }
 
 fn matches(glob: &Pattern, path: &str) -> bool {

@@ -1,12 +1,8 @@
-//! What a user can ask of the loader, as given and as checked.
+//! What a user can ask of the loader.
 
 mod filter;
-mod levels;
 
 pub(crate) use self::filter::Filter;
-pub use self::levels::Level;
-pub(crate) use self::levels::Levels;
-use super::diagnostic::FrontEnd;
 use crate::provenance::Provenance;
 
 /// The options of the macro, the run-time loader and the command line, as the user wrote them.
@@ -25,7 +21,7 @@ pub struct Options {
     pub tools: Option<Vec<String>>,
     /// The guardrails that exist. If given, governance may name no other.
     pub guardrails: Option<Vec<String>>,
-    /// Gives a skill's enum variant, where those must be distinct as well as names.
+    /// Turns a skill's name into its enum variant. If given, variants must be distinct as well as names.
     pub variant: Option<fn(&str) -> String>,
     /// Set if the tree is embedded by a crate whose build would miss an added file.
     pub untracked: Option<Untracked>,
@@ -35,7 +31,7 @@ pub struct Options {
     pub follow_skill_links: bool,
     /// Whether the repairs that are certain are made in memory.
     pub lenient: bool,
-    /// What each skill is given. For an untrusted one, some rules have other levels.
+    /// The provenance that each skill gets. If it is untrusted, some rules have other levels.
     pub provenance: Provenance,
     /// How much of each skill is looked at.
     pub scope: Scope,
@@ -45,6 +41,45 @@ pub struct Options {
     pub may_be_empty: bool,
     /// Whether a root that does not exist is an empty tree.
     pub may_be_missing: bool,
+}
+
+/// What becomes of a rule's findings.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    /// They are not reported.
+    Allow,
+    /// They are warnings.
+    Warn,
+    /// They are errors.
+    Deny,
+    /// They are errors, whatever the options say.
+    Forbid,
+}
+
+impl Level {
+    /// The level as the manual words it.
+    pub const fn describe(self) -> &'static str {
+        match self {
+            Self::Allow => "off",
+            Self::Warn => "warning",
+            Self::Deny => "error",
+            Self::Forbid => "always an error",
+        }
+    }
+}
+
+/// Where the user gave the options, and so the syntax in which advice must be.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum FrontEnd {
+    /// `skills!`.
+    #[default]
+    Macro,
+    /// The run-time `Loader`.
+    Loader,
+    /// `cargo skills`.
+    CommandLine,
+    /// A source's table in a manifest.
+    Manifest,
 }
 
 /// Why Cargo does not watch a tree.

@@ -1,18 +1,16 @@
 //! A link to a file that the skill does not have.
 
-use super::{Check, Definition, Findings};
+use super::{Fact, Findings, code};
 use crate::limits::FINDINGS;
-use crate::loader::finding::code;
-use crate::loader::links::{Links, Nearest, Reach, target};
+use crate::loader::parse::links::{Links, Nearest, Reach, target};
 
-pub(crate) const RULE: Definition = Definition { check: Check::Links(check), explanation: EXPLANATION };
-
-fn check(links: &Links<'_>, findings: &mut Findings<'_>) {
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Links(links) = fact else { return };
     let missing = links.unreached().iter().filter(|(_, reach)| matches!(reach, Reach::Nothing));
     // A link through `${CLAUDE_SKILL_DIR}` is left to `mentioned-file-missing`, which is only a warning.
     for (link, _) in missing.filter(|(link, _)| !target::starts_at_variable(&link.text)).take(FINDINGS) {
         let message = format!("the linked file {} is not in this skill", code(&link.text));
-        findings.add(&links.body.target_span(link), message, help(links, &link.text));
+        findings.add_at(&links.body.target_span(link), message, help(links, &link.text));
     }
 }
 
@@ -28,7 +26,7 @@ fn help(links: &Links<'_>, target: &str) -> String {
     }
 }
 
-const EXPLANATION: &str = r"# broken-link
+pub(super) const EXPLANATION: &str = r"# broken-link
 
 A Markdown link or image in `SKILL.md` names a relative file that is not
 embedded.

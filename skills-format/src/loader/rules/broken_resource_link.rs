@@ -1,15 +1,13 @@
 //! A link in a Markdown resource that leads nowhere.
 
-use super::{Check, Definition, Findings};
+use super::{Fact, Findings, code};
 use crate::limits::SKILL_FILE_BYTES;
-use crate::loader::finding::code;
-use crate::loader::links::{Links, Reach};
-use crate::loader::markdown::{self, Markdown};
+use crate::loader::parse::links::{Links, Reach};
+use crate::loader::parse::markdown::{self, Markdown};
 use crate::path;
 
-pub(crate) const RULE: Definition = Definition { check: Check::Links(check), explanation: EXPLANATION };
-
-fn check(links: &Links<'_>, findings: &mut Findings<'_>) {
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Links(links) = fact else { return };
     for file in links.files.iter().filter(|file| path::has_extension(&file.path, "md")) {
         // A file that cannot be read, or is not text, has a finding of its own.
         if let Ok(start) = links.walker.tree.read(&file.path, SKILL_FILE_BYTES) {
@@ -29,13 +27,13 @@ fn check_file(links: &Links<'_>, file: &str, text: &str, findings: &mut Findings
     for link in markdown.links() {
         if !findings.is_full() && !resolves(&link.text) {
             let message = format!("the linked file {} is not in this skill", code(&link.text));
-            let finding = findings.finding(message, "add the file or mend the link");
-            findings.push(finding.about(file).at(text, markdown.target_span(link)));
+            let finding = findings.add(message, "add the file or mend the link");
+            finding.about(file).at(text, markdown.target_span(link));
         }
     }
 }
 
-const EXPLANATION: &str = r#"# broken-resource-link
+pub(super) const EXPLANATION: &str = r#"# broken-resource-link
 
 A link in a Markdown file other than `SKILL.md` leads to no file.
 

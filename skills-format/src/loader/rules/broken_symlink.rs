@@ -2,32 +2,23 @@
 
 use std::io;
 
-use super::{Check, Definition};
-use crate::loader::finding::{Finding, code};
-use crate::loader::rule::Rule;
+use super::{Fact, Findings, code};
+use crate::loader::scan::Note;
+use crate::path;
 
-pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
-
-pub(crate) fn failed(name: &str, error: &io::Error) -> Finding {
-    match error.kind() {
-        io::ErrorKind::NotFound => finding(name, "points at nothing"),
-        _ => finding(name, &format!("cannot be followed: {error}")),
-    }
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Scan(link, note) = fact else { return };
+    let flaw = match note {
+        Note::DeadLink(error) if error.kind() == io::ErrorKind::NotFound => "points at nothing",
+        Note::DeadLink(error) => &format!("cannot be followed: {error}"),
+        Note::LoopingLink => "loops back to a folder that holds it",
+        _ => return,
+    };
+    findings
+        .add(format!("the symbolic link {} {flaw}", code(path::file_name(link))), "mend or remove the link");
 }
 
-pub(crate) fn looping(name: &str) -> Finding {
-    finding(name, "loops back to a folder that holds it")
-}
-
-fn finding(name: &str, flaw: &str) -> Finding {
-    Finding::new(
-        Rule::BrokenSymlink,
-        format!("the symbolic link {} {flaw}", code(name)),
-        "mend or remove the link",
-    )
-}
-
-const EXPLANATION: &str = r"# broken-symlink
+pub(super) const EXPLANATION: &str = r"# broken-symlink
 
 A symbolic link points at nothing, or loops.
 

@@ -1,26 +1,22 @@
 //! A `compatibility` over its limit.
 
-use super::{Check, Definition, Findings};
-use crate::loader::document::Header;
+use super::{Fact, Findings};
+use crate::loader::parse::Header;
 use crate::validate::Flaw;
 
-pub(crate) const RULE: Definition = Definition { check: Check::Header(check), explanation: EXPLANATION };
-
-fn check(header: &Header<'_>, findings: &mut Findings<'_>) {
-    for flaw in &header.flaws {
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Header(Header { frontmatter, .. }) = fact else { return };
+    for flaw in &frontmatter.flaws {
         if let Flaw::Compatibility(flaw) = flaw
-            && let Some(node) = header.root.get("compatibility")
+            && let Some(node) = frontmatter.root.get("compatibility")
         {
-            findings.add(
-                &node.span,
-                format!("`compatibility` {flaw}"),
-                "move the detail into the instructions",
-            );
+            let help = "move the detail into the instructions";
+            findings.add_at(&node.span, format!("`compatibility` {flaw}"), help);
         }
     }
 }
 
-const EXPLANATION: &str = r"# compatibility-length
+pub(super) const EXPLANATION: &str = r"# compatibility-length
 
 `compatibility` has over 500 characters.
 

@@ -1,11 +1,10 @@
 //! What a merge left behind.
 
-use super::{Check, Definition, Findings};
-use crate::loader::markdown::Markdown;
+use super::{Fact, Findings};
+use crate::loader::parse::markdown::Markdown;
 
-pub(crate) const RULE: Definition = Definition { check: Check::Body(check), explanation: EXPLANATION };
-
-fn check(body: &Markdown<'_>, findings: &mut Findings<'_>) {
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Body(body) = fact else { return };
     // A conflict in the frontmatter is also invalid YAML, but that finding does not name the cause.
     let frontmatter = Markdown::new(body.source, 0..body.span.start);
     let mut is_open = false;
@@ -15,7 +14,7 @@ fn check(body: &Markdown<'_>, findings: &mut Findings<'_>) {
         if (opens || is_marker(line, ">>>>>>>")) && !body.is_in_code_block(span.start) {
             if opens || !is_open {
                 let help = "resolve the conflict, and delete its markers";
-                findings.add(span, "this line is the marker of a merge conflict", help);
+                findings.add_at(span, "this line is the marker of a merge conflict", help);
             }
             is_open = opens;
         }
@@ -30,7 +29,7 @@ fn is_marker(line: &str, signs: &str) -> bool {
         .is_some_and(|more| more.is_empty() || (more == &signs[..1] && label.contains(':')))
 }
 
-const EXPLANATION: &str = r"# conflict-marker
+pub(super) const EXPLANATION: &str = r"# conflict-marker
 
 The instructions hold a marker of a merge conflict.
 

@@ -1,22 +1,20 @@
 //! A `#!` line that ends in CRLF.
 
-use super::{Check, Definition, Findings};
-use crate::loader::resources::Resource;
+use super::{Fact, Findings};
 use crate::path;
 
-pub(crate) const RULE: Definition = Definition { check: Check::Resource(check), explanation: EXPLANATION };
-
-fn check(file: &Resource<'_>, findings: &mut Findings<'_>) {
-    if path::has_shebang(file.bytes)
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Resource(file) = fact else { return };
+    if path::has_shebang(&file.bytes)
         && let Some((line, _)) = String::from_utf8_lossy(file.head()).split_once('\n')
         && let Some(line) = line.strip_suffix('\r')
     {
         let message = "the `#!` line ends in CRLF, so Unix will not find the interpreter";
-        findings.push(findings.finding(message, "save it with LF line ends").at(line, 0..line.len()));
+        findings.add(message, "save it with LF line ends").at(line, 0..line.len());
     }
 }
 
-const EXPLANATION: &str = r"# crlf-script
+pub(super) const EXPLANATION: &str = r"# crlf-script
 
 A script's `#!` line ends in CRLF.
 

@@ -2,44 +2,24 @@
 
 use std::collections::HashMap;
 
-use super::{Check, Definition};
-use crate::loader::finding::{Finding, Place, Position, code};
-use crate::loader::inspection::InspectedFolder;
-use crate::loader::rule::Rule;
-use crate::loader::skill::CheckedSkill;
+use super::{Fact, Findings, code};
 
-pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
-
-/// Adds a finding to each skill that has an earlier one's description.
-pub(crate) fn check(folders: &mut [InspectedFolder]) {
-    let mut first_with: HashMap<String, &CheckedSkill> = HashMap::new();
-    let repeats = folders.iter().enumerate().filter_map(|(index, folder)| {
-        let skill = folder
-            .skill
-            .as_ref()
-            .filter(|skill| !skill.fields.hidden && !skill.fields.description.is_empty())?;
-        let summary = skill.fields.summary();
-        let words = summary.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Skills(skills) = fact else { return };
+    let mut first_with = HashMap::new();
+    for skill in skills.iter().filter(|skill| !skill.fields.hidden && !skill.fields.description.is_empty()) {
+        let words = skill.fields.summary().to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
         let first = *first_with.entry(words).or_insert(skill);
-        // Two skills of one name have a finding already.
-        let finding = (first.fields.name != skill.fields.name).then(|| finding(skill, first))??;
-        Some((index, folder.own(finding)))
-    });
-    for (index, finding) in repeats.collect::<Vec<_>>() {
-        folders[index].findings.push(finding);
+        let (name, first_name) = (&skill.fields.name, &first.fields.name);
+        // A skill with no name, or with the other's, has a finding already.
+        if skill.name_span.is_some() && name != first_name {
+            let message = format!("{} has the same description as {}", code(name), code(first_name));
+            findings.add(message, "say in each what sets it apart").between(skill, first);
+        }
     }
 }
 
-fn finding(skill: &CheckedSkill, first: &CheckedSkill) -> Option<Finding> {
-    let message =
-        format!("{} has the same description as {}", code(&skill.fields.name), code(&first.fields.name));
-    let finding = Finding::new(Rule::DuplicateDescription, message, "say in each what sets it apart");
-    let position = first.name_span.clone().map(|span| Position::within(&first.source, span));
-    let related = Some(Place { path: Some(first.file.clone()), position });
-    Some(Finding { related, ..finding.at(&skill.source, skill.name_span.clone()?) })
-}
-
-const EXPLANATION: &str = r#"# duplicate-description
+pub(super) const EXPLANATION: &str = r#"# duplicate-description
 
 Two skills have the same description.
 

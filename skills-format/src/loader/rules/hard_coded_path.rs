@@ -3,12 +3,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::{Check, Definition, Findings};
-use crate::loader::finding::code;
-use crate::loader::links::Links;
+use super::{Fact, Findings, code};
+use crate::loader::parse::links::Links;
 use crate::path::{self, BASE_DIR, SKILL_FILE};
-
-pub(crate) const RULE: Definition = Definition { check: Check::Links(check), explanation: EXPLANATION };
 
 /// Bytes on each side of `/skills/` in which the rest of a path is looked for.
 const PATH_BYTES: usize = 256;
@@ -20,7 +17,8 @@ struct Uses<'a> {
     has_other_agents: bool,
 }
 
-fn check(links: &Links<'_>, findings: &mut Findings<'_>) {
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Links(links) = fact else { return };
     let (source, body) = (links.body.source, &links.body.span);
     let mut files: HashMap<String, Uses<'_>> = HashMap::new();
     // `k` is the rarest letter of the word, and a search for one letter is fast even in an unoptimised macro.
@@ -43,7 +41,7 @@ fn check(links: &Links<'_>, findings: &mut Findings<'_>) {
     reported.sort_by_key(|found| found.0);
     for (file, uses) in reported {
         let message = "this path holds only where one agent has installed the skill";
-        findings.add(&uses.first, message, format!("write {}", code(&path::join(BASE_DIR, file))));
+        findings.add_at(&uses.first, message, format!("write {}", code(&path::join(BASE_DIR, file))));
     }
 }
 
@@ -73,7 +71,7 @@ fn own_file(links: &Links<'_>, written: &str) -> Option<String> {
     links.is_own(&links.resolve(file)?).then(|| file.to_owned())
 }
 
-const EXPLANATION: &str = r"# hard-coded-path
+pub(super) const EXPLANATION: &str = r"# hard-coded-path
 
 The instructions reach the skill's own file through an agent's folder, such as
 `~/.claude/skills/`.

@@ -2,15 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Check, Definition, Findings};
-use crate::loader::document::{Header, Node, Shape};
-use crate::loader::finding::{code, line_around};
-use crate::loader::resources::Resource;
-
-pub(crate) const RULE: Definition = Definition {
-    check: Check::Each(&[Check::Text(check_text), Check::Header(check_escapes), Check::Resource(check_path)]),
-    explanation: EXPLANATION,
-};
+use super::{Fact, Findings, code};
+use crate::loader::parse::{Header, Node, Shape, line_around};
+use crate::loader::scan::Resource;
 
 /// Invisible copies of ASCII, in its order.
 const TAGS: RangeInclusive<char> = '\u{e0000}'..='\u{e007f}';
@@ -21,21 +15,30 @@ const RIGHT_TO_LEFT_OPENERS: [char; 2] = ['\u{202b}', '\u{2067}'];
 /// The first byte of every tag in UTF-8.
 const TAG_LEAD_BYTE: u8 = 0xf3;
 
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    match fact {
+        Fact::Text(text) => check_text(text, findings),
+        Fact::Header(header) => check_escapes(header, findings),
+        Fact::Resource(file) => check_path(file, findings),
+        _ => {}
+    }
+}
+
 fn check_text(text: &str, findings: &mut Findings<'_>) {
     for (offset, message) in hidden(text) {
-        findings.add(&(offset..line_around(text, offset).end), message, "delete the invisible characters");
+        findings.add_at(&(offset..line_around(text, offset).end), message, "delete the invisible characters");
     }
 }
 
 /// In double quotes, YAML turns an escape such as `\u202e` into the character, and the model gets that.
 fn check_escapes(header: &Header<'_>, findings: &mut Findings<'_>) {
-    let text = &header.source[header.span.clone()];
+    let text = &header.source[header.frontmatter.span.clone()];
     // A character that is written as itself has been reported already.
     if text.contains('\\')
         && hidden(text).next().is_none()
-        && let Some((node, message)) = first_hidden(header.root)
+        && let Some((node, message)) = first_hidden(&header.frontmatter.root)
     {
-        findings.add(&node.span, message, "delete the escapes that stand for invisible characters");
+        findings.add_at(&node.span, message, "delete the escapes that stand for invisible characters");
     }
 }
 
@@ -44,7 +47,7 @@ fn check_path(file: &Resource<'_>, findings: &mut Findings<'_>) {
     if !file.path.is_ascii()
         && let Some((_, message)) = hidden(file.path).next()
     {
-        findings.add_for_file(message, "delete the invisible characters from the file's path");
+        findings.add(message, "delete the invisible characters from the file's path");
     }
 }
 
@@ -111,7 +114,7 @@ fn is_right_to_left(c: char) -> bool {
         || matches!(c, '\u{10800}'..='\u{10fff}' | '\u{1e800}'..='\u{1efff}')
 }
 
-const EXPLANATION: &str = r"# hidden-text
+pub(super) const EXPLANATION: &str = r"# hidden-text
 
 A text file holds Unicode tag characters or a direction override.
 

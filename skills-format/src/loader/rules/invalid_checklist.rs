@@ -2,30 +2,29 @@
 
 use std::ops::Range;
 
-use super::{Check, Definition, Findings};
-use crate::loader::document::{Header, Node, Shape, checklist};
-use crate::loader::finding::code;
+use super::{Fact, Findings, code};
+use crate::loader::parse::{Node, Shape, checklist};
 use crate::validate::Flaw;
 
-pub(crate) const RULE: Definition = Definition { check: Check::Header(check), explanation: EXPLANATION };
-
-fn check(header: &Header<'_>, findings: &mut Findings<'_>) {
-    let Some(list) = header.root.get("checklist") else { return };
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Header(header) = fact else { return };
+    let Some(list) = header.frontmatter.root.get("checklist") else { return };
     let Shape::List(nodes) = &list.shape else {
         let message = format!("`checklist` must be a list, but holds {}", list.describe());
-        return findings.add(&list.span, message, "start each item with `- `");
+        return findings.add_at(&list.span, message, "start each item with `- `");
     };
     let (items, malformed): (Vec<&Node>, Vec<&Node>) =
         nodes.iter().partition(|node| checklist::item(node).is_some());
     for node in malformed {
         let message = "a checklist item must be text, or a map with text for `item`, `id` or both";
-        findings.add(span(node), message, "write the item as text, in double quotes if it holds `: `");
+        findings.add_at(span(node), message, "write the item as text, in double quotes if it holds `: `");
     }
-    for flaw in &header.flaws {
-        if let &Flaw::RepeatedId(index) = flaw {
-            let (id, _) = &header.document.fields.checklist[index];
+    for flaw in &header.frontmatter.flaws {
+        if let &Flaw::RepeatedId(index) = flaw
+            && let Some((id, _)) = checklist::item(items[index])
+        {
             let message = format!("two checklist items have the id {}", code(id));
-            findings.add(span(items[index]), message, "give each item an `id` of its own");
+            findings.add_at(span(items[index]), message, "give each item an `id` of its own");
         }
     }
 }
@@ -35,7 +34,7 @@ fn span(item: &Node) -> &Range<usize> {
     &item.entries().first().map_or(item, |(key, _)| key).span
 }
 
-const EXPLANATION: &str = r"# invalid-checklist
+pub(super) const EXPLANATION: &str = r"# invalid-checklist
 
 `checklist` is not a list, has a malformed item, or repeats an id.
 

@@ -1,25 +1,25 @@
 //! A `SKILL.md` or a name that is not UTF-8.
 
-use std::string::FromUtf8Error;
+use super::{Fact, Findings, code};
+use crate::loader::scan::Note;
+use crate::path;
 
-use super::{Check, Definition};
-use crate::loader::finding::{Finding, code};
-use crate::loader::rule::Rule;
-
-pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
-
-pub(crate) fn in_text(error: &FromUtf8Error) -> Finding {
-    let offset = error.utf8_error().valid_up_to();
-    Finding::new(Rule::InvalidEncoding, "this file is not UTF-8", "in your editor, save as UTF-8")
-        .at(&String::from_utf8_lossy(error.as_bytes()), offset..offset)
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    match fact {
+        Fact::Scan(_, Note::SkillFileNotUtf8(error)) => {
+            let offset = error.utf8_error().valid_up_to();
+            let finding = findings.add("this file is not UTF-8", "in your editor, save as UTF-8");
+            finding.at(&String::from_utf8_lossy(error.as_bytes()), offset..offset);
+        }
+        Fact::Scan(entry, Note::NameNotUtf8) => {
+            let help = "rename it, and save as UTF-8 whatever refers to it";
+            findings.add(format!("the name {} is not UTF-8", code(path::file_name(entry))), help);
+        }
+        _ => {}
+    }
 }
 
-pub(crate) fn in_name(name: &str) -> Finding {
-    let help = "rename it, and save as UTF-8 whatever refers to it";
-    Finding::new(Rule::InvalidEncoding, format!("the name {} is not UTF-8", code(name)), help)
-}
-
-const EXPLANATION: &str = r"# invalid-encoding
+pub(super) const EXPLANATION: &str = r"# invalid-encoding
 
 A `SKILL.md` or a file's name is not UTF-8.
 

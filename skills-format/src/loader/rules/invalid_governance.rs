@@ -1,29 +1,27 @@
 //! A governance setting that would not hold.
 
-use super::{Check, Definition, Findings};
+use super::{Fact, Findings, code};
 use crate::governance::{Key, SkillGovernance};
-use crate::loader::document::governance::{self, GUARDRAILS, PREFIX};
-use crate::loader::document::lists::{self, Separator};
-use crate::loader::document::{Header, Node, Shape};
-use crate::loader::finding::code;
+use crate::loader::parse::governance::{self, GUARDRAILS, PREFIX};
+use crate::loader::parse::lists::{self, Separator};
+use crate::loader::parse::{Node, Shape};
 use crate::suggest;
 
-pub(crate) const RULE: Definition = Definition { check: Check::Header(check), explanation: EXPLANATION };
-
-fn check(header: &Header<'_>, findings: &mut Findings<'_>) {
-    if let Some(node) = header.root.get("governance")
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Header(header) = fact else { return };
+    if let Some(node) = header.frontmatter.root.get("governance")
         && !matches!(node.shape, Shape::Map(_))
     {
         let message = format!("`governance` must be a map, but holds {}", node.describe());
-        findings.add(&node.span, message, "write indented lines such as `timeout: 10s`");
+        findings.add_at(&node.span, message, "write indented lines such as `timeout: 10s`");
     }
     let mut seen = Vec::new();
-    for (name, key, value) in governance::settings(header.root) {
+    for (name, key, value) in governance::settings(&header.frontmatter.root) {
         if !governance::keys().any(|known| known == name) {
             report_unknown(&name, key, findings);
         } else if seen.contains(&name) {
             let message = format!("the governance key {} is set twice", code(&name));
-            findings.add(&key.span, message, "keep one of the two");
+            findings.add_at(&key.span, message, "keep one of the two");
         } else {
             check_value(&name, value, findings);
             seen.push(name);
@@ -44,7 +42,7 @@ fn check_value(name: &str, value: &Node, findings: &mut Findings<'_>) {
     };
     let found = value.text().map_or(value.describe().to_owned(), code);
     let message = format!("`{name}` must be {expected}, but is {found}");
-    findings.add(&value.span, message, format!("write it like {examples}"));
+    findings.add_at(&value.span, message, format!("write it like {examples}"));
 }
 
 fn report_unknown(name: &str, key: &Node, findings: &mut Findings<'_>) {
@@ -53,10 +51,10 @@ fn report_unknown(name: &str, key: &Node, findings: &mut Findings<'_>) {
         Some(likely) => format!("write `{likely}`"),
         None => format!("use one of `{}`", governance::keys().collect::<Vec<_>>().join("`, `")),
     };
-    findings.add(&key.span, message, help);
+    findings.add_at(&key.span, message, help);
 }
 
-const EXPLANATION: &str = r"# invalid-governance
+pub(super) const EXPLANATION: &str = r"# invalid-governance
 
 A governance key is unknown, is set twice, or has a bad value.
 

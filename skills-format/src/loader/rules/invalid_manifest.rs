@@ -1,37 +1,73 @@
 //! A manifest or a lock that cannot be read.
 
-use super::{Check, Definition};
-use crate::loader::finding::{Finding, code};
-use crate::loader::rule::Rule;
+use super::{Fact, Findings, Mistake, code};
+use crate::limits::SOURCES;
+use crate::suggest;
 
-pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
+const RESTORE_LOCK: &str =
+    "restore the file from version control, or delete it and run `cargo skills update --force`";
 
-#[cfg(not(feature = "manifest"))]
-pub(crate) fn unsupported() -> Finding {
-    let help = "turn on the feature `manifest`: of `skills-build` for the macro, and of `skills-runtime` for `Loader`";
-    Finding::new(Rule::InvalidManifest, "this build cannot read a manifest", help)
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Mistake(mistake) = fact else { return };
+    let (message, help): (String, &str) = match mistake {
+        #[cfg(not(feature = "manifest"))]
+        Mistake::Unsupported => (
+            "this build cannot read a manifest".to_owned(),
+            "turn on the feature `manifest`: of `skills-build` for the macro, and of `skills-runtime` for `Loader`",
+        ),
+        Mistake::Unreadable(why) => (format!("the file cannot be read: {why}"), "save it as UTF-8 text"),
+        Mistake::OutOfBounds(path) => (
+            format!("{} leads out of the folder of a manifest that is not trusted", code(path)),
+            "copy it into that folder",
+        ),
+        Mistake::Syntax(message) => (
+            format!("this is not valid TOML: {message}"),
+            "mend it here; text needs quotes, and a merge may have left its markers",
+        ),
+        Mistake::UnknownVersion { found, known } => (
+            format!("the format's version is {found}, and this release reads up to {known}"),
+            "update `cargo-skills`, `skills-build` and `skills-runtime`",
+        ),
+        Mistake::UnknownKey { key, known } => {
+            (format!("there is no key {}", code(key)), &key_help(key, known))
+        }
+        Mistake::WrongType { key, found, expected } => {
+            (format!("{} has the wrong type: {found}", code(key)), &format!("write {expected}"))
+        }
+        Mistake::Exclusive(one, other) => (format!("`{one}` and `{other}` exclude each other"), "remove one"),
+        Mistake::TooManySources => {
+            (format!("there are more than {SOURCES} sources"), "use several manifests")
+        }
+        Mistake::BadSourceName(name) => (
+            format!("{} cannot name a source", code(name)),
+            "use up to 64 ASCII letters, digits, `-` and `_`",
+        ),
+        Mistake::SourceNameTaken(name) => {
+            (format!("{} differs only in case from another source", code(name)), "rename it")
+        }
+        Mistake::NoLocation(name) => (
+            format!("the source {} does not say where its skills are", code(name)),
+            "add `path`, `git` or `archive`",
+        ),
+        Mistake::NeedsGit(key) => (format!("`{key}` needs `git`"), "remove it"),
+        Mistake::BadReference(name) => {
+            (format!("{} cannot name a commit", code(name)), "write it as git does")
+        }
+        Mistake::SubdirLeavesSource => ("`subdir` leads out of the source".to_owned(), "remove each `..`"),
+        Mistake::LockWithoutVersion => ("the lock has no `version`".to_owned(), RESTORE_LOCK),
+        Mistake::DamagedEntry(key) => (format!("the entry for {} is damaged", code(key)), RESTORE_LOCK),
+    };
+    findings.add(message, help);
 }
 
-pub(crate) fn unreadable(reason: &dyn std::fmt::Display) -> Finding {
-    Finding::new(Rule::InvalidManifest, format!("the file cannot be read: {reason}"), "save it as UTF-8 text")
+fn key_help(key: &str, known: &[&str]) -> String {
+    match suggest::likely(key, known.iter().copied()) {
+        Some(likely) => format!("write `{likely}`"),
+        None => format!("remove it; the keys here are `{}`", known.join("`, `")),
+    }
 }
 
-pub(crate) fn syntax(message: &str) -> Finding {
-    let help = "mend it here; text needs quotes, and a merge may have left its markers";
-    Finding::new(Rule::InvalidManifest, format!("this is not valid TOML: {message}"), help)
-}
-
-pub(crate) fn unknown_version(found: i64, known: i64) -> Finding {
-    let message = format!("the format's version is {found}, and this release reads up to {known}");
-    Finding::new(Rule::InvalidManifest, message, "update `cargo-skills`, `skills-build` and `skills-runtime`")
-}
-
-pub(crate) fn out_of_bounds(path: &str) -> Finding {
-    let message = format!("{} leads out of the folder of a manifest that is not trusted", code(path));
-    Finding::new(Rule::InvalidManifest, message, "copy it into that folder")
-}
-
-const EXPLANATION: &str = r#"# invalid-manifest
+pub(super) const EXPLANATION: &str = r#"# invalid-manifest
 
 `skills.toml` or `skills.lock` is not valid TOML, has an unknown key or a value
 of the wrong type, or is of a later version.

@@ -1,21 +1,19 @@
 //! A file that is named as text and is not UTF-8.
 
-use super::{Check, Definition, Findings};
-use crate::loader::resources::Resource;
+use super::{Fact, Findings};
 use crate::path;
-
-pub(crate) const RULE: Definition = Definition { check: Check::Resource(check), explanation: EXPLANATION };
 
 /// Enough of the line after the bad byte for an excerpt.
 const SHOWN_BYTES: usize = 400;
 
-fn check(file: &Resource<'_>, findings: &mut Findings<'_>) {
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Resource(file) = fact else { return };
     if (path::has_extension(file.name, "md") || path::has_extension(file.name, "txt"))
-        && let Some((offset, flaw)) = first_flaw(file.bytes)
+        && let Some((offset, flaw)) = first_flaw(&file.bytes)
     {
         let shown = String::from_utf8_lossy(&file.bytes[..file.bytes.len().min(offset + SHOWN_BYTES)]);
         let message = format!("this file {flaw}, so the model cannot read it");
-        findings.push(findings.finding(message, "in your editor, save as UTF-8").at(&shown, offset..offset));
+        findings.add(message, "in your editor, save as UTF-8").at(&shown, offset..offset);
     }
 }
 
@@ -27,7 +25,7 @@ fn first_flaw(bytes: &[u8]) -> Option<(usize, &'static str)> {
     }
 }
 
-const EXPLANATION: &str = r"# invalid-text
+pub(super) const EXPLANATION: &str = r"# invalid-text
 
 A `.md` or `.txt` file is not UTF-8.
 

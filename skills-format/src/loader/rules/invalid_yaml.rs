@@ -4,36 +4,42 @@ use std::ops::Range;
 
 use serde_core::de::IgnoredAny;
 
-use super::{Check, Definition};
-use crate::loader::document::{Node, fixes};
-use crate::loader::finding::{Finding, code, line_around};
-use crate::loader::rule::Rule;
+use super::{Fact, Findings, code};
+use crate::loader::parse::{Error, line_around, repairs};
 use crate::yaml_text;
 
-pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
-
-pub(crate) fn not_a_map(source: &str, root: &Node) -> Finding {
-    let message = format!("the frontmatter is {}, not `key: value` lines", root.describe());
-    let help = "write each field as `name: value`, with a plain colon and a space";
-    Finding::new(Rule::InvalidYaml, message, help).at(source, root.span.clone())
-}
-
-pub(crate) fn repeated_key(source: &str, key: &Node) -> Finding {
-    let message = format!("the key {} is written twice", code(&key.to_key()));
-    Finding::new(Rule::InvalidYaml, message, "keep one of the two").at(source, key.span.clone())
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    match fact {
+        Fact::Unparsed(source, Error::Syntax(span, error)) => explain(source, span, error, findings),
+        Fact::Unparsed(_, Error::NotAMap(root)) => {
+            let message = format!("the frontmatter is {}, not `key: value` lines", root.describe());
+            let help = "write each field as `name: value`, with a plain colon and a space";
+            findings.add_at(&root.span, message, help);
+        }
+        Fact::Unparsed(_, Error::RepeatedKey(key, span)) => {
+            findings.add_at(span, format!("the key {} is written twice", code(key)), "keep one of the two");
+        }
+        _ => {}
+    }
 }
 
 /// Explains `error`, which arose in the bytes `frontmatter` of `source`.
-pub(crate) fn syntax(source: &str, frontmatter: Range<usize>, error: &serde_yaml::Error) -> Finding {
+fn explain(source: &str, frontmatter: &Range<usize>, error: &serde_yaml::Error, findings: &mut Findings<'_>) {
     let text = &source[frontmatter.clone()];
-    let invalid = |span: Range<usize>, problem: &str, help: &str| {
-        Finding::new(Rule::InvalidYaml, format!("the frontmatter is not valid YAML: {problem}"), help)
-            .at(source, frontmatter.start + span.start..frontmatter.start + span.end)
+    let in_file = |span: &Range<usize>| frontmatter.start + span.start..frontmatter.start + span.end;
+    let mut invalid = |span: Range<usize>, problem: &str, help: &str, fix| {
+        let message = format!("the frontmatter is not valid YAML: {problem}");
+        findings.add_with_fix(&in_file(&span), message, help, fix);
     };
 
     // The parser gives no usable place for these.
     if let Some((offset, c)) = text.char_indices().find(|&(_, c)| is_refused(c)) {
-        return invalid(offset..offset + c.len_utf8(), &format!("it holds {c:?}"), "delete that character");
+        return invalid(
+            offset..offset + c.len_utf8(),
+            &format!("it holds {c:?}"),
+            "delete that character",
+            None,
+        );
     }
     // Its message counts lines from the fence, not from the top of the file.
     let message = error.to_string();
@@ -46,24 +52,23 @@ pub(crate) fn syntax(source: &str, frontmatter: Range<usize>, error: &serde_yaml
     let repair = [line, before].into_iter().find_map(|line| Some((repair(text, &line, offset)?, line)));
     match repair {
         Some((repaired, line)) => {
-            let fix =
-                fixes::line(source, frontmatter.start + line.start..frontmatter.start + line.end, &repaired);
+            let fix = repairs::line(source, in_file(&line), &repaired);
             // A pasted no-break space makes the line look just like its repair.
             let after_colon = text[line.clone()].split_once(':').and_then(|(_, value)| value.chars().next());
             let odd_space = after_colon.filter(|c| c.is_whitespace() && !c.is_ascii());
             let problem =
                 odd_space.map_or(problem.to_owned(), |c| format!("{c:?} after `:` is not a plain space"));
             let span = if line.contains(&offset) { offset..offset + 1 } else { line };
-            invalid(span, &problem, &format!("write `{repaired}`")).with_fix(fix)
+            invalid(span, &problem, &format!("write `{repaired}`"), fix);
         }
         None if text[line_around(text, offset)].starts_with('\t') => {
-            invalid(offset..offset, problem, "indent with spaces, not tabs")
+            invalid(offset..offset, problem, "indent with spaces, not tabs", None);
         }
-        None => invalid(
-            offset..offset,
-            problem,
-            "check the indentation, and put text that holds `: ` in double quotes or under `key: >-`",
-        ),
+        None => {
+            let help =
+                "check the indentation, and put text that holds `: ` in double quotes or under `key: >-`";
+            invalid(offset..offset, problem, help, None);
+        }
     }
 }
 
@@ -105,7 +110,7 @@ fn repair(text: &str, line: &Range<usize>, offset: usize) -> Option<String> {
     })
 }
 
-const EXPLANATION: &str = r#"# invalid-yaml
+pub(super) const EXPLANATION: &str = r#"# invalid-yaml
 
 The frontmatter has a YAML syntax error or a repeated key.
 

@@ -1,30 +1,27 @@
 //! A skill that is hidden from the model only in another agent's settings.
 
-use super::{Check, Definition, Findings};
+use super::{Fact, Findings};
 use crate::limits::FRONTMATTER_BYTES;
-use crate::loader::discover::SkillFolder;
-use crate::loader::document::{self, Header, fixes};
+use crate::loader::parse::{self, repairs};
+use crate::loader::scan::{SkillFolder, Walker};
 use crate::loader::tree::Kind;
-use crate::loader::walk::Walker;
 use crate::path::SKILL_FILE;
-
-pub(crate) const RULE: Definition = Definition { check: Check::Header(check), explanation: EXPLANATION };
 
 const HIDING_KEY: &str = "disable-model-invocation";
 
-fn check(header: &Header<'_>, findings: &mut Findings<'_>) {
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Header(header) = fact else { return };
     if !header.document.fields.hidden
         && let Some(walker) = header.walker
         && let Some((file, text)) = read_settings(walker, header.skill)
-        && let Some(settings) = document::parse_yaml(&text)
+        && let Some(settings) = parse::yaml_file(&text)
         && let Some(setting) =
             settings.get("policy").and_then(|policy| policy.get("allow_implicit_invocation"))
         && setting.flag() == Some(false)
     {
         let message = format!("this hides the skill from Codex's model, but `{SKILL_FILE}` does not hide it");
-        let finding = findings.finding(message, format!("write `{HIDING_KEY}: true` in `{SKILL_FILE}`"));
-        let fix = fixes::missing_flag(header, HIDING_KEY);
-        findings.push(finding.about(&file).at(&text, setting.span.clone()).with_fix(fix));
+        let finding = findings.add(message, format!("write `{HIDING_KEY}: true` in `{SKILL_FILE}`"));
+        finding.about(&file).at(&text, setting.span.clone()).fix = repairs::missing_flag(header, HIDING_KEY);
     }
 }
 
@@ -38,7 +35,7 @@ fn read_settings(walker: &Walker<'_>, skill: &SkillFolder) -> Option<(String, St
     Some((file.path, text))
 }
 
-const EXPLANATION: &str = r"# invocation-mismatch
+pub(super) const EXPLANATION: &str = r"# invocation-mismatch
 
 `agents/openai.yaml` forbids implicit invocation, and the frontmatter does not
 hide the skill.

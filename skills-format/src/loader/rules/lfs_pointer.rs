@@ -1,28 +1,17 @@
 //! A Git LFS pointer in place of a file's content.
 
-use super::{Check, Definition, Findings};
-use crate::loader::resources::Resource;
+use super::{Fact, Findings, advice};
+use crate::loader::scan::is_lfs_pointer;
 
-pub(crate) const RULE: Definition = Definition { check: Check::Resource(check), explanation: EXPLANATION };
-
-/// The specification of Git LFS keeps a pointer below this size.
-const POINTER_BYTES: usize = 1024;
-
-pub(super) const HELP: &str = "install Git LFS and run `git lfs pull`";
-
-fn check(file: &Resource<'_>, findings: &mut Findings<'_>) {
-    if is_pointer(file.bytes) {
-        findings.add_for_file("this is a Git LFS pointer, not the file's content", HELP);
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    if let Fact::Resource(file) = fact
+        && is_lfs_pointer(&file.bytes)
+    {
+        findings.add("this is a Git LFS pointer, not the file's content", advice::PULL_LFS);
     }
 }
 
-pub(super) fn is_pointer(bytes: &[u8]) -> bool {
-    bytes.len() < POINTER_BYTES
-        && bytes.starts_with(b"version https://git-lfs.github.com/spec/")
-        && bytes.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"oid "))
-}
-
-const EXPLANATION: &str = r#"# lfs-pointer
+pub(super) const EXPLANATION: &str = r#"# lfs-pointer
 
 A file is a Git LFS pointer.
 

@@ -1,12 +1,8 @@
 //! A file whose name is one that often holds a secret.
 
-use super::secret_file::{self, SAMPLES};
-use super::{Check, Definition, Findings};
-use crate::loader::finding::{Phrase, code};
-use crate::loader::resources::Resource;
+use super::{Fact, Findings, Phrase, code};
+use crate::loader::scan::SAMPLE_WORDS;
 use crate::path;
-
-pub(crate) const RULE: Definition = Definition { check: Check::Resource(check), explanation: EXPLANATION };
 
 const NAMES: [&str; 8] = [
     ".npmrc",
@@ -27,10 +23,11 @@ const COPY_SUFFIXES: [&str; 4] = [".local", ".bak", ".old", ".orig"];
 const SETTINGS: [&str; 5] = ["json", "yaml", "yml", "toml", "ini"];
 const SUBJECTS: [&str; 4] = ["credentials", "secrets", "serviceaccount", "serviceaccountkey"];
 
-fn check(file: &Resource<'_>, findings: &mut Findings<'_>) {
-    if file.names().any(is_likely) && !is_sample(file.path) && !secret_file::is_secret(file) {
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Resource(file) = fact else { return };
+    if file.names().any(is_likely) && !is_sample(file.path) && !file.is_secret() {
         let message = format!("{} often holds a secret, and the model could read it", code(file.name));
-        findings.add_for_file(message, Phrase::or_exclude("move it out of the skill"));
+        findings.add(message, Phrase::or_exclude("move it out of the skill"));
     }
 }
 
@@ -52,12 +49,12 @@ fn is_sample(file: &str) -> bool {
     let file = file.to_ascii_lowercase();
     let words = |text| str::split(text, ['/', '.', '-', '_']).map(|word| word.trim_end_matches('s'));
     // A folder `dist` holds a build's output, though `prod.env.dist` is a sample.
-    words(path::file_name(&file)).any(|word| SAMPLES.contains(&word))
+    words(path::file_name(&file)).any(|word| SAMPLE_WORDS.contains(&word))
         || words(path::parent(&file))
             .any(|word| ["example", "sample", "template", "fixture", "schema"].contains(&word))
 }
 
-const EXPLANATION: &str = r"# likely-secret
+pub(super) const EXPLANATION: &str = r"# likely-secret
 
 A file is named like `.npmrc`, `.envrc`, `prod.env` or `credentials.json`.
 

@@ -1,23 +1,25 @@
 //! A link to another skill's file.
 
-use super::{Check, Definition, Findings};
-use crate::loader::finding::code;
-use crate::loader::links::{Links, Reach};
+use super::{Fact, Findings, code};
+use crate::loader::parse::links::Reach;
 
-pub(crate) const RULE: Definition = Definition { check: Check::Links(check), explanation: EXPLANATION };
-
-fn check(links: &Links<'_>, findings: &mut Findings<'_>) {
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Links(links) = fact else { return };
     for (link, reach) in links.unreached() {
         if let Reach::OtherSkill(other) = reach
             && !findings.is_full()
         {
             let message = format!("{} belongs to the skill {}", code(&link.text), code(&other.name));
-            findings.add(&links.body.target_span(link), message, "tell the model to load that skill by name");
+            findings.add_at(
+                &links.body.target_span(link),
+                message,
+                "tell the model to load that skill by name",
+            );
         }
     }
 }
 
-const EXPLANATION: &str = r"# link-outside-skill
+pub(super) const EXPLANATION: &str = r"# link-outside-skill
 
 A link's file is embedded, but with another skill.
 

@@ -1,25 +1,33 @@
 //! A copy of a fetched source that is not what was reviewed and locked.
 
-use super::{Check, Definition};
-use crate::loader::finding::{Finding, Phrase, code};
-use crate::loader::rule::Rule;
+use super::{Difference, Fact, Findings, Locked, Phrase, code};
 
-pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
-
-/// How a path of a copy differs from the lock.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Difference {
-    /// It has other content, cannot be read, or is no longer a regular file.
-    Edited,
-    /// It has the same lines, with other line ends.
-    LineEnds,
-    /// The lock does not have it.
-    Added,
-    /// The copy does not have it.
-    Missing,
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    match fact {
+        Fact::Source { name, folder, is_present, locked } => {
+            check_source(name, folder, is_present, locked, findings);
+        }
+        Fact::Difference(path, difference) => report_file(path, difference, findings),
+        _ => {}
+    }
 }
 
-pub(crate) fn file(path: &str, difference: Difference) -> Finding {
+fn check_source(name: &str, folder: &str, is_present: bool, locked: Locked, findings: &mut Findings<'_>) {
+    let update = format!("run `cargo skills update {name}`");
+    match locked {
+        Locked::Absent => findings.add(format!("the source `{name}` is not in the lock"), update),
+        Locked::Current | Locked::Outdated(_) if !is_present => {
+            let message = Phrase::from(format!("the copy of `{name}` is missing from ")).path(folder);
+            findings.add(message, "run `cargo skills fetch`")
+        }
+        Locked::Outdated(key) => {
+            findings.add(format!("the source `{name}` was locked with another `{key}`"), update)
+        }
+        Locked::Current | Locked::NotFetched => return,
+    };
+}
+
+fn report_file(path: &str, difference: Difference, findings: &mut Findings<'_>) {
     let (message, help) = match difference {
         Difference::Edited => ("differs from the lock", "restore it with `cargo skills fetch --force`"),
         Difference::LineEnds => (
@@ -32,28 +40,10 @@ pub(crate) fn file(path: &str, difference: Difference) -> Finding {
             "restore it with `cargo skills fetch`, and see that `.gitignore` and `cargo package` keep it",
         ),
     };
-    Finding::new(Rule::LockMismatch, format!("{} {message}", code(path)), help)
+    findings.add(format!("{} {message}", code(path)), help);
 }
 
-pub(crate) fn not_locked(source: &str) -> Finding {
-    Finding::new(Rule::LockMismatch, format!("the source `{source}` is not in the lock"), update(source))
-}
-
-pub(crate) fn outdated(source: &str, key: &str) -> Finding {
-    let message = format!("the source `{source}` was locked with another `{key}`");
-    Finding::new(Rule::LockMismatch, message, update(source))
-}
-
-pub(crate) fn no_copy(source: &str, folder: &str) -> Finding {
-    let message = Phrase::from(format!("the copy of `{source}` is missing from ")).path(folder);
-    Finding::new(Rule::LockMismatch, message, "run `cargo skills fetch`")
-}
-
-fn update(source: &str) -> String {
-    format!("run `cargo skills update {source}`")
-}
-
-const EXPLANATION: &str = r#"# lock-mismatch
+pub(super) const EXPLANATION: &str = r#"# lock-mismatch
 
 A file of a fetched source was edited, added or removed since `skills.lock` was
 written, or the manifest now asks for something else than was fetched.

@@ -1,23 +1,21 @@
 //! Instructions that are longer than advised.
 
-use super::{Check, Definition, Findings};
+use super::{Fact, Findings};
 use crate::limits::INSTRUCTION_LINES;
-use crate::loader::finding::line_around;
-use crate::loader::markdown::Markdown;
+use crate::loader::parse::line_around;
 
-pub(crate) const RULE: Definition = Definition { check: Check::Body(check), explanation: EXPLANATION };
-
-fn check(body: &Markdown<'_>, findings: &mut Findings<'_>) {
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Body(body) = fact else { return };
     let text = body.text();
     if let Some((offset, _)) = text.match_indices('\n').nth(INSTRUCTION_LINES - 1) {
         let lines = text.lines().count();
         let message = format!("the instructions have {lines} lines, over the advised {INSTRUCTION_LINES}");
         let span = line_around(body.source, body.span.start + offset + 1);
-        findings.add(&span, message, "move the detail into files under `references/`");
+        findings.add_at(&span, message, "move the detail into files under `references/`");
     }
 }
 
-const EXPLANATION: &str = r#"# long-instructions
+pub(super) const EXPLANATION: &str = r#"# long-instructions
 
 The instructions have over 500 lines.
 

@@ -3,15 +3,13 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::{Check, Definition, Findings};
-use crate::loader::finding::code;
-use crate::loader::links::{Links, Nearest, Reach, target};
-use crate::loader::markdown::{Located, Surroundings};
+use super::{Fact, Findings, code};
+use crate::loader::parse::links::{Links, Nearest, Reach, target};
+use crate::loader::parse::markdown::{Located, Surroundings};
 use crate::path;
 
-pub(crate) const RULE: Definition = Definition { check: Check::Links(check), explanation: EXPLANATION };
-
-fn check(links: &Links<'_>, findings: &mut Findings<'_>) {
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Links(links) = fact else { return };
     for (link, reach) in links.unreached() {
         if matches!(reach, Reach::Nothing) && target::starts_at_variable(&link.text) && !findings.is_full() {
             report(links, &link.text, &links.body.target_span(link), findings);
@@ -71,10 +69,10 @@ fn report(links: &Links<'_>, written: &str, span: &Range<usize>, findings: &mut 
         }
         Nearest::Nothing(None) => "add the file or remove the mention".to_owned(),
     };
-    findings.add(span, format!("the skill has no file {}", code(written)), help);
+    findings.add_at(span, format!("the skill has no file {}", code(written)), help);
 }
 
-const EXPLANATION: &str = r"# mentioned-file-missing
+pub(super) const EXPLANATION: &str = r"# mentioned-file-missing
 
 `SKILL.md` names a file of the skill, in backticks or after
 `${CLAUDE_SKILL_DIR}`, that is not there.

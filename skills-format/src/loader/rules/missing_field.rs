@@ -1,12 +1,11 @@
 //! A required field that is absent or empty.
 
-use super::{Check, Definition, Findings};
-use crate::loader::document::{Header, fixes};
+use super::{Fact, Findings};
+use crate::loader::parse::repairs;
 
-pub(crate) const RULE: Definition = Definition { check: Check::Header(check), explanation: EXPLANATION };
-
-fn check(header: &Header<'_>, findings: &mut Findings<'_>) {
-    let root = header.root;
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Header(header) = fact else { return };
+    let root = &header.frontmatter.root;
     for (key, content) in [
         ("name", "the name of the skill's folder"),
         ("description", "what the skill does and when to use it"),
@@ -16,17 +15,13 @@ fn check(header: &Header<'_>, findings: &mut Findings<'_>) {
             Some((written, _)) => (&written.span, "empty"),
             None => (&root.span, "missing"),
         };
-        let fix = if key == "name" { fixes::missing_name(header) } else { None };
-        findings.add_with_fix(
-            span,
-            format!("the field `{key}` is {flaw}"),
-            format!("set `{key}` to {content}"),
-            fix,
-        );
+        let fix = if key == "name" { repairs::missing_name(header) } else { None };
+        let help = format!("set `{key}` to {content}");
+        findings.add_with_fix(span, format!("the field `{key}` is {flaw}"), help, fix);
     }
 }
 
-const EXPLANATION: &str = r"# missing-field
+pub(super) const EXPLANATION: &str = r"# missing-field
 
 `name` or `description` is absent or empty.
 

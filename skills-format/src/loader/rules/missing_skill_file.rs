@@ -1,41 +1,30 @@
 //! A folder that has all of a skill but its `SKILL.md`.
 
-use super::{Check, Definition};
-use crate::loader::discover::{Content, Discovery, PlainFolder};
-use crate::loader::finding::{Finding, code};
-use crate::loader::rule::Rule;
+use super::{Fact, Findings, code};
+use crate::loader::scan::{Child, Content, PlainFolder};
 use crate::loader::tree::Kind;
-use crate::loader::walk::{Child, Walker};
 use crate::path::{self, SKILL_FILE};
 
-pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
-
-pub(crate) fn check(walker: &Walker<'_>, discovery: &Discovery) -> Vec<Finding> {
-    let folders = discovery.others.iter().filter(|other| other.content < Content::Skills);
-    folders
-        .filter(|other| walker.filter.includes(&other.folder.path))
-        .filter_map(|other| check_folder(other, discovery))
-        .collect()
-}
-
-fn check_folder(
-    PlainFolder { folder, children, .. }: &PlainFolder,
-    discovery: &Discovery,
-) -> Option<Finding> {
-    let near_miss = children.iter().find(|child| is_near_miss(child.name()));
-    let clue = near_miss.or_else(|| children.iter().find(|child| is_resource_folder(child)))?.name();
-    // `SKILLS.md` and `scripts/` are common in any repository; `SKILL.md.txt` is not.
-    if !discovery.is_beside_skills(&folder.path) && !clue.to_ascii_lowercase().starts_with("skill.") {
-        return None;
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Layout { walker, discovery, .. } = fact else { return };
+    for PlainFolder { folder, children, content } in &discovery.others {
+        if *content == Content::Skills || !walker.filter.includes(&folder.path) {
+            continue;
+        }
+        let near_miss = children.iter().find(|child| is_near_miss(child.name()));
+        let clue = near_miss.or_else(|| children.iter().find(|child| is_resource_folder(child)));
+        // `SKILLS.md` and `scripts/` are common in any repository; `SKILL.md.txt` is not.
+        if let Some(clue) = clue.map(Child::name)
+            && (discovery.is_beside_skills(&folder.path) || clue.to_ascii_lowercase().starts_with("skill."))
+        {
+            let help = match near_miss {
+                Some(_) => format!("rename {} to `{SKILL_FILE}`", code(clue)),
+                None => format!("add a `{SKILL_FILE}`"),
+            };
+            let message = format!("this folder has {} but no `{SKILL_FILE}`", code(clue));
+            findings.add(message, help).about(&folder.path).for_folder(path::file_name(&folder.path));
+        }
     }
-    let help = if near_miss.is_some() {
-        format!("rename {} to `{SKILL_FILE}`", code(clue))
-    } else {
-        format!("add a `{SKILL_FILE}`")
-    };
-    let message = format!("this folder has {} but no `{SKILL_FILE}`", code(clue));
-    let finding = Finding::new(Rule::MissingSkillFile, message, help).about(&folder.path);
-    Some(finding.for_folder(path::file_name(&folder.path)))
 }
 
 fn is_near_miss(name: &str) -> bool {
@@ -48,7 +37,7 @@ fn is_resource_folder(child: &Child) -> bool {
     child.kind != Kind::File && ["scripts", "references", "assets"].contains(&child.name())
 }
 
-const EXPLANATION: &str = r#"# missing-skill-file
+pub(super) const EXPLANATION: &str = r#"# missing-skill-file
 
 A folder looks like a skill but has no `SKILL.md`.
 

@@ -1,26 +1,24 @@
 //! A key that was meant as a known one.
 
-use super::{Check, Definition, Findings};
-use crate::loader::document::{Header, Node, fixes, governance, keys};
-use crate::loader::finding::code;
+use super::{Fact, Findings, code};
+use crate::loader::parse::{Node, fields, governance, repairs};
 use crate::suggest::within_one_typo;
 
-pub(crate) const RULE: Definition = Definition { check: Check::Header(check), explanation: EXPLANATION };
-
-fn check(header: &Header<'_>, findings: &mut Findings<'_>) {
-    let Header { source, root, .. } = *header;
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Header(header) = fact else { return };
+    let (source, root) = (header.source, &header.frontmatter.root);
     let mut report = |key: &Node, help: String, fix| {
         let message = format!("the key {} is not known, so it has no effect", code(&key.to_key()));
         findings.add_with_fix(&key.span, message, help, fix);
     };
     for (key, _) in root.entries() {
         let written = key.text().unwrap_or_default();
-        if let Some(known) = keys::meant_key(written) {
+        if let Some(known) = fields::meant_key(written) {
             let help = match root.entry(known) {
                 Some(_) => format!("`{known}` is set too, so merge this into that or remove it"),
                 None => format!("write `{known}`"),
             };
-            report(key, help, fixes::key(source, root, key, known));
+            report(key, help, repairs::key(source, root, key, known));
         } else if is_governance_key(written.trim_start_matches(governance::PREFIX)) && written.contains('.') {
             report(key, "write it under `metadata`".to_owned(), None);
         }
@@ -46,7 +44,7 @@ fn is_governance_key(key: &str) -> bool {
     governance::keys().any(|known| known == key.replace('_', "-"))
 }
 
-const EXPLANATION: &str = r"# misspelled-field
+pub(super) const EXPLANATION: &str = r"# misspelled-field
 
 An unknown key is one typo or a letter case away from a known one.
 

@@ -1,62 +1,147 @@
-//! One file for each rule, with its check, its text and its examples.
+//! The registry of rules. A rule is one file here and one line of the table below.
 //!
-//! To add a rule, write its file, and list it here and in the [registry](super::rule). The tests run its
-//! examples, and write its snapshot and its section of the manual.
+//! The file has a function `check`, which is given every [`Fact`] and reports those that break the rule, and an
+//! `EXPLANATION`. The tests run the examples in that, and write the rule's snapshot and its section of the manual.
 
-mod apply;
+mod support;
 
-pub(super) mod broken_link;
-pub(super) mod broken_resource_link;
-pub(super) mod broken_symlink;
-pub(super) mod compatibility_length;
-pub(super) mod conflict_marker;
-pub(super) mod crlf_script;
-pub(super) mod description_length;
-pub(super) mod duplicate_description;
-pub(super) mod duplicate_name;
-pub(super) mod field_type;
-pub(super) mod hard_coded_path;
-pub(super) mod hidden_text;
-pub(super) mod invalid_checklist;
-pub(super) mod invalid_encoding;
-pub(super) mod invalid_governance;
-#[cfg_attr(not(feature = "manifest"), expect(dead_code, reason = "only its text is needed"))]
-pub(super) mod invalid_manifest;
-pub(super) mod invalid_option;
-pub(super) mod invalid_text;
-pub(super) mod invalid_yaml;
-pub(super) mod invocation_mismatch;
-pub(super) mod lfs_pointer;
-pub(super) mod likely_secret;
-pub(super) mod link_outside_skill;
-#[cfg_attr(not(feature = "manifest"), expect(dead_code, unreachable_pub, reason = "only its text is needed"))]
-pub(super) mod lock_mismatch;
-pub(super) mod long_instructions;
-pub(super) mod mentioned_file_missing;
-pub(super) mod missing_field;
-pub(super) mod missing_frontmatter;
-pub(super) mod missing_skill_file;
-pub(super) mod misspelled_field;
-pub(super) mod name_format;
-pub(super) mod name_mismatch;
-pub(super) mod nested_skill;
-pub(super) mod no_skills;
-pub(super) mod non_portable_field;
-pub(super) mod non_portable_path;
-pub(super) mod not_packaged;
-pub(super) mod repaired;
-pub(super) mod second_frontmatter;
-pub(super) mod secret_file;
-pub(super) mod skill_file_case;
-pub(super) mod symlink_escape;
-pub(super) mod too_large;
-pub(super) mod truncated_description;
-pub(super) mod unclosed_fence;
-pub(super) mod unknown_guardrail;
-pub(super) mod unknown_tool;
-pub(super) mod unread_skill;
-pub(super) mod unreadable;
-pub(super) mod untracked_directory;
-pub(super) mod unused_option;
+use std::error::Error;
+use std::fmt;
+use std::str::FromStr;
 
-pub(crate) use self::apply::{Check, Definition, Findings, Subject, apply};
+pub use self::support::*;
+use super::options::Level;
+use crate::suggest;
+
+macro_rules! rules {
+    ($($level:ident { $($variant:ident = $name:literal in $module:ident,)* })*) => {
+        $($(mod $module;)*)*
+
+        /// A check on a tree of skills. Its name, as in `name-mismatch`, is what options and messages use.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Rule {
+            $($(#[doc = concat!("`", $name, "`")] $variant,)*)*
+        }
+
+        impl Rule {
+            /// Every rule, the gravest first.
+            pub const ALL: &'static [Self] = &[$($(Self::$variant,)*)*];
+
+            /// The rule's name.
+            pub const fn name(self) -> &'static str {
+                match self { $($(Self::$variant => $name,)*)* }
+            }
+
+            /// What the rule checks and why, with a bad and a good example, in Markdown.
+            pub const fn explanation(self) -> &'static str {
+                match self { $($(Self::$variant => $module::EXPLANATION,)*)* }
+            }
+
+            /// The rule's level where no option sets one.
+            #[doc(hidden)]
+            pub const fn default_level(self) -> Level {
+                match self { $($(Self::$variant)|* => Level::$level,)* }
+            }
+
+            fn check(self, fact: Fact<'_>, findings: &mut Findings<'_>) {
+                match self { $($(Self::$variant => $module::check(fact, findings),)*)* }
+            }
+        }
+    };
+}
+
+rules! {
+    Forbid {
+        NoSkills = "no-skills" in no_skills,
+        Unreadable = "unreadable" in unreadable,
+        InvalidEncoding = "invalid-encoding" in invalid_encoding,
+        MissingFrontmatter = "missing-frontmatter" in missing_frontmatter,
+        InvalidYaml = "invalid-yaml" in invalid_yaml,
+        MissingField = "missing-field" in missing_field,
+        FieldType = "field-type" in field_type,
+        DuplicateName = "duplicate-name" in duplicate_name,
+        InvalidOption = "invalid-option" in invalid_option,
+        InvalidManifest = "invalid-manifest" in invalid_manifest,
+        TooLarge = "too-large" in too_large,
+    }
+    Deny {
+        NameFormat = "name-format" in name_format,
+        NameMismatch = "name-mismatch" in name_mismatch,
+        DescriptionLength = "description-length" in description_length,
+        CompatibilityLength = "compatibility-length" in compatibility_length,
+        InvalidGovernance = "invalid-governance" in invalid_governance,
+        InvalidChecklist = "invalid-checklist" in invalid_checklist,
+        BrokenLink = "broken-link" in broken_link,
+        SymlinkEscape = "symlink-escape" in symlink_escape,
+        BrokenSymlink = "broken-symlink" in broken_symlink,
+        SecretFile = "secret-file" in secret_file,
+        UnknownTool = "unknown-tool" in unknown_tool,
+        UnknownGuardrail = "unknown-guardrail" in unknown_guardrail,
+        LockMismatch = "lock-mismatch" in lock_mismatch,
+    }
+    Warn {
+        MisspelledField = "misspelled-field" in misspelled_field,
+        TruncatedDescription = "truncated-description" in truncated_description,
+        SkillFileCase = "skill-file-case" in skill_file_case,
+        MissingSkillFile = "missing-skill-file" in missing_skill_file,
+        LinkOutsideSkill = "link-outside-skill" in link_outside_skill,
+        NestedSkill = "nested-skill" in nested_skill,
+        CrlfScript = "crlf-script" in crlf_script,
+        NotPackaged = "not-packaged" in not_packaged,
+        UntrackedDirectory = "untracked-directory" in untracked_directory,
+        UnreadSkill = "unread-skill" in unread_skill,
+        MentionedFileMissing = "mentioned-file-missing" in mentioned_file_missing,
+        LfsPointer = "lfs-pointer" in lfs_pointer,
+        LikelySecret = "likely-secret" in likely_secret,
+        HiddenText = "hidden-text" in hidden_text,
+        ConflictMarker = "conflict-marker" in conflict_marker,
+        UnclosedFence = "unclosed-fence" in unclosed_fence,
+        SecondFrontmatter = "second-frontmatter" in second_frontmatter,
+        NonPortablePath = "non-portable-path" in non_portable_path,
+        InvalidText = "invalid-text" in invalid_text,
+        HardCodedPath = "hard-coded-path" in hard_coded_path,
+        InvocationMismatch = "invocation-mismatch" in invocation_mismatch,
+        UnusedOption = "unused-option" in unused_option,
+        Repaired = "repaired" in repaired,
+    }
+    Allow {
+        NonPortableField = "non-portable-field" in non_portable_field,
+        LongInstructions = "long-instructions" in long_instructions,
+        BrokenResourceLink = "broken-resource-link" in broken_resource_link,
+        DuplicateDescription = "duplicate-description" in duplicate_description,
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Rule {
+    type Err = UnknownRule;
+
+    fn from_str(name: &str) -> Result<Self, UnknownRule> {
+        Self::ALL.iter().copied().find(|rule| rule.name() == name).ok_or_else(|| UnknownRule {
+            name: name.to_owned(),
+            likely: suggest::likely(name, Self::ALL.iter().map(|rule| rule.name())),
+        })
+    }
+}
+
+/// The error of parsing a name that no [`Rule`] has.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct UnknownRule {
+    name: String,
+    likely: Option<&'static str>,
+}
+
+impl fmt::Display for UnknownRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "there is no rule `{}`", self.name.escape_debug())?;
+        self.likely.map_or(Ok(()), |likely| write!(f, "; did you mean `{likely}`?"))
+    }
+}
+
+impl Error for UnknownRule {}

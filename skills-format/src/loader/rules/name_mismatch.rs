@@ -1,20 +1,17 @@
 //! A name that is not the folder's.
 
-use super::{Check, Definition, Findings, name_format};
-use crate::loader::document::Header;
-use crate::loader::finding::code;
+use super::{Fact, Findings, advice, code};
 use crate::name;
 
-pub(crate) const RULE: Definition = Definition { check: Check::Header(check), explanation: EXPLANATION };
-
-fn check(header: &Header<'_>, findings: &mut Findings<'_>) {
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Header(header) = fact else { return };
     let folder_name = &header.skill.name;
     if name::normalized(&header.document.fields.name) != name::normalized(folder_name) {
-        name_format::report(header, &format!("differs from its folder {}", code(folder_name)), findings);
+        advice::report_name(header, &format!("differs from its folder {}", code(folder_name)), findings);
     }
 }
 
-const EXPLANATION: &str = r"# name-mismatch
+pub(super) const EXPLANATION: &str = r"# name-mismatch
 
 The name differs from that of the skill's folder.
 

@@ -1,27 +1,24 @@
 //! A key that strict loaders refuse.
 
-use super::{Check, Definition, Findings};
-use crate::loader::document::Header;
-use crate::loader::document::keys::SPECIFIED;
-use crate::loader::finding::code;
+use super::{Fact, Findings, code};
+use crate::loader::parse::fields;
 
-pub(crate) const RULE: Definition = Definition { check: Check::Header(check), explanation: EXPLANATION };
-
-fn check(header: &Header<'_>, findings: &mut Findings<'_>) {
-    for (key, _) in header.root.entries() {
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Header(header) = fact else { return };
+    for (key, _) in header.frontmatter.root.entries() {
         let written = key.to_key();
-        if !SPECIFIED.contains(&written.as_str()) {
+        if !fields::SPECIFIED.iter().any(|(specified, _)| *specified == written) {
             let help = match written.as_str() {
                 "governance" => "write its keys under `metadata`, as in `governance.timeout: 10s`",
                 _ => "move it under `metadata`",
             };
             let message = format!("the key {} is not in the Agent Skills specification", code(&written));
-            findings.add(&key.span, message, help);
+            findings.add_at(&key.span, message, help);
         }
     }
 }
 
-const EXPLANATION: &str = r#"# non-portable-field
+pub(super) const EXPLANATION: &str = r#"# non-portable-field
 
 A top-level key is not in the Agent Skills specification.
 

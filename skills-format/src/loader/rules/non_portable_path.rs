@@ -2,38 +2,30 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Check, Definition};
-use crate::loader::finding::{Finding, code};
-use crate::loader::rule::Rule;
-use crate::loader::walk::Child;
+use super::{Fact, Findings, code};
+use crate::loader::scan::Note;
+use crate::path::file_name;
 
-pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
-
-/// Checks the names in one folder. Of two that clash, the later is reported.
-pub(crate) fn check<'a>(children: impl Iterator<Item = &'a Child>) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    let mut report = |child: &Child, message: String, help: &str| {
-        findings.push(Finding::new(Rule::NonPortablePath, message, help).about(&child.path));
-    };
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Scan(_, Note::Entries(paths)) = fact else { return };
     let mut folded = Vec::new();
-    for child in children {
-        if let Some(flaw) = flaw_on_windows(child.name()) {
-            report(
-                child,
-                format!("the name {} cannot exist on Windows: {flaw}", code(child.name())),
-                "rename it",
-            );
+    for path in paths {
+        let name = file_name(path);
+        if let Some(flaw) = flaw_on_windows(name) {
+            let message = format!("the name {} cannot exist on Windows: {flaw}", code(name));
+            findings.add(message, "rename it").about(path);
         }
-        folded.push((fold(child.name()), child));
+        folded.push((fold(name), path));
     }
+    // The sort is stable, so of two names that clash the later is reported.
     folded.sort_by(|(a, _), (b, _)| a.cmp(b));
     for [(name, first), (other, second)] in folded.array_windows() {
         if name == other {
-            let names = format!("{} and {}", code(first.name()), code(second.name()));
-            report(second, format!("{names} are the same name on macOS or Windows"), "rename one of the two");
+            let names = format!("{} and {}", code(file_name(first)), code(file_name(second)));
+            let message = format!("{names} are the same name on macOS or Windows");
+            findings.add(message, "rename one of the two").about(second);
         }
     }
-    findings
 }
 
 fn flaw_on_windows(name: &str) -> Option<String> {
@@ -61,7 +53,7 @@ fn fold(name: &str) -> String {
     if name.is_ascii() { name.to_lowercase() } else { name.to_lowercase().nfc().collect() }
 }
 
-const EXPLANATION: &str = r#"# non-portable-path
+pub(super) const EXPLANATION: &str = r#"# non-portable-path
 
 A name cannot exist on Windows, or two names differ only in letter case.
 

@@ -1,26 +1,24 @@
 //! Files that `cargo package` would leave out.
 
-use super::{Check, Definition, Findings};
-use crate::loader::finding::{Finding, Phrase};
-use crate::loader::resources::Resource;
-use crate::loader::rule::Rule;
+use super::{Fact, Findings, Phrase};
 
-pub(crate) const RULE: Definition = Definition { check: Check::Resource(check), explanation: EXPLANATION };
-
-fn check(file: &Resource<'_>, findings: &mut Findings<'_>) {
-    if file.name == "Cargo.toml" {
-        let message = "`cargo package` drops a folder that holds a `Cargo.toml`";
-        findings.add_for_file(message, "rename it, say to `Cargo.toml.example`");
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    match fact {
+        Fact::Resource(file) if file.name == "Cargo.toml" => {
+            let message = "`cargo package` drops a folder that holds a `Cargo.toml`";
+            findings.add(message, "rename it, say to `Cargo.toml.example`");
+        }
+        Fact::Package { has_skills: true, is_outside: true } => {
+            let message = Phrase::default()
+                .path("")
+                .text(" is outside the crate, so `cargo package` will leave it out");
+            findings.add(message, "move it into the crate, or link to it from there");
+        }
+        _ => {}
     }
 }
 
-pub(crate) fn root_outside_package() -> Finding {
-    let message =
-        Phrase::default().path("").text(" is outside the crate, so `cargo package` will leave it out");
-    Finding::new(Rule::NotPackaged, message, "move it into the crate, or link to it from there").about("")
-}
-
-const EXPLANATION: &str = r#"# not-packaged
+pub(super) const EXPLANATION: &str = r#"# not-packaged
 
 A skill holds a `Cargo.toml`, or the macro's path leaves the crate.
 

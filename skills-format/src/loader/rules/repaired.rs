@@ -1,23 +1,14 @@
 //! A repair that lenient reading made in memory.
 
-use super::{Check, Definition};
-use crate::loader::finding::{Finding, Phrase};
-use crate::loader::rule::Rule;
+use super::{Fact, Findings};
 
-pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
-
-/// What is left to say of `finding` once its fix has been applied.
-pub(crate) fn instead_of(finding: Finding) -> Finding {
-    Finding {
-        rule: Rule::Repaired,
-        message: finding.message.text(format!(" (`{}`, repaired in memory)", finding.rule)),
-        help: Phrase::from("to repair the file, run `cargo skills check --fix`"),
-        fix: None,
-        ..finding
-    }
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Repaired(mended) = fact else { return };
+    let message = mended.message.clone().text(format!(" (`{}`, repaired in memory)", mended.rule));
+    findings.add(message, "to repair the file, run `cargo skills check --fix`").place = mended.place.clone();
 }
 
-const EXPLANATION: &str = r#"# repaired
+pub(super) const EXPLANATION: &str = r#"# repaired
 
 Lenient reading made a repair in memory.
 

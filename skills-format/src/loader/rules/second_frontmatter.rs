@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use super::{Check, Definition, Findings};
-use crate::loader::document::{keys, sets_key};
-use crate::loader::markdown::Markdown;
+use super::{Fact, Findings};
+use crate::loader::parse::markdown::Markdown;
+use crate::loader::parse::{fields, sets_key};
 
-pub(crate) const RULE: Definition = Definition { check: Check::Body(check), explanation: EXPLANATION };
-
-fn check(body: &Markdown<'_>, findings: &mut Findings<'_>) {
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Body(body) = fact else { return };
     let marked = fence_after_byte_order_mark(body);
     let fences = body.delimiters().iter().filter(|&span| &body.source[span.clone()] == "---");
     let fences = marked.iter().chain(fences);
@@ -18,13 +17,13 @@ fn check(body: &Markdown<'_>, findings: &mut Findings<'_>) {
         // Further down, `---` is usually a rule between sections, so it takes more to be sure.
         let is_header = if opening.start == body.span.start {
             between.lines().find(|line| !line.starts_with('#')).is_some_and(starts_with_key)
-                && keys::known().any(is_set)
+                && fields::known_keys().any(is_set)
         } else {
             starts_with_key(between) && is_set("name") && is_set("description")
         };
         if is_header && !body.is_in_code_block(opening.start) {
             let message = "this second frontmatter is read as instructions, so its fields have no effect";
-            findings.add(opening, message, "merge it into the first, or put an example in a code block");
+            findings.add_at(opening, message, "merge it into the first, or put an example in a code block");
         }
     }
 }
@@ -40,7 +39,7 @@ fn starts_with_key(text: &str) -> bool {
     text.bytes().find(|byte| !is_in_key(byte)) == Some(b':')
 }
 
-const EXPLANATION: &str = r"# second-frontmatter
+pub(super) const EXPLANATION: &str = r"# second-frontmatter
 
 The instructions hold another frontmatter.
 

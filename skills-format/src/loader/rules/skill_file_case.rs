@@ -1,20 +1,20 @@
 //! A `SKILL.md` in another letter case.
 
-use super::{Check, Definition};
-use crate::loader::finding::{Finding, code};
-use crate::loader::rule::Rule;
+use super::{Fact, Findings, code};
 use crate::path::SKILL_FILE;
 
-pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
-
-pub(crate) fn check(name: &str) -> Option<Finding> {
-    (name != SKILL_FILE).then(|| {
-        let message = format!("other loaders will not find {}", code(name));
-        Finding::new(Rule::SkillFileCase, message, format!("rename it to `{SKILL_FILE}`"))
-    })
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Folder(folder) = fact else { return };
+    let name = folder.skill_file.name();
+    if name != SKILL_FILE {
+        findings.add(
+            format!("other loaders will not find {}", code(name)),
+            format!("rename it to `{SKILL_FILE}`"),
+        );
+    }
 }
 
-const EXPLANATION: &str = r"# skill-file-case
+pub(super) const EXPLANATION: &str = r"# skill-file-case
 
 The skill's file is `skill.md`, or `SKILL.md` in some other letter case.
 

@@ -1,23 +1,21 @@
 //! A symbolic link that leaves the tree.
 
-use super::{Check, Definition};
-use crate::loader::finding::{Finding, Phrase, code};
-use crate::loader::rule::Rule;
+use super::{Fact, Findings, Phrase, code};
+use crate::loader::scan::Note;
+use crate::path;
 
-pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
-
-/// `is_skill` says that the link is in place of a skill's whole folder.
-pub(crate) fn link(name: &str, is_skill: bool) -> Finding {
-    let message = Phrase::from(format!("the symbolic link {} leads out of ", code(name))).path("");
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Scan(link, &Note::LinkOut { is_skill }) = fact else { return };
+    let message = format!("the symbolic link {} leads out of ", code(path::file_name(link)));
     let help = if is_skill {
         Phrase::from("if you trust this folder, follow links to skills with ").option("follow_skill_links")
     } else {
         Phrase::from("copy what it points at into the tree")
     };
-    Finding::new(Rule::SymlinkEscape, message, help)
+    findings.add(Phrase::from(message).path(""), help);
 }
 
-const EXPLANATION: &str = r"# symlink-escape
+pub(super) const EXPLANATION: &str = r"# symlink-escape
 
 A symbolic link leads out of the tree.
 

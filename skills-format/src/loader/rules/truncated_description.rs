@@ -1,17 +1,15 @@
 //! Words of an unquoted description that YAML takes for something else.
 
-use super::{Check, Definition, Findings};
-use crate::loader::document::Header;
-use crate::loader::finding::line_around;
+use super::{Fact, Findings};
+use crate::loader::parse::line_around;
 
-pub(crate) const RULE: Definition = Definition { check: Check::Header(check), explanation: EXPLANATION };
-
-fn check(header: &Header<'_>, findings: &mut Findings<'_>) {
-    let Header { source, root, .. } = *header;
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Header(header) = fact else { return };
+    let (source, root) = (header.source, &header.frontmatter.root);
     let Some((key, _)) = root.entry("description") else { return };
     let next_key =
         root.entries().iter().map(|(key, _)| key.span.start).filter(|&start| start > key.span.start).min();
-    let end = next_key.unwrap_or(header.span.end);
+    let end = next_key.unwrap_or(header.frontmatter.span.end);
     let Some((_, written)) = source.get(key.span.end..end).and_then(|rest| rest.split_once(':')) else {
         return;
     };
@@ -33,7 +31,7 @@ fn check(header: &Header<'_>, findings: &mut Findings<'_>) {
         return;
     };
     let span = start + offset..line_around(source, start + offset).end;
-    findings.add(&span, message, "put the description in double quotes");
+    findings.add_at(&span, message, "put the description in double quotes");
 }
 
 /// Where a comment starts in a plain scalar. A comment on a line of its own was meant as one.
@@ -45,7 +43,7 @@ fn comment_in(value: &str) -> Option<usize> {
     (is_hashtag || !before.trim().is_empty()).then_some(offset)
 }
 
-const EXPLANATION: &str = r#"# truncated-description
+pub(super) const EXPLANATION: &str = r#"# truncated-description
 
 YAML drops part of an unquoted description.
 

@@ -1,12 +1,10 @@
 //! A code block that never ends.
 
-use super::{Check, Definition, Findings};
-use crate::loader::finding::line_around;
-use crate::loader::markdown::Markdown;
+use super::{Fact, Findings};
+use crate::loader::parse::line_around;
 
-pub(crate) const RULE: Definition = Definition { check: Check::Body(check), explanation: EXPLANATION };
-
-fn check(body: &Markdown<'_>, findings: &mut Findings<'_>) {
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Body(body) = fact else { return };
     let (mut open, mut may_run_on) = (None, false);
     for line in body.delimiters().iter().map(|span| body.source[span.clone()].trim_ascii_start()) {
         match open {
@@ -28,7 +26,7 @@ fn check(body: &Markdown<'_>, findings: &mut Findings<'_>) {
     };
     if let Some((start, fence, message)) = never_closed.or_else(runs_on) {
         let help = format!("end it with a {fence} line (a block that shows another needs longer fences)");
-        findings.add(&(start..line_around(body.source, start).end), message, help);
+        findings.add_at(&(start..line_around(body.source, start).end), message, help);
     }
 }
 
@@ -61,7 +59,7 @@ fn closes(fence: &str, line: &str) -> bool {
     line.starts_with(fence) && fence_of(line) == Some(line.trim_ascii_end())
 }
 
-const EXPLANATION: &str = r"# unclosed-fence
+pub(super) const EXPLANATION: &str = r"# unclosed-fence
 
 A code block in the instructions is never closed, or not before the next opens.
 

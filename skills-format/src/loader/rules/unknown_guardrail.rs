@@ -1,18 +1,16 @@
 //! A guardrail that a skill names and the program does not have.
 
-use super::{Check, Definition, unknown_tool};
-use crate::loader::finding::Finding;
-use crate::loader::rule::Rule;
-use crate::loader::skill::CheckedSkill;
+use super::{Fact, Findings, advice};
 
-pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
-
-pub(crate) fn check(skill: &CheckedSkill, guardrails: &[String]) -> Vec<Finding> {
-    let mentions = &skill.mentions.guardrails;
-    unknown_tool::unknown(Rule::UnknownGuardrail, "guardrail", &skill.source, mentions, guardrails)
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    if let Fact::Mentions(skill, options) = fact
+        && let Some(known) = &options.guardrails
+    {
+        advice::report_unknown("guardrail", &skill.mentions.guardrails, known, findings);
+    }
 }
 
-const EXPLANATION: &str = r#"# unknown-guardrail
+pub(super) const EXPLANATION: &str = r#"# unknown-guardrail
 
 Governance names a guardrail that is not in the `guardrails` option.
 

@@ -1,50 +1,22 @@
 //! An entry of `allowed-tools` that the program does not have.
 
-use super::{Check, Definition};
-use crate::limits::FINDINGS;
-use crate::loader::document::Mention;
-use crate::loader::finding::{Finding, Phrase, code};
-use crate::loader::rule::Rule;
-use crate::loader::skill::CheckedSkill;
-use crate::suggest;
+use super::{Fact, Findings, advice};
 
-pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
-
-pub(crate) fn check(skill: &CheckedSkill, tools: &[String]) -> Vec<Finding> {
-    unknown(Rule::UnknownTool, "tool", &skill.source, &skill.mentions.tools, tools)
-}
-
-/// For the tools that the manifest with this `text` grants to a source.
-pub(crate) fn granted(text: &str, mentions: &[Mention], tools: &[String]) -> impl Iterator<Item = Finding> {
-    unknown(Rule::UnknownTool, "tool", text, mentions, tools).into_iter()
-}
-
-/// A finding for each of the `mentions` in `source` that is not `known`.
-pub(super) fn unknown(
-    rule: Rule,
-    noun: &str,
-    source: &str,
-    mentions: &[Mention],
-    known: &[String],
-) -> Vec<Finding> {
-    let finding = |Mention { name, span }: &Mention| {
-        let message = format!("there is no {noun} {}", code(name));
-        Finding::new(rule, message, help(noun, name, known)).at(source, span.clone())
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let (mentions, options) = match fact {
+        // An untrusted skill gets only the tools that its source grants. Any other that it lists is for the host.
+        Fact::Mentions(skill, options) if !options.provenance.is_untrusted => {
+            (&*skill.mentions.tools, options)
+        }
+        Fact::Grants { tools, options, .. } => (tools, options),
+        _ => return,
     };
-    mentions.iter().filter(|mention| !known.contains(&mention.name)).take(FINDINGS).map(finding).collect()
-}
-
-fn help(noun: &str, name: &str, known: &[String]) -> Phrase {
-    let known = || known.iter().map(String::as_str);
-    let add = Phrase::from("add it to the option ").option(&format!("{noun}s"));
-    match (suggest::likely(name, known()), suggest::nearest(name, known(), 1).first()) {
-        (Some(likely), _) => format!("write {}", code(likely)).into(),
-        (None, Some(nearest)) => add.text(format!(" (the nearest there is {})", code(nearest))),
-        (None, None) => add,
+    if let Some(known) = &options.tools {
+        advice::report_unknown("tool", mentions, known, findings);
     }
 }
 
-const EXPLANATION: &str = r#"# unknown-tool
+pub(super) const EXPLANATION: &str = r#"# unknown-tool
 
 `allowed-tools` names a tool that is not in the `tools` option.
 

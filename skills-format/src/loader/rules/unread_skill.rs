@@ -1,90 +1,80 @@
 //! Something among the skills that was meant as one, and is not read.
 
-use std::collections::HashSet;
-use std::path::PathBuf;
-
-use super::{Check, Definition};
+use super::{Fact, Findings, code};
 use crate::limits::FRONTMATTER_BYTES;
-use crate::loader::discover::{Content, Discovery, PlainFolder};
-use crate::loader::document;
-use crate::loader::finding::{Finding, code};
-use crate::loader::rule::Rule;
+use crate::loader::parse;
+use crate::loader::scan::{Child, Content, Discovery, PlainFolder, Walker};
 use crate::loader::tree::Kind;
-use crate::loader::walk::{Child, Walker};
 use crate::path::{self, SKILL_FILE};
-
-pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
 
 const ONLY_SKILL_FILES: &str = "this file has a name and a description, but only a `SKILL.md` is read";
 
-/// `linked` has the real path of each file that a skill links to.
-pub(crate) fn check(walker: &Walker<'_>, discovery: &Discovery, linked: &HashSet<PathBuf>) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for other in &discovery.others {
-        let PlainFolder { folder, children, content } = other;
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Layout { walker, discovery, linked, .. } = fact else { return };
+    for PlainFolder { folder, children, content } in &discovery.others {
         let files = children.iter().filter(|child| child.kind == Kind::File);
         let mut files = files.filter(|file| !linked.contains(&folder.real.join(file.name())));
-        let is_beside_skills = discovery.is_beside_skills(&folder.path);
+        let (name, is_beside_skills) =
+            (path::file_name(&folder.path), discovery.is_beside_skills(&folder.path));
         match content {
             _ if folder.path.is_empty() || *content == Content::Skills => {
-                findings.extend(files.filter_map(|file| check_file(walker, discovery, file)));
+                files.for_each(|file| check_file(walker, discovery, file, findings));
             }
             _ if !walker.filter.may_include(&folder.path) => {}
+            // Tools make hidden folders of their own, such as `.cache`.
+            Content::Nothing if name.starts_with('.') => {}
             // At the top it may be a whole library, beside the other categories.
             Content::Nothing if is_beside_skills || !folder.path.contains('/') => {
-                findings.extend(check_empty_folder(&folder.path));
+                let help = "if it is a git submodule, run `git submodule update --init`; if not, remove it";
+                findings.add("this folder is empty", help).about(&folder.path).for_folder(name);
             }
-            _ if is_beside_skills => findings.extend(files.find_map(|file| check_misnamed(walker, file))),
+            _ if is_beside_skills => {
+                if let Some(file) = files.find(|file| is_misnamed(walker, name, file)) {
+                    let help = format!("rename it to `{SKILL_FILE}`");
+                    findings.add(ONLY_SKILL_FILES, help).about(&file.path).for_folder(name);
+                }
+            }
             _ => {}
         }
     }
-    findings
 }
 
-fn check_file(walker: &Walker<'_>, discovery: &Discovery, file: &Child) -> Option<Finding> {
+fn check_file(walker: &Walker<'_>, discovery: &Discovery, file: &Child, findings: &mut Findings<'_>) {
     let (stem, extension) = file.name().rsplit_once('.').unwrap_or((file.name(), ""));
     let folder = path::join(path::parent(&file.path), stem);
     if stem.is_empty() || !(walker.filter.includes(&file.path) || walker.filter.includes(&folder)) {
-        return None;
+        return;
     }
-    let is_beside_skills = discovery.is_beside_skills(&file.path);
-    let (message, help) = match extension.to_ascii_lowercase().as_str() {
+    let archive = ("this archive is not read", "unpack it here");
+    let (message, help): (_, &str) = match extension.to_ascii_lowercase().as_str() {
         "md" | "markdown" | "mdx" if !is_other_kind(stem) && has_header(walker, file) => {
-            (ONLY_SKILL_FILES.to_owned(), format!("move it to {}", code(&path::join(stem, SKILL_FILE))))
+            (ONLY_SKILL_FILES, &format!("move it to {}", code(&path::join(stem, SKILL_FILE))))
         }
         // An archive beside its own folder was made from that.
-        "skill" | "zip" if discovery.has_skill(&folder) => return None,
-        "skill" => archive(),
-        "zip" if is_beside_skills => archive(),
+        "skill" | "zip" if discovery.has_skill(&folder) => return,
+        "skill" => archive,
+        "zip" if discovery.is_beside_skills(&file.path) => archive,
         _ if is_link_as_text(walker, file) => (
-            "this file holds only a path, as when git checks out a symbolic link as text".to_owned(),
-            "run `git config core.symlinks true` and check it out again, or copy the folder here".to_owned(),
+            "this file holds only a path, as when git checks out a symbolic link as text",
+            "run `git config core.symlinks true` and check it out again, or copy the folder here",
         ),
-        _ => return None,
+        _ => return,
     };
-    Some(Finding::new(Rule::UnreadSkill, message, help).about(&file.path).for_folder(stem))
+    findings.add(message, help).about(&file.path).for_folder(stem);
 }
 
-/// Checks a file in a folder that is beside skills and has no `SKILL.md`.
-fn check_misnamed(walker: &Walker<'_>, file: &Child) -> Option<Finding> {
-    let folder_name = path::file_name(path::parent(&file.path));
+/// Whether `file`, in a folder that is beside skills and has no `SKILL.md`, was meant as that.
+fn is_misnamed(walker: &Walker<'_>, folder_name: &str, file: &Child) -> bool {
     // Under any other name, it is more likely one of a folder of agents or commands.
     let is_main_file = [folder_name, "README", "index", "instructions", "main"]
         .iter()
         .any(|stem| file.name().eq_ignore_ascii_case(&format!("{stem}.md")));
-    (is_main_file && !is_other_kind(folder_name) && has_header(walker, file)).then(|| {
-        let help = format!("rename it to `{SKILL_FILE}`");
-        Finding::new(Rule::UnreadSkill, ONLY_SKILL_FILES, help).about(&file.path).for_folder(folder_name)
-    })
+    is_main_file && !is_other_kind(folder_name) && has_header(walker, file)
 }
 
 fn has_header(walker: &Walker<'_>, file: &Child) -> bool {
     let start = walker.tree.read(&file.path, 2 * FRONTMATTER_BYTES as u64);
-    start.is_ok_and(|start| document::has_name_and_description(&String::from_utf8_lossy(&start.bytes)))
-}
-
-fn archive() -> (String, String) {
-    ("this archive is not read".to_owned(), "unpack it here".to_owned())
+    start.is_ok_and(|start| parse::has_name_and_description(&String::from_utf8_lossy(&start.bytes)))
 }
 
 /// Templates, and the agents, prompts and rules of editors, have the same two fields.
@@ -108,16 +98,7 @@ fn is_link_as_text(walker: &Walker<'_>, file: &Child) -> bool {
     is_path && (is_folder() || (is_relative && !path::file_name(target).contains('.')))
 }
 
-fn check_empty_folder(folder: &str) -> Option<Finding> {
-    let name = path::file_name(folder);
-    // Tools make hidden folders of their own, such as `.cache`.
-    (!name.starts_with('.')).then(|| {
-        let help = "if it is a git submodule, run `git submodule update --init`; if not, remove it";
-        Finding::new(Rule::UnreadSkill, "this folder is empty", help).about(folder).for_folder(name)
-    })
-}
-
-const EXPLANATION: &str = r"# unread-skill
+pub(super) const EXPLANATION: &str = r"# unread-skill
 
 Something beside the skills looks like one, but is not a folder with a
 `SKILL.md`.

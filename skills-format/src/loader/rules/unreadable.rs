@@ -1,37 +1,34 @@
 //! A file or folder whose content cannot be had.
 
-use std::io;
+use super::{Fact, Findings, Phrase, code};
+use crate::loader::scan::Note;
+use crate::loader::tree::PathFlaw;
+use crate::path;
 
-use super::{Check, Definition};
-use crate::loader::finding::{Finding, Phrase, code};
-use crate::loader::rule::Rule;
-
-pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
-
-pub(crate) fn refused(error: &io::Error) -> Finding {
-    let help = Phrase::or_exclude("check its permissions");
-    Finding::new(Rule::Unreadable, format!("this cannot be read: {error}"), help)
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    match fact {
+        Fact::Scan(_, Note::Refused(error)) => {
+            findings.add(format!("this cannot be read: {error}"), Phrase::or_exclude("check its permissions"))
+        }
+        Fact::Scan(file, Note::SpecialFile) => {
+            let message = format!("{} is not a regular file", code(path::file_name(file)));
+            findings.add(message, Phrase::or_exclude("remove it"))
+        }
+        Fact::Scan(_, Note::SkillFileIsFolder) => {
+            findings.add("this is a folder, not a file", "put the skill's text in its place")
+        }
+        Fact::Scan(_, Note::Changed) => findings.add("this file changed while it was read", "try again"),
+        Fact::ImpossiblePath(file, PathFlaw::NotPlain) => {
+            findings.add(format!("{} is not a plain path below the root", code(file)), "rename or remove it")
+        }
+        Fact::ImpossiblePath(file, PathFlaw::Clash) => {
+            findings.add(format!("{} clashes with another file", code(file)), "rename or remove it")
+        }
+        _ => return,
+    };
 }
 
-pub(crate) fn special_file(name: &str) -> Finding {
-    let message = format!("{} is not a regular file", code(name));
-    Finding::new(Rule::Unreadable, message, Phrase::or_exclude("remove it"))
-}
-
-pub(crate) fn skill_file_is_folder() -> Finding {
-    Finding::new(Rule::Unreadable, "this is a folder, not a file", "put the skill's text in its place")
-}
-
-pub(crate) fn changed() -> Finding {
-    Finding::new(Rule::Unreadable, "this file changed while it was read", "try again")
-}
-
-/// For a path that no disk could hold, but an archive can. `flaw` ends a sentence about it.
-pub(crate) fn impossible_path(path: &str, flaw: &str) -> Finding {
-    Finding::new(Rule::Unreadable, format!("{} {flaw}", code(path)), "rename or remove it")
-}
-
-const EXPLANATION: &str = r#"# unreadable
+pub(super) const EXPLANATION: &str = r#"# unreadable
 
 A file or folder cannot be read, or is not a regular file.
 

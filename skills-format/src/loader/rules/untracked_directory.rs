@@ -1,13 +1,10 @@
 //! A tree that Cargo does not watch.
 
-use super::{Check, Definition};
-use crate::loader::finding::Finding;
-use crate::loader::options::Untracked;
-use crate::loader::rule::Rule;
+use super::{Fact, Findings};
+use crate::loader::options::{Options, Untracked};
 
-pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
-
-pub(crate) fn finding(cause: Untracked) -> Finding {
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Tree(inspection, &Options { untracked: Some(cause), .. }) = fact else { return };
     let (message, help) = match cause {
         Untracked::NoBuildScript => (
             "this crate has no build script, so Cargo will not notice a file added here",
@@ -18,10 +15,12 @@ pub(crate) fn finding(cause: Untracked) -> Finding {
             "call `skills_build::pack` with the macro's path too",
         ),
     };
-    Finding::new(Rule::UntrackedDirectory, message, help).about("")
+    if !inspection.folders.is_empty() {
+        findings.add(message, help);
+    }
 }
 
-const EXPLANATION: &str = r#"# untracked-directory
+pub(super) const EXPLANATION: &str = r#"# untracked-directory
 
 No build script has Cargo watch the tree.
 

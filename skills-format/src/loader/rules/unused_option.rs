@@ -1,21 +1,16 @@
 //! A level for a skill that is not there.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
-use super::{Check, Definition};
-use crate::loader::finding::{Finding, code};
-use crate::loader::inspection::Inspection;
-use crate::loader::options::Levels;
-use crate::loader::rule::Rule;
-use crate::{name, path, suggest};
+use super::{Fact, Findings, Levels, code};
+use crate::{name, suggest};
 
-pub(crate) const RULE: Definition = Definition { check: Check::Called, explanation: EXPLANATION };
-
-/// The settings of `levels` that name no skill in any of `inspections`.
-pub(crate) fn check(levels: &Levels, inspections: &[&Inspection]) -> Vec<Finding> {
+pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    let Fact::Options(options, inspections) = fact else { return };
     // With no skill at all, either that is the finding or the tree is one that may be empty.
-    if levels.for_one_skill().next().is_none() || inspections.iter().all(|all| all.folders.is_empty()) {
-        return Vec::new();
+    if options.only.is_some() || inspections.iter().all(|inspection| inspection.folders.is_empty()) {
+        return;
     }
     let (mut skills, mut others) = (Vec::new(), Vec::new());
     for inspection in inspections {
@@ -23,27 +18,22 @@ pub(crate) fn check(levels: &Levels, inspections: &[&Inspection]) -> Vec<Finding
             skills.push(folder.name.as_str());
             skills.extend(folder.skill.as_ref().map(|skill| skill.fields.name.as_str()));
         }
-        for finding in &inspection.findings {
-            others.extend(finding.folder_name.as_deref());
-        }
-        for unread in inspection.skipped.iter().chain(&inspection.left_out) {
-            others.push(path::file_name(unread));
-        }
+        others.extend(inspection.findings.iter().filter_map(|finding| finding.folder_name.as_deref()));
+        others.extend(inspection.unread_names());
     }
-    let known: HashSet<_> = skills.iter().chain(&others).map(|name| name::normalized(name)).collect();
+    let known: LazyCell<HashSet<_>, _> =
+        LazyCell::new(|| skills.iter().chain(&others).map(|name| name::normalized(name)).collect());
 
-    let finding = |(rule, skill): (Rule, &str)| {
-        let help = suggest::likely(skill, skills.iter().copied()).map_or_else(
-            || "remove it".to_owned(),
-            |likely| format!("write {}", code(&format!("{rule}@{likely}"))),
-        );
-        let message = format!("{} names no skill, so it has no effect", code(&format!("{rule}@{skill}")));
-        Finding::new(Rule::UnusedOption, message, help)
-    };
-    levels.for_one_skill().filter(|&(_, skill)| !known.contains(skill)).map(finding).collect()
+    for (rule, skill) in Levels::new(options).for_one_skill().filter(|&(_, skill)| !known.contains(skill)) {
+        let setting = |skill| code(&format!("{rule}@{skill}"));
+        let likely = suggest::likely(skill, skills.iter().copied());
+        let help =
+            likely.map_or_else(|| "remove it".to_owned(), |likely| format!("write {}", setting(likely)));
+        findings.add(format!("{} names no skill, so it has no effect", setting(skill)), help);
+    }
 }
 
-const EXPLANATION: &str = r#"# unused-option
+pub(super) const EXPLANATION: &str = r#"# unused-option
 
 The skill in a `rule@skill` does not exist.
 

@@ -39,15 +39,6 @@ impl DiskTree {
     pub fn root(&self) -> &Path {
         &self.root
     }
-
-    /// The files and folders in which a change can change the skills, whether or not they exist.
-    pub fn inputs(&self) -> Vec<PathBuf> {
-        let Some(file) = &self.manifest else { return vec![self.root.clone()] };
-        let inputs = [file.clone()].into_iter();
-        #[cfg(feature = "manifest")]
-        let inputs = inputs.chain(crate::manifest::inputs(self, file));
-        inputs.map(|path| self.root.join(path)).collect()
-    }
 }
 
 impl Tree for DiskTree {

@@ -7,8 +7,6 @@ use std::path::Path;
 
 use super::{Entry, FileStart, Kind, Target, Tree};
 use crate::limits::TREE_DEPTH;
-use crate::loader::diagnostic::Diagnostic;
-use crate::loader::rules::{too_large, unreadable};
 use crate::path;
 
 /// Files that are already in memory, such as a download.
@@ -19,6 +17,15 @@ pub struct MemoryTree<'a> {
     files: HashMap<String, (Cow<'a, [u8]>, bool)>,
 }
 
+/// Why a tree cannot have a file at some path.
+#[derive(Clone, Copy)]
+pub(crate) enum PathFlaw {
+    TooDeep,
+    NotPlain,
+    /// The path is taken, or leads through a file.
+    Clash,
+}
+
 impl<'a> MemoryTree<'a> {
     /// An empty tree. The last name in `label` is the name of the root folder.
     pub fn new(label: impl Into<String>) -> Self {
@@ -26,51 +33,16 @@ impl<'a> MemoryTree<'a> {
         Self { label: label.into(), folders, files: HashMap::new() }
     }
 
-    /// The tree of `files`, each a path, its content and whether it has the mode bit.
-    ///
-    /// # Errors
-    /// If a path is not plain, or clashes with another. No disk could hold such files, but an archive can.
-    pub fn of(
-        label: &str,
-        files: impl IntoIterator<Item = (&'a str, &'a [u8], bool)>,
-    ) -> Result<Self, Diagnostic> {
-        Self::of_paths(label, files, path::is_plain)
-    }
-
-    /// [`of`](Self::of) for files that were read from a disk. There a backslash is part of a name, as it is for
-    /// the macro, while in an archive it may be a separator.
-    ///
-    /// # Errors
-    /// As for that.
-    pub fn of_disk(
-        label: &str,
-        files: impl IntoIterator<Item = (&'a str, &'a [u8], bool)>,
-    ) -> Result<Self, Diagnostic> {
-        Self::of_paths(label, files, |file| path::is_plain(&file.replace('\\', "_")))
-    }
-
-    fn of_paths(
-        label: &str,
-        files: impl IntoIterator<Item = (&'a str, &'a [u8], bool)>,
-        is_plain: fn(&str) -> bool,
-    ) -> Result<Self, Diagnostic> {
-        let mut tree = Self::new(label);
-        for (file, bytes, has_mode_bit) in files {
-            let is_below_file =
-                || file.match_indices('/').any(|(end, _)| tree.files.contains_key(&file[..end]));
-            let finding = if file.matches('/').count() > TREE_DEPTH {
-                too_large::deep_path(file)
-            } else if !is_plain(file) {
-                unreadable::impossible_path(file, "is not a plain path below the root")
-            } else if tree.follow(file).is_ok() || is_below_file() {
-                unreadable::impossible_path(file, "clashes with another file")
-            } else {
-                tree.insert(file, bytes, has_mode_bit);
-                continue;
-            };
-            return Err(Diagnostic::of_loader(finding, label));
+    /// Why `file` cannot be added, if it cannot. `is_plain` says whether its path is a plain one below the root.
+    pub(crate) fn flaw_of(&self, file: &str, is_plain: bool) -> Option<PathFlaw> {
+        let is_below_file = || file.match_indices('/').any(|(end, _)| self.files.contains_key(&file[..end]));
+        if file.matches('/').count() > TREE_DEPTH {
+            Some(PathFlaw::TooDeep)
+        } else if !is_plain {
+            Some(PathFlaw::NotPlain)
+        } else {
+            (self.follow(file).is_ok() || is_below_file()).then_some(PathFlaw::Clash)
         }
-        Ok(tree)
     }
 
     /// Adds a file, and the folders that lead to it.

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 
 pub use disk::DiskTree;
 pub use memory::MemoryTree;
+pub(crate) use memory::PathFlaw;
 
 /// Folders and files below a root. Paths are `/`-separated, and the root is the empty path.
 pub trait Tree: Sync {

@@ -49,7 +49,7 @@ impl Location {
     ///
     /// Its skills have only their names and descriptions. The tree's root is shown as `label`.
     pub fn report(&self, label: &str, options: &Options) -> Option<Report> {
-        let (levels, _) = Levels::new(options);
+        let levels = Levels::new(options);
         let has_globs = !options.include.is_empty() || !options.exclude.is_empty();
         if has_globs || FIXED_RULES.iter().any(|&rule| levels.is_set(rule)) {
             return None;

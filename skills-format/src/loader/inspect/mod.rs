@@ -1,0 +1,100 @@
+//! Scans a tree, parses its skills, and shows the rules each fact on the way.
+
+mod copies;
+mod lenient;
+pub(super) mod parallel;
+mod skill;
+
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::options::{Filter, Level, Options};
+use super::parse::CheckedSkill;
+use super::rules::{Fact, Finding, Inspection, Levels, Rule};
+use super::scan::{self, Notes, SkillFolder, Walker};
+use super::tree::Tree;
+use crate::limits::TREE_BYTES;
+use crate::path;
+
+/// What the reading of every skill in a tree shares.
+struct Context<'a> {
+    walker: &'a Walker<'a>,
+    /// The included skills, whether they are read or not.
+    all: &'a [SkillFolder],
+    options: &'a Options,
+    levels: &'a Levels,
+    rules: &'a [Rule],
+}
+
+/// Inspects a `tree` that is a folder of skills, and no manifest.
+pub(super) fn inspect_folder(tree: &dyn Tree, options: &Options) -> Inspection {
+    let filter = match make_filter(options) {
+        Ok(filter) => filter,
+        Err(findings) => return Inspection::stopped_by(findings),
+    };
+    let walker = &match Walker::new(tree, &filter, options) {
+        Ok(Some(walker)) => walker,
+        Ok(None) => return Inspection::default(),
+        Err(note) => return Inspection::stopped_by(Fact::Scan("", &note).check_in("")),
+    };
+    let levels = &Levels::new(options);
+    let discovery = scan::discover(walker, &|name| may_leave_tree(levels, [None, Some(name)]));
+    let context = Context { walker, all: &discovery.skills, options, levels, rules: &levels.active_rules() };
+    let (wanted, skipped): (Vec<_>, Vec<_>) = discovery.skills.iter().partition(|skill| {
+        options.only.as_ref().is_none_or(|only| skill.folder.path == *only || skill.name == *only)
+            && !tree.skips(&skill.folder.path)
+    });
+
+    // Once the tree is known to be too large, no further skill is read.
+    let bytes = AtomicU64::new(0);
+    let fits = || bytes.load(Ordering::Relaxed) <= TREE_BYTES;
+    let outcomes = parallel::map(&wanted, |folder| {
+        let (folder, linked) = skill::inspect(&context, folder, fits());
+        bytes.fetch_add(folder.skill.as_ref().map_or(0, CheckedSkill::size), Ordering::Relaxed);
+        (folder, linked)
+    });
+    let (folders, linked): (_, Vec<_>) = outcomes.into_iter().unzip();
+    let mut inspection = Inspection {
+        folders,
+        skipped: skipped.iter().map(|skill| skill.folder.path.clone()).collect(),
+        left_out: discovery.left_out.clone(),
+        is_too_large: !fits(),
+        ..Inspection::default()
+    };
+
+    if options.only.is_none() {
+        let linked: &HashSet<_> = &linked.into_iter().flatten().collect();
+        inspection.findings = between_skills(&discovery.notes);
+        inspection.findings.extend(
+            Fact::Layout { walker, discovery: &discovery, linked, options }.check_with(context.rules),
+        );
+    }
+    if !inspection.is_too_large {
+        inspection.left_out.extend(copies::remove(tree, &mut inspection.folders));
+    }
+    let skills: Vec<_> = inspection.skills().collect();
+    inspection.distribute(Fact::Skills(&skills).check_with(context.rules));
+    inspection
+}
+
+/// The globs of `options`, or else a finding for each that is malformed.
+pub(super) fn make_filter(options: &Options) -> Result<Filter, Vec<Finding>> {
+    let globs = options.include.iter().chain(&options.exclude);
+    Filter::new(options).map_err(|_| globs.flat_map(|glob| Fact::Glob(glob).check()).collect())
+}
+
+/// Whether a symbolic link out of the tree is followed, for the skill or folder that goes by `names`.
+fn may_leave_tree(levels: &Levels, names: [Option<&str>; 2]) -> bool {
+    levels.of(Rule::SymlinkEscape, names) < Level::Deny
+}
+
+/// The findings in `notes` from outside any skill. `rule@name` means one by the last name of its path.
+fn between_skills(notes: &Notes) -> Vec<Finding> {
+    let mut findings: Vec<_> =
+        notes.iter().flat_map(|(path, note)| Fact::Scan(path, note).check_in(path)).collect();
+    for finding in &mut findings {
+        let path = finding.place.path.clone().unwrap_or_default();
+        finding.for_folder(path::file_name(&path));
+    }
+    findings
+}

@@ -1,0 +1,44 @@
+//! Reads `governance`, and the `governance.*` keys under `metadata`.
+
+use super::Node;
+use super::lists::{self, Separator};
+use crate::governance::{KEYS, SkillGovernance};
+
+/// The one key that is not a limit.
+pub(crate) const GUARDRAILS: &str = "guardrails";
+
+/// What governance keys start with under `metadata`.
+pub(crate) const PREFIX: &str = "governance.";
+
+/// Every key under `governance`.
+pub(crate) fn keys() -> impl Iterator<Item = &'static str> {
+    KEYS.iter().map(|key| key.name).chain([GUARDRAILS])
+}
+
+/// The limits that are valid.
+pub(super) fn limits(root: &Node) -> SkillGovernance {
+    KEYS.iter().fold(SkillGovernance::new(), |limits, key| {
+        let text = setting(root, key.name).and_then(Node::text);
+        text.and_then(|text| key.read(limits, text)).unwrap_or(limits)
+    })
+}
+
+/// The names of the guardrails.
+pub(super) fn guardrails(root: &Node) -> Vec<String> {
+    setting(root, GUARDRAILS).and_then(|list| lists::read(list, Separator::CommaOrSpace)).unwrap_or_default()
+}
+
+/// The value of the first setting with this name.
+pub(super) fn setting<'a>(root: &'a Node, name: &str) -> Option<&'a Node> {
+    settings(root).find(|(written, ..)| written == name).map(|(.., value)| value)
+}
+
+/// Each governance setting, wherever it is written: its name with hyphens, its key and its value.
+pub(crate) fn settings(root: &Node) -> impl Iterator<Item = (String, &Node, &Node)> {
+    [("governance", ""), ("metadata", PREFIX)].into_iter().flat_map(|(field, prefix)| {
+        let entries = root.get(field).map(Node::entries).unwrap_or_default();
+        entries.iter().filter_map(move |(key, value)| {
+            Some((key.to_key().strip_prefix(prefix)?.replace('_', "-"), key, value))
+        })
+    })
+}
