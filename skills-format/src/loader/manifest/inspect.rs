@@ -24,7 +24,7 @@ pub(crate) fn inspect(tree: &dyn Tree, file: &str, options: &Options) -> Inspect
     }
 }
 
-/// The files and folders that the manifest `file` has the loader read, besides itself.
+/// The lock and the folders that the loader reads for the manifest `file`.
 pub(crate) fn inputs(tree: &dyn Tree, file: &str) -> Vec<String> {
     let text = read_text(tree, file, MANIFEST_BYTES).ok().flatten().unwrap_or_default();
     let sources = parse::manifest(file, &text).unwrap_or_default().sources;

@@ -29,7 +29,7 @@ pub struct LockedSource {
     pub has_all_skills: bool,
     /// The source's `include` at the time. What it left out was not copied.
     pub include: Vec<String>,
-    /// Likewise its `exclude`.
+    /// The source's `exclude` at the time.
     pub exclude: Vec<String>,
     /// For each skill's folder in the copy, its folder upstream.
     pub folders: BTreeMap<String, String>,
@@ -148,7 +148,7 @@ fn file(reader: &mut Reader<'_>, path: &str, value: &Value<'_>) -> Option<Locked
     Some(LockedFile { sha256, is_executable: reader.flag(table, "executable").unwrap_or_default() })
 }
 
-/// The entry under `key`. Reports it if it could not be read.
+/// The name in `key` with its `value`. If the value could not be read, reports the entry as damaged.
 fn sound<T>(reader: &mut Reader<'_>, key: Mention, value: Option<T>) -> Option<(String, T)> {
     if value.is_none() {
         reader.report(key.span, Mistake::DamagedEntry(&key.name));

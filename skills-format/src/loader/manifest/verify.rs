@@ -11,7 +11,7 @@ use crate::path;
 
 /// Adds a finding for each file of `copy` that differs from the lock, to the skill that has it.
 ///
-/// Of the files that are there, only those that `options` have the loader read are hashed.
+/// A file is hashed only if the loader reads it under `options`. The others need only be there.
 pub(super) fn verify(copy: &dyn Tree, locked: &LockedSource, options: &Options, inspection: &mut Inspection) {
     let Inspection { folders, findings, .. } = inspection;
     let concerns = |folder: &str, file: &str| {

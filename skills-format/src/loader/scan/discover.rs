@@ -43,7 +43,7 @@ pub(crate) struct PlainFolder {
     pub(crate) content: Content,
 }
 
-/// The most that a folder holds, at any depth.
+/// What a folder holds at any depth. If it has both files and skills, that counts as skills.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Content {
     Nothing,

@@ -27,7 +27,7 @@ impl Location {
     /// # Errors
     /// If the pack's files cannot be created.
     pub fn write(&self) -> io::Result<()> {
-        // The findings go first and come back last, so they never stand beside another tree's pack.
+        // The findings are emptied first and written last, so a failure never leaves old ones beside a new pack.
         fs::write(self.findings_file(), [])?;
 
         let tree = DiskTree::new(self.root());

@@ -54,7 +54,8 @@ fn element(place: &Place, kind: AnnotationKind) -> Option<Element<'_>> {
     Some(snippet.annotation(kind.span(position.mark.clone())).into())
 }
 
-/// The renderer counts a column from the start of the excerpt, and is too slow to be given a whole long line.
+/// Corrects the column in `text`. The renderer counts it from the start of the excerpt, which is only part of
+/// a long line because the renderer is too slow for a whole one.
 fn with_true_column(text: String, place: &Place) -> String {
     let (Some(path), Some(position)) = (&place.path, &place.position) else { return text };
     let origin = |column| format!("{}:{}:{column}\n", printable(path), position.line);

@@ -11,27 +11,25 @@ use crate::name;
 
 /// The skills of the sources so far.
 #[derive(Default)]
-pub(super) struct Joined {
+pub(super) struct Joined<'a> {
     pub(super) report: Report,
     /// By name or, for an enum, by variant.
-    holders: HashMap<String, Holder>,
+    holders: HashMap<String, Holder<'a>>,
     /// The names of the trusted skills that have errors. An untrusted skill gets such a name only with `overrides`.
     reserved: HashSet<String>,
 }
 
-struct Holder {
+struct Holder<'a> {
     skill: CheckedSkill,
-    source: String,
-    is_untrusted: bool,
-    overrides: bool,
+    source: &'a InspectedSource,
 }
 
-impl Joined {
+impl<'a> Joined<'a> {
     /// Takes in the `report` on `source`, and gives a finding for each name that an earlier source has.
     pub(super) fn add(
         &mut self,
         report: Report,
-        source: &InspectedSource,
+        source: &'a InspectedSource,
         options: &Options,
     ) -> Vec<Finding> {
         if !source.is_untrusted {
@@ -43,20 +41,15 @@ impl Joined {
         for skill in report.skills {
             let name = name::normalized(&skill.fields.name).into_owned();
             let key = options.variant.map_or_else(|| name.clone(), |variant| variant(&name));
-            let mut kept = Holder {
-                skill,
-                source: source.name.clone(),
-                is_untrusted: source.is_untrusted,
-                overrides: source.overrides,
-            };
+            let mut kept = Holder { skill, source };
             if let Some(mut earlier) = self.holders.remove(&key) {
                 if source.overrides && name::normalized(&earlier.skill.fields.name) == name {
                     kept.skill.fields.inherit(&earlier.skill.fields);
                 } else {
-                    let pair = [&earlier, &kept].map(|holder| (holder.source.as_str(), &holder.skill));
+                    let pair = [&earlier, &kept].map(|holder| (holder.source.name.as_str(), &holder.skill));
                     clashes.extend(Fact::Rivals { skills: &pair, variant: &key }.check());
                     // For a caller that goes on despite errors, the trusted one stays, or else the earlier.
-                    if kept.is_untrusted || !earlier.is_untrusted {
+                    if source.is_untrusted || !earlier.source.is_untrusted {
                         mem::swap(&mut kept, &mut earlier);
                     }
                     self.report.rejected.push(earlier.skill.fields.name);
@@ -68,13 +61,12 @@ impl Joined {
     }
 
     pub(super) fn finish(mut self) -> Report {
-        let is_entitled = |holder: &Holder| {
-            !holder.is_untrusted
-                || holder.overrides
-                || !self.reserved.contains(&*name::normalized(&holder.skill.fields.name))
-        };
-        self.report.skills =
-            self.holders.into_values().filter(is_entitled).map(|holder| holder.skill).collect();
+        for Holder { skill, source } in self.holders.into_values() {
+            let is_reserved = self.reserved.contains(&*name::normalized(&skill.fields.name));
+            if !source.is_untrusted || source.overrides || !is_reserved {
+                self.report.skills.push(skill);
+            }
+        }
         self.report
     }
 }

@@ -11,7 +11,7 @@ use crate::loader::rules::{Fact, Finding, InspectedManifest, InspectedSource, Ru
 use crate::path;
 
 impl InspectedManifest {
-    pub(super) fn judge(self, root: &str, options: &Options) -> Report {
+    pub(super) fn judge(mut self, root: &str, options: &Options) -> Report {
         let callers = Judge::new(root, options);
         let inspections: Vec<_> = self.sources.iter().map(|source| &source.inspection).collect();
         let about_options = Fact::Options(options, &inspections).check();
@@ -19,7 +19,7 @@ impl InspectedManifest {
         let mut joined = Joined::default();
         joined.report.diagnostics = callers.diagnose(about_options);
 
-        for mut source in self.sources {
+        for source in &mut self.sources {
             let mut options = source.options(options);
             // As for a plain folder, emptiness is only reported where no error could explain it.
             options.may_be_empty |= has_invalid_option;
@@ -33,7 +33,7 @@ impl InspectedManifest {
                     .check_in(&self.file),
             );
             joined.report.diagnostics.extend(judge.diagnose(about_table));
-            let clashes = joined.add(source.judge(root, &options, is_refused), &source, &options);
+            let clashes = joined.add(source.judge(root, &options, is_refused), source, &options);
             joined.report.diagnostics.extend(judge.diagnose(clashes));
         }
         callers.conclude(joined.finish(), Some(&self.file), None)
