@@ -11,7 +11,9 @@ use std::string::FromUtf8Error;
 pub(crate) use self::discover::{Content, Discovery, PlainFolder, SkillFolder, discover};
 pub(crate) use self::files::{File, list_files, read_skill_file};
 pub(crate) use self::resource::{Resource, SAMPLE_WORDS, is_lfs_pointer};
-pub(crate) use self::walk::{Child, Walker, entries};
+#[cfg(feature = "manifest")]
+pub(crate) use self::walk::entries;
+pub(crate) use self::walk::{Child, Walker};
 
 /// Notes in the order in which they were taken, each with the path that it is about.
 pub(crate) type Notes = Vec<(String, Note)>;
