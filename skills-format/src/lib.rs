@@ -8,6 +8,7 @@
 
 #[cfg(feature = "archive")]
 pub mod archive;
+pub mod disk;
 pub mod fields;
 pub mod governance;
 pub mod interpreter;

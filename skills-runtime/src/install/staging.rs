@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
 
+use skills_format::disk::{make_writable, remove_all};
 use skills_format::path::{INSTALL_RECORD, SKILL_FILE};
 
 use super::record::Record;
@@ -25,7 +26,7 @@ impl Staging {
             if cfg!(unix) { File::open(root) } else { File::create(root.join(".skills-install.lock")) }?;
         lock.lock()?;
         let folder = root.join(INSTALL_RECORD);
-        remove_all(&folder);
+        let _ = remove_all(&folder);
         Ok(Self { folder, _lock: lock })
     }
 
@@ -76,37 +77,7 @@ impl Staging {
 
 impl Drop for Staging {
     fn drop(&mut self) {
-        remove_all(&self.folder);
-    }
-}
-
-/// Deletes as much of `folder` as it can, read-only subfolders included. Another user's files may remain.
-fn remove_all(folder: &Path) {
-    if fs::remove_dir_all(folder).is_ok() || !folder.symlink_metadata().is_ok_and(|found| found.is_dir()) {
-        return;
-    }
-    make_writable(folder);
-    for path in fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
-        if fs::remove_file(&path).is_err() {
-            remove_all(&path);
-        }
-    }
-    let _ = fs::remove_dir(folder);
-}
-
-/// Gives the user full access to `path` if it is a real folder. A failure shows in the operation that needed it.
-fn make_writable(path: &Path) {
-    if let Some(metadata) = path.symlink_metadata().ok().filter(fs::Metadata::is_dir) {
-        let mut permissions = metadata.permissions();
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::PermissionsExt;
-            permissions.set_mode(permissions.mode() | 0o700);
-        }
-        #[cfg(not(unix))]
-        #[expect(clippy::permissions_set_readonly_false, reason = "the lint is about Unix")]
-        permissions.set_readonly(false);
-        let _ = fs::set_permissions(path, permissions);
+        let _ = remove_all(&self.folder);
     }
 }
 
