@@ -87,7 +87,7 @@ impl AgentKit {
 
     /// Turns discovery on, and gives `builder` the tools of `mode`.
     ///
-    /// `local` runs the scripts in the local mode. Its variables and its timeout hold in an All-in-one sandbox too.
+    /// `local` says how scripts run on this machine. Its variables and limits also apply in an All-in-one sandbox.
     ///
     /// # Errors
     /// If the environment names no sandbox for a mode that takes one.

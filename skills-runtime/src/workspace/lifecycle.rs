@@ -21,7 +21,7 @@ impl Context {
 impl Workspace {
     /// Deletes the workspace and all its files, kept or not. If the session goes on, it gets an empty one.
     ///
-    /// On another machine, the executor deletes it as it would with the session.
+    /// On another machine, the backend is dropped, just as when the session ends.
     ///
     /// # Errors
     /// If some of it cannot be deleted.
@@ -56,7 +56,7 @@ impl Workspace {
         Ok(())
     }
 
-    /// Lets go of the files for good, which deletes them unless they are kept.
+    /// Ends the workspace with its session. Its files are deleted unless they are kept, and no new one is made.
     pub(crate) fn close(&self) {
         self.is_closed.store(true, Ordering::Relaxed);
         let opened = self.slot().take();

@@ -158,7 +158,7 @@ impl Scripts {
         self
     }
 
-    /// [`workspaces_in`](Self::workspaces_in), but each stays until [`delete`](crate::Workspace::delete).
+    /// Makes workspaces in `folder`, and keeps each until you [`delete`](crate::Workspace::delete) it.
     ///
     /// A session's snapshot then names its workspace, and resuming it finds the files again.
     pub fn keep_workspaces_in(self, folder: impl Into<PathBuf>) -> Self {

@@ -22,7 +22,7 @@ impl OutputLimit {
         self.each.saturating_add(1)
     }
 
-    /// Each stream gets half, and whatever the other does not need.
+    /// How many bytes of one stream are shown: half of the limit, and whatever the other stream does not use.
     fn share(self, other_length: usize) -> usize {
         (self.both - other_length.min(self.both / 2)).min(self.each)
     }
@@ -37,13 +37,15 @@ pub struct ProcessOutput {
 }
 
 impl ProcessOutput {
-    /// As in a shell, the code of a program that a signal ended is 128 plus the signal's number.
+    /// The outcome of a program. If a signal ended it, `exit_code` is 128 plus the signal's number, as in a shell.
     pub fn new(exit_code: i32, stdout: impl Into<Vec<u8>>, stderr: impl Into<Vec<u8>>) -> Self {
         let streams = Streams([stdout.into(), stderr.into()].map(|start| Stream { start, end: None }));
         Self { exit_code, streams, program: None }
     }
 
-    /// Adds the last [`output_limit`](crate::Invocation::output_limit) bytes of what followed each stream's start.
+    /// Adds the end of each stream, so that the answer to a long output shows both its start and its end.
+    ///
+    /// Pass the last [`output_limit`](crate::Invocation::output_limit) bytes of what was not given to `new`.
     #[must_use]
     pub fn with_ends(mut self, stdout: impl Into<Vec<u8>>, stderr: impl Into<Vec<u8>>) -> Self {
         for (stream, end) in self.streams.0.iter_mut().zip([stdout.into(), stderr.into()]) {
@@ -75,21 +77,23 @@ impl Streams {
     pub(super) fn sections(&self, limit: OutputLimit) -> Vec<String> {
         let [out, err] = self.texts();
         let shares = [limit.share(err.len()), limit.share(out.len())];
-        let named = ["stdout", "stderr"].into_iter().zip(&self.0).zip([out, err].into_iter().zip(shares));
-        let sections =
-            named.filter(|(_, (text, _))| !text.is_empty()).map(|((name, stream), (text, share))| {
-                let start = |bytes| &text[..text.floor_char_boundary(bytes)];
-                let shown = if text.len() <= share {
-                    text.clone()
-                } else if stream.end.is_none() && stream.start.len() == limit.kept() {
-                    format!("{}\n[{name} was truncated after {share} bytes.]", start(share))
-                } else {
-                    let end = &text[text.ceil_char_boundary(text.len() - share / 2)..];
-                    format!("{}\n[{name} was truncated here; its end follows.]\n{end}", start(share / 2))
-                };
-                format!("{name}:\n{}", shown.strip_suffix('\n').unwrap_or(&shown))
-            });
-        sections.collect()
+        let mut sections = Vec::new();
+        for (index, (name, text)) in [("stdout", out), ("stderr", err)].into_iter().enumerate() {
+            let (stream, share) = (&self.0[index], shares[index]);
+            let start = |bytes| &text[..text.floor_char_boundary(bytes)];
+            let shown = if text.is_empty() {
+                continue;
+            } else if text.len() <= share {
+                text
+            } else if stream.end.is_none() && stream.start.len() == limit.kept() {
+                format!("{}\n[{name} was truncated after {share} bytes.]", start(share))
+            } else {
+                let end = &text[text.ceil_char_boundary(text.len() - share / 2)..];
+                format!("{}\n[{name} was truncated here; its end follows.]\n{end}", start(share / 2))
+            };
+            sections.push(format!("{name}:\n{}", shown.strip_suffix('\n').unwrap_or(&shown)));
+        }
+        sections
     }
 
     /// All that was kept of each stream.

@@ -168,7 +168,7 @@ impl Prepared {
         }
     }
 
-    /// The files that are new or have changed. None if the folder could not be listed.
+    /// The files in `outputs` that are new or have changed. It is empty if the folder could not be listed.
     fn changed_files(&self, after: io::Result<Listing>) -> Vec<String> {
         let (Some(before), Ok(mut after)) = (self.earlier_outputs.get(), after) else { return Vec::new() };
         after.retain(|path, stamp| before.get(path) != Some(stamp));

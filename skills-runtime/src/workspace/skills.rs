@@ -26,13 +26,13 @@ struct Written {
     users: Arc<RwLock<()>>,
 }
 
-/// A skill's folder, which keeps its files while this lives.
+/// The use of a skill's folder. Its files are not replaced or removed while this lives.
 pub(super) struct Lease {
     pub(super) folder: String,
     _guards: Vec<OwnedRwLockReadGuard<()>>,
 }
 
-/// Where a skill is written out. `None` if its name, with `name-format` allowed, would lead elsewhere.
+/// Where a skill is written out. `None` if its name cannot be a folder's, which takes allowing `name-format`.
 pub(crate) fn folder_of(skill: &Skill) -> Option<String> {
     path::is_plain_name(skill.name()).then(|| path::join(SKILLS, skill.name()))
 }
@@ -119,7 +119,7 @@ impl WrittenSkills {
         self.0.iter().position(|written| written.folder == folder)
     }
 
-    /// Files that scripts have put beside the skill's own may be the user's work, so they stay.
+    /// Removes the skill's own files. Those that scripts have put beside them may be the user's work, so they stay.
     async fn remove(&mut self, backend: &dyn WorkspaceBackend, index: usize) -> io::Result<()> {
         let old = &mut self.0[index];
         old.unwritten = files(&old.skill).collect();

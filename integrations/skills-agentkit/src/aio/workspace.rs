@@ -122,7 +122,7 @@ impl Drop for RemoteWorkspace {
     }
 }
 
-/// Ends a program that nobody waits for any more.
+/// Ends the program when dropped, unless it has finished and `job` has been cleared.
 struct Running<'a> {
     helper: &'a Helper,
     job: Option<String>,

@@ -63,7 +63,7 @@ impl Info {
         ["failed", "terminating", "terminated"].into_iter().find(|status| self.is(status))
     }
 
-    /// Whether it is alive and will stay so for `time`. One that gives no readable end is taken to.
+    /// Whether it is alive and will stay so for `time`. If its expiry cannot be read, it is assumed to last.
     fn lasts(&self, time: Duration) -> bool {
         // ISO 8601, in UTC unless it names an offset.
         let parse = |text: &str| {

@@ -140,10 +140,11 @@ impl fmt::Debug for SkillSpace {
 }
 
 impl AgentKit {
-    /// The spaces in `SKILL_SPACE_ID`, whose ids are separated by commas. The later wins on a shared name.
+    /// The spaces in `SKILL_SPACE_ID`, whose ids are separated by commas. If two have a skill of the same name,
+    /// the later space wins.
     ///
     /// # Errors
-    /// If one is not the id of a space.
+    /// If the variable holds something that is not the id of a space.
     pub fn skill_spaces(&self) -> Result<MergedSource, Error> {
         let mut ids = self.config().space_ids.split(',').map(str::trim).filter(|id| !id.is_empty());
         ids.try_fold(MergedSource::new(), |merged, id| Ok(merged.with(SkillSpace::new(self, id)?)))

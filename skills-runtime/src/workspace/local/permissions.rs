@@ -16,7 +16,7 @@ pub(super) fn create_private(path: &Path) -> io::Result<()> {
     std::os::unix::fs::DirBuilderExt::mode(&mut fs::DirBuilder::new(), OWNER).create(path)
 }
 
-/// Unlocks the folder `name` of `parent`.
+/// Gives the owner full access to the folder `name` of `parent`.
 #[cfg(unix)]
 pub(super) fn unlock(parent: &Dir, name: impl AsRef<Path>) -> io::Result<()> {
     let mode = parent.symlink_metadata(&name)?.permissions().mode();
@@ -27,7 +27,7 @@ pub(super) fn unlock(parent: &Dir, name: impl AsRef<Path>) -> io::Result<()> {
     }
 }
 
-/// Unlocks `dir` itself. Without access not even `.` can be looked up in it, so this uses its descriptor.
+/// Gives the owner full access to `dir`. Not even `.` can be looked up in a locked folder, so this uses its descriptor.
 #[cfg(unix)]
 pub(super) fn unlock_root(dir: &Dir) -> io::Result<()> {
     use std::os::fd::AsRawFd;

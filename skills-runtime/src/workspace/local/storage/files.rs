@@ -1,4 +1,4 @@
-//! Takes each path to the folder that really holds it: a granted skill's files are not below the root.
+//! Reads and writes a workspace's files. Those of a skill with a grant are stored outside its root, in `granted`.
 
 use std::collections::HashSet;
 use std::io::{self, ErrorKind};

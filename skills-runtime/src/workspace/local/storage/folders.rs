@@ -34,7 +34,7 @@ impl Storage {
     }
 }
 
-/// Leaves a real folder at `path`, which its owner can use. A link or a file that is there is moved aside.
+/// Ensures that `path` is a real folder which its owner can use. A link or a file that is there is moved aside.
 pub(in super::super) fn make_folder(dir: &Dir, path: &str) -> io::Result<()> {
     match dir.symlink_metadata(path) {
         Ok(found) if found.is_dir() => return unlock(dir, path),

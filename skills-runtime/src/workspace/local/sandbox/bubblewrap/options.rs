@@ -16,9 +16,9 @@ pub(super) enum Permission {
 
 #[derive(Default)]
 pub(super) struct Options {
-    /// Each ends with a NUL.
+    /// The options and their values, each followed by a NUL.
     pub(super) words: Vec<u8>,
-    /// Those that the words name.
+    /// The descriptors whose numbers are among the words. bubblewrap must inherit them.
     pub(super) descriptors: Vec<OwnedFd>,
 }
 
