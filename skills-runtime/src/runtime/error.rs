@@ -1,8 +1,6 @@
 //! Why a runtime could not be built, or one of its skills could not be used.
 
 use crate::UnknownSkill;
-#[cfg(feature = "scripts")]
-use crate::workspace::SetupError;
 
 /// Why skills could not be bound to a runtime's tools, guardrails and settings.
 #[derive(Debug, thiserror::Error)]
@@ -47,16 +45,6 @@ pub enum BuildError {
         /// What is wrong with it.
         reason: &'static str,
     },
-}
-
-#[cfg(feature = "scripts")]
-impl From<SetupError> for BuildError {
-    fn from(error: SetupError) -> Self {
-        match error {
-            SetupError::SandboxUnavailable(reason) => Self::SandboxUnavailable(reason),
-            SetupError::Invalid(reason) => Self::InvalidScripts(reason),
-        }
-    }
 }
 
 /// Why a session could not be started, or a skill activated.

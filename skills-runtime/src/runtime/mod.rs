@@ -179,7 +179,5 @@ fn runner_for(settings: &Settings, skills: &SkillSet) -> Result<Option<Arc<Runne
             Ok(None)
         };
     };
-    let runner = Runner::new(scripts)?;
-    runner.bind_grants(skills)?;
-    Ok(Some(Arc::new(runner)))
+    Ok(Some(Arc::new(Runner::new(scripts, skills)?)))
 }

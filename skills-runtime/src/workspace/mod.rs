@@ -1,6 +1,5 @@
 //! A session's private folder and the programs that run in it, on this machine or another.
 
-mod error;
 mod executor;
 mod grant;
 mod interpreter;
@@ -25,7 +24,6 @@ use std::sync::{self, Arc};
 use skills_format::path;
 use tokio::sync::Mutex;
 
-pub(crate) use self::error::SetupError;
 pub use self::executor::{Executor, WorkspaceBackend};
 pub use self::grant::Grant;
 pub use self::invocation::Invocation;

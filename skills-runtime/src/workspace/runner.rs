@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 use std::io::{self, ErrorKind};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use skills_format::path;
 
@@ -13,8 +13,8 @@ use super::layout::FOLDERS;
 use super::local::{self, Host};
 use super::options::Mode;
 use super::output::OutputLimit;
-use super::{Executor, Grant, Opened, Scripts, SetupError};
-use crate::{Context, Skill, SkillSet, wording};
+use super::{Executor, Grant, Opened, Scripts};
+use crate::{BuildError, Context, Skill, SkillSet, wording};
 
 pub(crate) struct Runner {
     mode: Mode,
@@ -22,7 +22,7 @@ pub(crate) struct Runner {
     /// A skill's grant here already includes what all scripts get.
     grants: PerGrant<Grant>,
     /// The skills with a grant, as they were when the runtime was built.
-    holders: OnceLock<HashMap<String, Skill>>,
+    holders: HashMap<String, Skill>,
     pub(super) output_limit: OutputLimit,
 }
 
@@ -32,11 +32,12 @@ enum Machine {
 }
 
 impl Runner {
-    pub(crate) fn new(scripts: &Scripts) -> Result<Self, SetupError> {
+    /// Each grant is tied to its skill as it is in `skills`, the set that the runtime is built with.
+    pub(crate) fn new(scripts: &Scripts, skills: &SkillSet) -> Result<Self, BuildError> {
         if let Some(skill) = scripts.grants.by_skill.keys().next()
             && !scripts.mode.supports_grants()
         {
-            return Err(SetupError::Invalid(format!(
+            return Err(BuildError::InvalidScripts(format!(
                 "the grant for `{skill}` takes `Scripts::isolated()`, which alone can keep it from other scripts"
             )));
         }
@@ -46,31 +47,27 @@ impl Runner {
             if !matches!(scripts.mode, Mode::Remote(_)) {
                 grant.interpreters.values_mut().for_each(local::anchor);
             }
-            check(&grant).map(|()| grant).map_err(SetupError::Invalid)
+            check(&grant).map(|()| grant).map_err(BuildError::InvalidScripts)
         })?;
         let machine = match &scripts.mode {
             Mode::Remote(_) if scripts.keeps_workspaces => {
-                return Err(SetupError::Invalid("only workspaces on this machine can be kept".to_owned()));
+                return Err(BuildError::InvalidScripts(
+                    "only workspaces on this machine can be kept".to_owned(),
+                ));
             }
             Mode::Remote(executor) => Machine::Remote(Arc::clone(executor)),
             _ => Machine::Local(Arc::new(Host::new(scripts, &grants)?)),
         };
         let output_limit = scripts.output_limit.map_or(scripts.mode.output_limit(), OutputLimit::in_all);
-        Ok(Self { mode: scripts.mode.clone(), machine, grants, holders: OnceLock::new(), output_limit })
-    }
-
-    /// Ties each grant to its skill as it is in `skills`, the runtime's first set.
-    pub(crate) fn bind_grants(&self, skills: &SkillSet) -> Result<(), SetupError> {
-        let holders = self.grants.by_skill.keys().map(|name| {
-            let skill = skills.find(name).filter(|_| path::is_plain_name(name)).ok_or_else(|| {
+        let mut holders = HashMap::new();
+        for name in grants.by_skill.keys() {
+            let Some(skill) = skills.find(name).filter(|_| path::is_plain_name(name)) else {
                 let unknown = wording::unknown("skill", name, skills.names());
-                SetupError::Invalid(format!("cannot apply `for_skill`: {unknown}"))
-            })?;
-            Ok((name.clone(), skill.clone()))
-        });
-        let holders = holders.collect::<Result<_, SetupError>>()?;
-        self.holders.get_or_init(|| holders);
-        Ok(())
+                return Err(BuildError::InvalidScripts(format!("cannot apply `for_skill`: {unknown}")));
+            };
+            holders.insert(name.clone(), skill.clone());
+        }
+        Ok(Self { mode: scripts.mode.clone(), machine, grants, holders, output_limit })
     }
 
     pub(super) fn has_grant_for(&self, name: &str) -> bool {
@@ -78,7 +75,7 @@ impl Runner {
     }
 
     pub(super) fn is_granted(&self, skill: &Skill) -> bool {
-        let holder = self.holders.get().and_then(|holders| holders.get(skill.name()));
+        let holder = self.holders.get(skill.name());
         holder.is_some_and(|holder| source_and_trust(holder) == source_and_trust(skill))
     }
 

@@ -9,9 +9,8 @@ use std::{env, fs};
 use super::sandbox::{self, Launch, Sandbox};
 use super::storage::Storage;
 use crate::wording::quoted;
-use crate::workspace::SetupError;
 use crate::workspace::options::Mode;
-use crate::{Grant, Invocation};
+use crate::{BuildError, Grant, Invocation};
 
 /// An MCP client may start its server with no environment at all.
 pub(super) const DEFAULT_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -24,14 +23,14 @@ pub(super) struct Environment {
 
 impl Environment {
     /// `workspaces` is the folder that holds every session's workspace.
-    pub(super) fn new(mode: &Mode, grant: &Grant, workspaces: &Path) -> Result<Self, SetupError> {
+    pub(super) fn new(mode: &Mode, grant: &Grant, workspaces: &Path) -> Result<Self, BuildError> {
         let mut grant = grant.clone();
         grant.access.read.extend(grant.interpreters.values().flat_map(|program| installation_of(program)));
         let sandbox = sandbox::new(mode, &grant, workspaces)?;
         let mut folders = search_folders(&grant);
         folders.retain(|folder| sandbox.as_ref().is_none_or(|sandbox| sandbox.can_search(folder)));
         let search_path = env::join_paths(folders)
-            .map_err(|error| SetupError::Invalid(format!("`PATH` cannot be made: {error}")))?;
+            .map_err(|error| BuildError::InvalidScripts(format!("`PATH` cannot be made: {error}")))?;
         Ok(Self { sandbox, search_path })
     }
 

@@ -11,6 +11,7 @@ mod spawner;
 mod storage;
 mod workspace;
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, io};
@@ -21,7 +22,8 @@ use self::spawner::Spawner;
 use self::storage::{Layout, Storage};
 use self::workspace::LocalWorkspace;
 use super::grant::PerGrant;
-use super::{Grant, Opened, Scripts, SetupError};
+use super::{Grant, Opened, Scripts};
+use crate::BuildError;
 use crate::tool::callback::off_thread;
 
 /// What all of a runtime's workspaces on this machine share.
@@ -33,17 +35,16 @@ pub(super) struct Host {
 }
 
 impl Host {
-    pub(super) fn new(scripts: &Scripts, grants: &PerGrant<Grant>) -> Result<Self, SetupError> {
+    pub(super) fn new(scripts: &Scripts, grants: &PerGrant<Grant>) -> Result<Self, BuildError> {
         let parent = real(&scripts.parent.clone().unwrap_or_else(env::temp_dir))?;
         let environments = grants.try_map(|grant| Environment::new(&scripts.mode, grant, &parent))?;
         let granted = grants.by_skill.keys().cloned().collect();
         let mut layout = Layout { parent, is_kept: scripts.keeps_workspaces, mount_point: None, granted };
         let mut spawner = None;
         if let Some(sandbox) = &environments.common.sandbox {
-            sandbox.probe().map_err(SetupError::SandboxUnavailable)?;
+            sandbox.probe().map_err(unavailable)?;
             layout.mount_point = sandbox.mount_point();
-            let started = sandbox.needs_spawner().then(Spawner::start).transpose();
-            spawner = started.map_err(|error| SetupError::SandboxUnavailable(error.to_string()))?;
+            spawner = sandbox.needs_spawner().then(Spawner::start).transpose().map_err(unavailable)?;
         }
         Ok(Self { layout: Arc::new(layout), environments, spawner })
     }
@@ -61,7 +62,12 @@ impl Host {
     }
 }
 
+fn unavailable(reason: impl Display) -> BuildError {
+    BuildError::SandboxUnavailable(reason.to_string())
+}
+
 /// Fails if `path` does not exist, since a mistyped grant would otherwise just have no effect.
-fn real(path: &Path) -> Result<PathBuf, SetupError> {
-    dunce::canonicalize(path).map_err(|error| SetupError::Invalid(format!("`{}`: {error}", path.display())))
+fn real(path: &Path) -> Result<PathBuf, BuildError> {
+    dunce::canonicalize(path)
+        .map_err(|error| BuildError::InvalidScripts(format!("`{}`: {error}", path.display())))
 }

@@ -98,8 +98,9 @@ impl WorkspaceBackend for LocalWorkspace {
 
     async fn run(&self, invocation: &Invocation) -> io::Result<ProcessOutput> {
         let (host, job) = (Arc::clone(&self.host), invocation.clone());
-        let make = move |storage: &Storage| host.environments.get(job.caller.granted()).command(job, storage);
-        let made = self.look(make).await;
+        let build =
+            move |storage: &Storage| host.environments.get(job.caller.granted()).command(job, storage);
+        let made = self.look(build).await;
         if let Err(error) = &made {
             self.log_hint(invocation, Some(error.kind())).await;
         }

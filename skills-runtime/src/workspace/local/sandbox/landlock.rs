@@ -16,11 +16,11 @@ use seccompiler::sock_filter;
 use super::hint::{DENIED, Failure, NO_NETWORK};
 use super::linux::{SYSTEM, confine, open_real};
 use super::{Launch, Sandbox, syscalls};
-use crate::workspace::SetupError;
+use crate::BuildError;
 use crate::workspace::grant::Access;
 use crate::workspace::invocation::Caller;
-use crate::workspace::local::real;
 use crate::workspace::local::storage::Storage;
+use crate::workspace::local::{real, unavailable};
 
 /// Linux 6.2, the first to guard truncation.
 const REQUIRED: ABI = ABI::V3;
@@ -39,11 +39,12 @@ pub(super) struct Landlock {
 }
 
 impl Landlock {
-    pub(super) fn new(access: &Access) -> Result<Self, SetupError> {
+    pub(super) fn new(access: &Access) -> Result<Self, BuildError> {
         let all_real = |paths: &[PathBuf]| paths.iter().map(|path| real(path)).collect::<Result<Vec<_>, _>>();
         let (mut read, write) = (all_real(&access.read)?, all_real(&access.write)?);
         read.extend(SYSTEM.iter().chain(&READABLE_DEVICES).filter_map(|path| fs::canonicalize(path).ok()));
-        Ok(Self { read, write, has_network: access.network, filter: syscalls::for_landlock(access.network)? })
+        let filter = syscalls::for_landlock(access.network).map_err(unavailable)?;
+        Ok(Self { read, write, has_network: access.network, filter })
     }
 
     fn ruleset(&self, workspace: Option<&Path>) -> Result<RulesetCreated, RulesetError> {

@@ -17,10 +17,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::storage::Storage;
-use crate::Grant;
-use crate::workspace::SetupError;
 use crate::workspace::invocation::Caller;
 use crate::workspace::options::Mode;
+use crate::{BuildError, Grant};
 
 pub(super) trait Sandbox: Send + Sync {
     /// Fails, with the cause and its cure, unless this system enforces the sandbox.
@@ -57,7 +56,7 @@ pub(super) fn new(
     mode: &Mode,
     grant: &Grant,
     workspaces: &Path,
-) -> Result<Option<Box<dyn Sandbox>>, SetupError> {
+) -> Result<Option<Box<dyn Sandbox>>, BuildError> {
     match mode {
         Mode::Unconfined | Mode::Remote(_) => Ok(None),
         #[cfg(target_os = "linux")]
@@ -65,7 +64,7 @@ pub(super) fn new(
         #[cfg(target_os = "linux")]
         Mode::Sandboxed => Ok(Some(Box::new(landlock::Landlock::new(&grant.access)?))),
         #[cfg(not(target_os = "linux"))]
-        _ => Err(SetupError::SandboxUnavailable(format!(
+        _ => Err(BuildError::SandboxUnavailable(format!(
             "it takes Linux, and this is {}",
             std::env::consts::OS
         ))),

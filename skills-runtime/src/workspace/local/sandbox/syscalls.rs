@@ -11,8 +11,6 @@ use seccompiler::{
     sock_filter,
 };
 
-use crate::workspace::SetupError;
-
 /// The part of a socket's type that is not flags.
 const SOCKET_TYPE: u64 = 0xf;
 
@@ -32,18 +30,18 @@ const ALWAYS_REFUSED: [c_long; 4] = [
 ];
 
 /// Refuses every socket but a connected pair and, with `allow_network`, those for the internet.
-pub(super) fn for_landlock(allow_network: bool) -> Result<Arc<[sock_filter]>, SetupError> {
+pub(super) fn for_landlock(allow_network: bool) -> Result<Arc<[sock_filter]>, BackendError> {
     let of_type = |kind| SeccompRule::new(vec![argument(1, MaskedEq(SOCKET_TYPE), kind)?]);
     let sockets = if allow_network { vec![other_domains(&INTERNET)?] } else { Vec::new() };
     // Interpreters use connected pairs as pipes, but one end of a datagram pair can send to any address.
     let pairs = vec![other_domains(&[libc::AF_UNIX])?, of_type(libc::SOCK_DGRAM)?, of_type(libc::SOCK_RAW)?];
-    Ok(filter([(libc::SYS_socket, sockets), (libc::SYS_socketpair, pairs)])?)
+    filter([(libc::SYS_socket, sockets), (libc::SYS_socketpair, pairs)])
 }
 
 /// Refuses the sockets that a network namespace does not contain, such as a virtual machine's to its host.
-pub(super) fn for_bubblewrap() -> Result<Arc<[sock_filter]>, SetupError> {
+pub(super) fn for_bubblewrap() -> Result<Arc<[sock_filter]>, BackendError> {
     let contained = [&INTERNET[..], &[libc::AF_UNIX]].concat();
-    Ok(filter([(libc::SYS_socket, vec![other_domains(&contained)?])])?)
+    filter([(libc::SYS_socket, vec![other_domains(&contained)?])])
 }
 
 /// Puts the calling thread under `filter`, without allocating.
@@ -74,10 +72,4 @@ fn other_domains(allowed: &[c_int]) -> Result<SeccompRule, BackendError> {
 
 fn argument(index: u8, test: SeccompCmpOp, value: c_int) -> Result<SeccompCondition, BackendError> {
     SeccompCondition::new(index, SeccompCmpArgLen::Dword, test, value.cast_unsigned().into())
-}
-
-impl From<BackendError> for SetupError {
-    fn from(error: BackendError) -> Self {
-        Self::SandboxUnavailable(error.to_string())
-    }
 }

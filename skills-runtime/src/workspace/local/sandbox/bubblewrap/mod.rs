@@ -26,12 +26,12 @@ use self::view::View;
 use super::hint::{Failure, NO_NETWORK, NOT_FOUND};
 use super::linux::confine;
 use super::{Launch, Sandbox, syscalls};
-use crate::Grant;
-use crate::workspace::SetupError;
 use crate::workspace::invocation::Caller;
 use crate::workspace::layout::{GRANTED_HOME, HOME, ISOLATED_ROOT, SKILLS, TEMPORARY};
 use crate::workspace::local::environment::{DEFAULT_PATH, search_folders};
 use crate::workspace::local::storage::{GRANTED_FILES, Storage, granted_path};
+use crate::workspace::local::unavailable;
+use crate::{BuildError, Grant};
 
 const CONFINEMENT: &str = "--unshare-all --unshare-user --disable-userns --die-with-parent --new-session \
     --cap-drop ALL --proc /proc --dev /dev --tmpfs /var/tmp";
@@ -45,7 +45,7 @@ pub(super) struct Bubblewrap {
 }
 
 impl Bubblewrap {
-    pub(super) fn new(grant: &Grant, workspaces: &Path) -> Result<Self, SetupError> {
+    pub(super) fn new(grant: &Grant, workspaces: &Path) -> Result<Self, BuildError> {
         let interpreters: Vec<PathBuf> = grant.interpreters.values().cloned().collect();
         let view =
             View::new(&grant.access, &[search_folders(grant), interpreters.clone()].concat(), workspaces)?;
@@ -53,9 +53,15 @@ impl Bubblewrap {
         let search_path = env::var_os("PATH").unwrap_or_else(|| DEFAULT_PATH.into());
         let found = which::which_in_global("bwrap", Some(search_path)).into_iter().flatten();
         let program = found.into_iter().find(|program| program.is_absolute());
-        let program = program.ok_or_else(|| SetupError::SandboxUnavailable(diagnosis::MISSING.to_owned()))?;
+        let program = program.ok_or_else(|| unavailable(diagnosis::MISSING))?;
         let has_network = grant.access.network;
-        Ok(Self { program, view, interpreters, has_network, filter: syscalls::for_bubblewrap()? })
+        Ok(Self {
+            program,
+            view,
+            interpreters,
+            has_network,
+            filter: syscalls::for_bubblewrap().map_err(unavailable)?,
+        })
     }
 
     fn options(&self) -> Options {

@@ -7,7 +7,7 @@ use std::{fs, io};
 use cap_std::fs::Dir;
 
 use super::options::{Options, Permission};
-use crate::workspace::SetupError;
+use crate::BuildError;
 use crate::workspace::grant::Access;
 use crate::workspace::layout::{GRANTED_HOME, ISOLATED_ROOT};
 use crate::workspace::local::real;
@@ -40,7 +40,7 @@ pub(super) struct View {
 
 impl View {
     /// `named` are the paths by which programs are looked up, whose links must exist in the view too.
-    pub(super) fn new(access: &Access, named: &[PathBuf], workspaces: &Path) -> Result<Self, SetupError> {
+    pub(super) fn new(access: &Access, named: &[PathBuf], workspaces: &Path) -> Result<Self, BuildError> {
         let system: Vec<&Path> = SYSTEM.iter().chain(PROGRAM_DATA).map(Path::new).collect();
         let mut view = Self { system: Vec::new(), granted: BTreeMap::new(), links: BTreeMap::new() };
         for path in system.iter().filter_map(|path| fs::canonicalize(path).ok()).collect::<BTreeSet<_>>() {
@@ -134,7 +134,7 @@ impl View {
 }
 
 /// Refuses to mount a folder that would undo the isolation.
-fn check(path: &Path, workspaces: &Path) -> Result<(), SetupError> {
+fn check(path: &Path, workspaces: &Path) -> Result<(), BuildError> {
     let covered = OWN.into_iter().find(|own| Path::new(own).starts_with(path));
     let entered = [ISOLATED_ROOT, GRANTED_HOME].into_iter().find(|own| path.starts_with(own));
     let reason = if let Some(own) = covered.or(entered) {
@@ -144,5 +144,5 @@ fn check(path: &Path, workspaces: &Path) -> Result<(), SetupError> {
     } else {
         return Ok(());
     };
-    Err(SetupError::Invalid(format!("`{}` cannot be opened to scripts: {reason}", path.display())))
+    Err(BuildError::InvalidScripts(format!("`{}` cannot be opened to scripts: {reason}", path.display())))
 }
