@@ -12,12 +12,13 @@ pub(super) fn expand(diagnostics: &[Diagnostic], span: Span) -> TokenStream {
         if diagnostic.severity() == Severity::Error {
             return quote_spanned!(span=> ::core::compile_error!(#text););
         }
-        // Stable Rust gives a macro no other way to warn.
+        // Stable Rust gives a macro no other way to warn. The compiler starts the message with the name of what is
+        // deprecated, and only for a macro does it leave out the path to it.
         quote_spanned! {span=>
             const _: () = {
                 #[deprecated(note = #text)]
-                const SKILLS: () = ();
-                SKILLS
+                macro_rules! warning_from_skills { () => {} }
+                warning_from_skills!();
             };
         }
     };
