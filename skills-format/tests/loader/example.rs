@@ -6,6 +6,7 @@
 //! - any other `sh` block is run;
 //! - any other `rust` block is the call of the macro, which is `skills!("skills")` if there is none.
 //!
+//! One that shows no skill's file starts from a sound `skills/weather/SKILL.md`.
 //! A `Cargo.toml` at the top with no `build.rs` beside it makes the tree untracked.
 
 use std::fs;
@@ -15,6 +16,8 @@ use std::process::Command;
 use skills_format::{DiskTree, Level, Options, Report, Rule, Untracked, check};
 use tempfile::TempDir;
 
+const SOUND_SKILL: &str = "---\nname: weather\ndescription: Gives the forecast for a city.\n---\n";
+
 /// Checks the example under `heading`, or gives `None` if it needs a shell that this system lacks.
 pub(crate) fn run(rule: Rule, heading: &str) -> Option<Report> {
     let mut sections = rule.explanation().split("\n## ");
@@ -23,6 +26,10 @@ pub(crate) fn run(rule: Rule, heading: &str) -> Option<Report> {
         section.unwrap_or_else(|| panic!("{rule} lacks `## {heading}`")).split("```").collect();
 
     let folder = TempDir::new().unwrap();
+    let is_skill_file = |file: &str| file.to_lowercase().ends_with("skill.md");
+    if !pieces.iter().copied().filter_map(file_named_by).any(is_skill_file) {
+        write(&folder.path().join("skills/weather/SKILL.md"), SOUND_SKILL);
+    }
     let (mut root, mut options) = ("skills", Options::default());
     for [prose, block] in pieces.as_chunks().0 {
         let (language, text) = block.split_once('\n').unwrap();

@@ -23,7 +23,8 @@ skills!("skills", allow = ["description-length@billing"], deny = ["nested-skill"
 A later release may add rules that warn, as rustc does, but none that is an error by default, and a rule that warns
 may come to find more. So only a build that denies warnings, or such a rule, can fail after an update.
 
-Paths in the examples start at the crate's folder, and the call is `skills!("skills")` unless another is shown.
+Paths in the examples start at the crate's folder, and the call is `skills!("skills")` unless another is shown. An
+example that shows no `SKILL.md` starts from a sound one, in `skills/weather`.
 
 | Level | Rule | Fires when |
 |---|---|---|

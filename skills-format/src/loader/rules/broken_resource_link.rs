@@ -43,15 +43,6 @@ site, with links to its other pages. It reads the first 1 MiB of each file.
 
 ## Bad
 
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
-
 `skills/weather/references/cities.md`:
 
 ```markdown
@@ -63,15 +54,6 @@ skills!("skills", warn = ["broken-resource-link"])
 ```
 
 ## Good
-
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
 
 `skills/weather/references/cities.md`:
 

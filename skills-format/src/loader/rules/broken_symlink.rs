@@ -28,30 +28,12 @@ out.
 
 ## Bad
 
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
-
 ```sh
 echo Oslo > skills/cities.txt
 ln -s skills/cities.txt skills/weather/cities.txt
 ```
 
 ## Good
-
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
 
 ```sh
 echo Oslo > skills/cities.txt

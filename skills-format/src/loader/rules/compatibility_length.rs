@@ -27,7 +27,6 @@ instructions.
 ## Bad
 
 ```sh
-mkdir -p skills/weather
 cat > skills/weather/SKILL.md <<END
 ---
 name: weather

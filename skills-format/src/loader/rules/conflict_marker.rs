@@ -38,15 +38,6 @@ The model would get both sides, and no word on which holds. One `<<<<<<<` or
 
 ## Bad
 
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
-
 ```sh
 cd skills/weather
 printf '<<<<<<< HEAD\nUse Celsius.\n=======\nUse Kelvin.\n' >> SKILL.md

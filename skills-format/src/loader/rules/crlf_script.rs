@@ -24,29 +24,11 @@ find it. Files are embedded byte for byte, so save the script with LF line ends.
 
 ## Bad
 
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
-
 ```sh
 printf '#!/bin/sh\r\ndate\r\n' > skills/weather/today.sh
 ```
 
 ## Good
-
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
 
 ```sh
 printf '#!/bin/sh\ndate\n' > skills/weather/today.sh

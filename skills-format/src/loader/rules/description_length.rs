@@ -27,7 +27,6 @@ it, and move the rest into the instructions.
 ## Bad
 
 ```sh
-mkdir -p skills/weather
 cat > skills/weather/SKILL.md <<END
 ---
 name: weather

@@ -125,15 +125,6 @@ in the frontmatter. Emoji, flags and ordinary right-to-left text pass.
 
 ## Bad
 
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
-
 ```sh
 printf 'Be kind.\363\240\201\250\363\240\201\251\n' >> skills/weather/SKILL.md
 ```

@@ -29,15 +29,6 @@ files of a skill may hold any bytes.
 
 ## Bad
 
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
-
 A degree sign in Latin-1:
 
 ```sh

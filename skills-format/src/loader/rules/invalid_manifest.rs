@@ -76,15 +76,6 @@ A key that did nothing would hide the mistake, and with it a waiver or a limit.
 
 ## Bad
 
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
-
 `skills.toml`:
 
 ```toml
@@ -98,15 +89,6 @@ skills!("skills.toml")
 ```
 
 ## Good
-
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
 
 `skills.toml`:
 

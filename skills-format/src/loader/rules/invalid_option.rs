@@ -43,29 +43,11 @@ stands for whole folders.
 
 ## Bad
 
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
-
 ```rust
 skills!("skills", allow = ["broken-links"])
 ```
 
 ## Good
-
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
 
 ```rust
 skills!("skills", allow = ["broken-link"])

@@ -34,29 +34,11 @@ text. The usual cause is an editor that saves as Windows-1252 or UTF-16.
 
 ## Bad
 
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
-
 ```sh
 printf 'Bogot\341\n' > skills/weather/cities.txt
 ```
 
 ## Good
-
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
 
 `skills/weather/cities.txt`:
 

@@ -46,15 +46,6 @@ just a resource, so the model could start the skill by itself. `--fix` adds
 
 ## Bad
 
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
-
 `skills/weather/agents/openai.yaml`:
 
 ```yaml

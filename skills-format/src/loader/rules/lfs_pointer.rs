@@ -21,15 +21,6 @@ those would be embedded. On GitHub Actions, give `actions/checkout` the input
 
 ## Bad
 
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
-
 `skills/weather/assets/map.svg`:
 
 ```text
@@ -39,15 +30,6 @@ size 1024
 ```
 
 ## Good
-
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
 
 `skills/weather/assets/map.svg`:
 

@@ -65,15 +65,6 @@ or a template. The rule goes by names, so it does not replace a secret scanner.
 
 ## Bad
 
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
-
 `skills/weather/prod.env`:
 
 ```text
@@ -81,15 +72,6 @@ FORECAST_KEY=4f9a1c
 ```
 
 ## Good
-
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
 
 `skills/weather/example.env`:
 

@@ -25,15 +25,6 @@ limit.
 
 ## Bad
 
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
-
 ```sh
 seq -f 'Station %g' 600 >> skills/weather/SKILL.md
 ```

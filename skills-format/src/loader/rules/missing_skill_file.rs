@@ -48,15 +48,6 @@ it out with `exclude`.
 
 ## Bad
 
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
-
 `skills/billing/scripts/refund.py`:
 
 ```python

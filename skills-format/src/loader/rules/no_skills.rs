@@ -65,29 +65,11 @@ macro's path is relative to the crate's `Cargo.toml`.
 
 ## Bad
 
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
-
 ```rust
 skills!("skils")
 ```
 
 ## Good
-
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
 
 ```rust
 skills!("skills")

@@ -63,29 +63,11 @@ space at the end, and the names of devices, such as `aux.md` and `con`.
 
 ## Bad
 
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
-
 ```sh
 echo Rain > skills/weather/at-12:00.md
 ```
 
 ## Good
-
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
 
 `skills/weather/at-1200.md`:
 

@@ -28,15 +28,6 @@ symbolic link. Allow the rule in a crate that is never published.
 
 ## Bad
 
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
-
 `skills/weather/demo/Cargo.toml`:
 
 ```toml
@@ -45,15 +36,6 @@ name = "demo"
 ```
 
 ## Good
-
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
 
 `skills/weather/demo/Cargo.toml.example`:
 

@@ -21,15 +21,6 @@ name and first line, so it does not replace a secret scanner.
 
 ## Bad
 
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
-
 `skills/weather/.env`:
 
 ```text
@@ -37,15 +28,6 @@ FORECAST_KEY=4f9a1c
 ```
 
 ## Good
-
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
 
 `skills/weather/.env.example`:
 

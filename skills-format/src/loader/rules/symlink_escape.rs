@@ -29,30 +29,12 @@ Links in that skill may lead to its own folder too.
 
 ## Bad
 
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
-
 ```sh
 echo Oslo > cities.txt
 ln -s ../../cities.txt skills/weather/cities.txt
 ```
 
 ## Good
-
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
 
 ```sh
 echo Oslo > skills/cities.txt

@@ -71,29 +71,11 @@ YAML alias bomb has to stop early. The limits are:
 
 ## Bad
 
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
-
 ```sh
 truncate -s 100M skills/weather/history.db
 ```
 
 ## Good
-
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
 
 ```sh
 truncate -s 100M skills/weather/history.db

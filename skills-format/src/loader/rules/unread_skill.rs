@@ -115,15 +115,6 @@ A file that a skill links to is not reported.
 
 ## Bad
 
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
-
 `skills/billing.md`:
 
 ```markdown

@@ -38,29 +38,11 @@ entry, or leave it out with `exclude`.
 
 ## Bad
 
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
-
 ```sh
 mkfifo skills/weather/updates
 ```
 
 ## Good
-
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
 
 ```sh
 mkfifo skills/weather/updates

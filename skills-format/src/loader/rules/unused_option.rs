@@ -42,29 +42,11 @@ waits for the next skill that takes the name.
 
 ## Bad
 
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
-
 ```rust
 skills!("skills", warn = ["long-instructions@wether"])
 ```
 
 ## Good
-
-`skills/weather/SKILL.md`:
-
-```markdown
----
-name: weather
-description: Gives the forecast for a city.
----
-```
 
 ```rust
 skills!("skills", warn = ["long-instructions@weather"])
