@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::settings::Hook;
+use super::functions::{Candidate, Supplier};
 use super::{Activation, BuildError, Registry, Settings, SkillRuntime};
 use crate::tokens::TokenCounter;
 use crate::tool::predicate::Predicate;
@@ -25,13 +25,13 @@ impl SkillRuntime {
 impl SkillRuntimeBuilder {
     /// Adds a tool of the agent's own, which is always offered.
     pub fn tool(mut self, tool: Tool) -> Self {
-        self.settings.tools.push((tool, true));
+        self.settings.tools.push(Candidate::new(tool, Supplier::Agent));
         self
     }
 
     /// Adds a tool that is offered only through an enabled skill that lists it.
     pub fn skill_tool(mut self, tool: Tool) -> Self {
-        self.settings.tools.push((tool, false));
+        self.settings.tools.push(Candidate::new(tool, Supplier::Builder));
         self
     }
 
@@ -143,7 +143,7 @@ impl SkillRuntimeBuilder {
 
     /// Calls `hook` when a skill becomes active: once for each skill and session, unless it is deactivated.
     pub fn on_skill_activated(mut self, hook: impl Fn(&Context, &Skill) + Send + Sync + 'static) -> Self {
-        self.settings.hooks.push(Hook(Arc::new(hook)));
+        self.settings.hooks.push(Arc::new(hook));
         self
     }
 

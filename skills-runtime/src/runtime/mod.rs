@@ -24,8 +24,6 @@ pub use self::settings::Activation;
 pub(crate) use self::settings::Settings;
 #[cfg(feature = "load")]
 pub(crate) use self::sourced::Deferred;
-#[cfg(feature = "scripts")]
-use crate::workspace::Runner;
 use crate::{SkillSet, Tool, UnknownSkill};
 
 /// Skills bound to their tools and guardrails. Build one, and start a [`Session`](crate::Session) for each conversation.
@@ -62,8 +60,6 @@ struct Inner {
     settings: Settings,
     registry: watch::Sender<Arc<Registry>>,
     has_cut_catalog: AtomicBool,
-    #[cfg(feature = "scripts")]
-    runner: Option<Arc<Runner>>,
 }
 
 impl SkillRuntime {
@@ -73,10 +69,10 @@ impl SkillRuntime {
         if let Some((name, _)) = settings.predicates.iter().find(|(name, _)| given.position(name).is_none()) {
             return Err(BuildError::UnknownSkill(UnknownSkill::new(name, registry.set.names())));
         }
+        #[cfg(feature = "scripts")]
+        let settings = settings.with_runner(&given)?;
         registry.warn_of_shared_names();
         let inner = Arc::new(Inner {
-            #[cfg(feature = "scripts")]
-            runner: runner_for(&settings, &given)?,
             settings,
             registry: watch::Sender::new(Arc::new(registry)),
             has_cut_catalog: false.into(),
@@ -158,26 +154,7 @@ impl SkillRuntime {
         !self.inner.has_cut_catalog.swap(true, Ordering::Relaxed)
     }
 
-    #[cfg(feature = "scripts")]
-    pub(crate) fn runner(&self) -> Option<Arc<Runner>> {
-        self.inner.runner.clone()
-    }
-
     pub(crate) fn settings(&self) -> &Settings {
         &self.inner.settings
     }
-}
-
-/// What runs the scripts of all sessions, or `None` if the builder was given no `scripts`.
-#[cfg(feature = "scripts")]
-fn runner_for(settings: &Settings, skills: &SkillSet) -> Result<Option<Arc<Runner>>, BuildError> {
-    let Some(scripts) = &settings.scripts else {
-        let reason = "`workspace_tools` takes `.scripts(..)`, which says how `bash` is confined";
-        return if settings.workspace_tools {
-            Err(BuildError::InvalidScripts(reason.to_owned()))
-        } else {
-            Ok(None)
-        };
-    };
-    Ok(Some(Arc::new(Runner::new(scripts, skills)?)))
 }

@@ -15,10 +15,10 @@ const LARGE_SET: usize = 500;
 /// Each list has an item for each skill of the set, by its position.
 #[derive(Debug)]
 pub(crate) struct Overview {
-    /// All true.
+    /// `true` for every skill. Runs that disable no skill share it, as they do `unhidden`.
     pub(crate) all: Arc<[bool]>,
     pub(crate) unhidden: Arc<[bool]>,
-    /// Random, and kept through each replacement of the set that leaves the skill as it is.
+    /// A random number for each skill, which stays the same until a replacement of the set changes that skill.
     pub(crate) revisions: Vec<u64>,
     unhidden_set: OnceLock<SkillSet>,
 }

@@ -1,8 +1,7 @@
 //! A tool that a model may be offered, with the policy that it runs under.
 
 use super::Settings;
-use super::functions::Functions;
-use super::supplied::SuppliedTool;
+use super::functions::{Candidate, Functions, Supplier};
 use crate::Tool;
 use crate::builtin::{Definition, GovernedBy};
 use crate::tool::policy::Policy;
@@ -32,7 +31,7 @@ impl RegisteredTool {
     /// A tool that is always offered, and that no skill governs.
     pub(super) fn own(tool: Tool, settings: &Settings) -> Self {
         let name = tool.name().to_owned();
-        let functions = Functions::new(SuppliedTool { tool, is_own: true, binding: None });
+        let functions = Functions(vec![Candidate::new(tool, Supplier::Agent)]);
         let own = Self::new(name, Implementation::Function(functions), settings);
         Self { policy: own.complete(own.policy.clone()), ..own }
     }

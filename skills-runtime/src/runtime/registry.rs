@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::mem;
 
-use super::functions::Functions;
+use super::functions::{Candidate, Functions};
 use super::overview::Overview;
-use super::supplied::{Guardrails, SuppliedTool, predicates_of, supplied};
+use super::supplied::{Guardrails, predicates_of, supplied};
 use super::{Activation, BuildError, Implementation, RegisteredTool, SessionError, Settings};
 use crate::builtin::{self, Definition, GovernedBy};
 use crate::tool::policy::Policy;
@@ -83,14 +83,14 @@ impl Registry {
         self.tools.push(RegisteredTool::new(name, implementation, settings));
     }
 
-    fn register_function(&mut self, supplied: SuppliedTool, settings: &Settings) -> Result<(), BuildError> {
-        let name = supplied.tool.name().to_owned();
-        if let Some(reason) = supplied.tool.flaw() {
+    fn register_function(&mut self, candidate: Candidate, settings: &Settings) -> Result<(), BuildError> {
+        let name = candidate.tool.name().to_owned();
+        if let Some(reason) = candidate.tool.flaw() {
             return Err(BuildError::InvalidTool { tool: name, reason });
         }
         match self.tool_by_name.get(&name).map(|&index| &mut self.tools[index].implementation) {
-            None => self.push(name, Implementation::Function(Functions::new(supplied)), settings),
-            Some(Implementation::Function(functions)) => functions.push(supplied),
+            None => self.push(name, Implementation::Function(Functions(vec![candidate])), settings),
+            Some(Implementation::Function(functions)) => functions.0.push(candidate),
             Some(Implementation::Builtin(..)) => {
                 return Err(BuildError::InvalidTool { tool: name, reason: "a built-in tool has its name" });
             }

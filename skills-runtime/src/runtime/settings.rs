@@ -3,9 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::functions::Candidate;
 use crate::discovery::Budget;
 use crate::tool::predicate::Predicate;
-use crate::{Context, Guardrail, Skill, SkillSet, Tool};
+#[cfg(feature = "scripts")]
+use crate::{BuildError, Scripts, workspace::Runner};
+use crate::{Context, Guardrail, Skill, SkillSet};
 
 /// When a skill's instructions and tools reach the model.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -21,17 +24,18 @@ pub enum Activation {
     OnLoad,
 }
 
-#[derive(Debug, Clone, Default)]
+type OnActivated = dyn Fn(&Context, &Skill) + Send + Sync;
+
+#[derive(Clone, Default)]
 #[expect(clippy::struct_excessive_bools, reason = "each is an independent option of the builder")]
 pub(crate) struct Settings {
     /// The set that the builder was given. Its tools and guardrails stay when the skills are replaced.
     pub(crate) base: SkillSet,
-    /// Each tool, and whether it is the agent's own.
-    pub(crate) tools: Vec<(Tool, bool)>,
+    pub(super) tools: Vec<Candidate>,
     pub(crate) named_guardrails: Vec<Guardrail>,
     pub(crate) guardrails_for_all: Vec<Guardrail>,
     pub(crate) predicates: Vec<(String, Predicate)>,
-    pub(crate) hooks: Vec<Hook>,
+    pub(crate) hooks: Vec<Arc<OnActivated>>,
     pub(crate) activation: Activation,
     /// `None` until the program has chosen.
     pub(crate) discovery: Option<bool>,
@@ -41,9 +45,12 @@ pub(crate) struct Settings {
     pub(crate) shows_images: bool,
     pub(crate) budget: Budget,
     #[cfg(feature = "scripts")]
-    pub(crate) scripts: Option<crate::Scripts>,
+    pub(crate) scripts: Option<Scripts>,
     #[cfg(feature = "scripts")]
     pub(crate) workspace_tools: bool,
+    /// Runs the scripts of all sessions. It is made from `scripts` when the runtime is built.
+    #[cfg(feature = "scripts")]
+    pub(crate) runner: Option<Arc<Runner>>,
     #[cfg(feature = "load")]
     pub(super) source: Option<super::sourced::RuntimeSource>,
 }
@@ -57,15 +64,24 @@ impl Settings {
         }
         self.activation == Activation::OnLoad || self.discovery == Some(true)
     }
+
+    /// Makes the `runner` for the runtime's first `skills`. Fails if scripts cannot be run as they are set up.
+    #[cfg(feature = "scripts")]
+    pub(super) fn with_runner(self, skills: &SkillSet) -> Result<Self, BuildError> {
+        if self.workspace_tools && self.scripts.is_none() {
+            let reason = "`workspace_tools` takes `.scripts(..)`, which says how `bash` is confined";
+            return Err(BuildError::InvalidScripts(reason.to_owned()));
+        }
+        let runner = self.scripts.as_ref().map(|scripts| Runner::new(scripts, skills)).transpose()?;
+        Ok(Self { runner: runner.map(Arc::new), ..self })
+    }
 }
 
-type OnActivated = dyn Fn(&Context, &Skill) + Send + Sync;
-
-#[derive(Clone)]
-pub(crate) struct Hook(pub(crate) Arc<OnActivated>);
-
-impl fmt::Debug for Hook {
+impl fmt::Debug for Settings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Hook")
+        f.debug_struct("Settings")
+            .field("base", &self.base)
+            .field("activation", &self.activation)
+            .finish_non_exhaustive()
     }
 }

@@ -1,6 +1,5 @@
 //! A runtime that lists a source at the start, and reads each skill when it is first used.
 
-use std::fmt;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
@@ -59,12 +58,6 @@ impl RuntimeSource {
             Skill { deferred: Some(Arc::new(deferred)), ..skill }
         });
         Registry::bind(&settings.base.overlay(&SkillSet::new(listed).map_err(SourceError::from)?), settings)
-    }
-}
-
-impl fmt::Debug for RuntimeSource {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("RuntimeSource")
     }
 }
 

@@ -2,29 +2,21 @@
 
 use skills_format::name::normalized;
 
+use super::functions::{Candidate, Supplier};
 use super::{BuildError, Settings};
 use crate::model::bindings::{self, Binding};
 use crate::tool::predicate::Predicate;
-use crate::{Guardrail, Skill, SkillSet, Tool};
-
-#[derive(Debug)]
-pub(super) struct SuppliedTool {
-    pub(super) tool: Tool,
-    /// Whether it is the agent's own.
-    pub(super) is_own: bool,
-    /// The identity of the binding through which skills bring it. `None` if it was given to the builder.
-    pub(super) binding: Option<usize>,
-}
+use crate::{Guardrail, Skill, SkillSet};
 
 /// The guardrails that skills can name.
 #[derive(Debug)]
 pub(super) struct Guardrails(Vec<Guardrail>);
 
 /// The tools and guardrails in the order of their declaration, which decides between two of one name.
-pub(super) fn supplied(set: &SkillSet, settings: &Settings) -> (Vec<SuppliedTool>, Guardrails) {
+pub(super) fn supplied(set: &SkillSet, settings: &Settings) -> (Vec<Candidate>, Guardrails) {
     let (mut tools, mut guardrails, mut attached) = (Vec::new(), Vec::new(), Vec::new());
     for binding in bindings::union([&set.contents.bindings, &settings.base.contents.bindings]).iter() {
-        let brought = |tool| SuppliedTool { tool, is_own: false, binding: Some(binding.identity()) };
+        let brought = |tool| Candidate::new(tool, Supplier::Binding(binding.identity()));
         match binding {
             Binding::MacroTool(make) => tools.push(brought(make())),
             Binding::Tool(tool) => tools.push(brought(tool.clone())),
@@ -33,8 +25,7 @@ pub(super) fn supplied(set: &SkillSet, settings: &Settings) -> (Vec<SuppliedTool
             Binding::Enabled(_) => {}
         }
     }
-    let given = settings.tools.iter().cloned();
-    tools.extend(given.map(|(tool, is_own)| SuppliedTool { tool, is_own, binding: None }));
+    tools.extend(settings.tools.iter().cloned());
     // A guardrail that was supplied for skills to name beats an attached one with the same name.
     guardrails.extend(settings.named_guardrails.iter().chain(&settings.guardrails_for_all).cloned());
     guardrails.extend(attached);

@@ -110,7 +110,7 @@ impl Session {
             progress.active.push(Active { skill: skill.name().to_owned(), in_prompt, ticked: Vec::new() });
         }
         for hook in &self.settings().hooks {
-            if panic::catch_unwind(AssertUnwindSafe(|| (hook.0)(self.context(), skill))).is_err() {
+            if panic::catch_unwind(AssertUnwindSafe(|| hook(self.context(), skill))).is_err() {
                 tracing::warn!(skill = skill.name(), "the `on_skill_activated` hook panicked");
             }
         }

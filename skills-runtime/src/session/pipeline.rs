@@ -11,7 +11,7 @@ use super::route::{Route, Target};
 use super::truncate::truncate;
 use super::{Interrupt, Progress, Session, trace};
 use crate::discovery::arguments::Arguments;
-use crate::tool::{Decision, ToolError};
+use crate::tool::{Ruling, ToolError};
 use crate::{Guardrail, ToolCall, ToolOutput};
 
 /// How a call ends other than with the tool's own answer.
@@ -140,14 +140,14 @@ impl SessionRun<'_> {
         let inputs = || chain.iter().filter(|guardrail| guardrail.is_input());
         let done = inputs().zip(passed).take_while(|(guardrail, name)| guardrail.name() == *name).count();
         for (index, guardrail) in inputs().enumerate().skip(done) {
-            let decision = guardrail.before(call).await;
+            let ruling = guardrail.before(call).await;
             // Another call may have aborted the run meanwhile, and then this one must not be held for approval.
             self.check_running()?;
-            match decision {
-                Decision::Ask(reason) => {
+            match ruling {
+                Ruling::Ask(reason) => {
                     return Err(self.session.hold(call, reason, inputs().take(index + 1)));
                 }
-                decision => self.apply(decision)?,
+                ruling => self.apply(ruling)?,
             }
         }
         Ok(())
@@ -162,25 +162,25 @@ impl SessionRun<'_> {
         for guardrail in chain {
             match guardrail.after(call, output).await {
                 // Images and files go with the text that is replaced.
-                Decision::Replace(text) => {
+                Ruling::Replace(text) => {
                     *output = ToolOutput { is_error: output.is_error, ..ToolOutput::new(text) }
                 }
-                decision => self.apply(decision)?,
+                ruling => self.apply(ruling)?,
             }
         }
         Ok(())
     }
 
-    /// Acts on a decision that means the same in both phases.
-    fn apply(&self, decision: Decision) -> Result<(), EarlyExit> {
-        match decision {
-            Decision::Allow => Ok(()),
-            Decision::Abort(message) => {
+    /// Acts on a ruling that means the same in both phases.
+    fn apply(&self, ruling: Ruling) -> Result<(), EarlyExit> {
+        match ruling {
+            Ruling::Allow => Ok(()),
+            Ruling::Abort(message) => {
                 let first = self.run.aborted.get_or_init(|| message.clone());
                 self.update_run(|progress| _ = progress.aborted.get_or_insert_with(|| first.clone()));
                 Err(EarlyExit::Interrupted(Interrupt::Aborted(message)))
             }
-            Decision::Reject(message) | Decision::Ask(message) | Decision::Replace(message) => {
+            Ruling::Reject(message) | Ruling::Ask(message) | Ruling::Replace(message) => {
                 Err(EarlyExit::Rejected(message))
             }
         }

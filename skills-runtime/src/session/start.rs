@@ -11,7 +11,7 @@ use crate::{Context, SessionError, SkillRuntime, SkillSet};
 impl SkillRuntime {
     /// Starts a conversation, and its first run.
     pub async fn session(&self, context: Context) -> Session {
-        Session::start(self.clone(), context, None).await
+        self.start(context, None).await
     }
 
     /// Goes on with the conversation of a [`Session::snapshot`], in the run that it was in.
@@ -22,7 +22,7 @@ impl SkillRuntime {
     /// # Errors
     /// If an active skill cannot be read from the runtime's source, or the snapshot's kept workspace is gone.
     pub async fn resume(&self, context: Context, state: SessionState) -> Result<Session, SessionError> {
-        Session::resume(self.clone(), context, None, state).await
+        self.restore(context, None, state).await
     }
 
     /// [`session`](Self::session) with a set of its own, such as one tenant's overlay, in place of the runtime's.
@@ -32,7 +32,7 @@ impl SkillRuntime {
     /// # Errors
     /// If `skills` cannot be bound, as when one names a guardrail that is not supplied.
     pub async fn session_with(&self, context: Context, skills: &SkillSet) -> Result<Session, SessionError> {
-        Ok(Session::start(self.clone(), context, Some(self.bind_own(skills)?)).await)
+        Ok(self.start(context, Some(self.bind_own(skills)?)).await)
     }
 
     /// [`resume`](Self::resume) for a session from [`session_with`](Self::session_with). A snapshot holds no skills.
@@ -46,27 +46,24 @@ impl SkillRuntime {
         state: SessionState,
         skills: &SkillSet,
     ) -> Result<Session, SessionError> {
-        Session::resume(self.clone(), context, Some(self.bind_own(skills)?), state).await
+        self.restore(context, Some(self.bind_own(skills)?), state).await
     }
-}
 
-impl Session {
-    async fn start(runtime: SkillRuntime, context: Context, own_registry: Option<Arc<Registry>>) -> Self {
-        let session = Self::new(runtime, context, own_registry, Progress::default()).await;
+    async fn start(&self, context: Context, own_registry: Option<Arc<Registry>>) -> Session {
+        let session = self.open(context, own_registry, Progress::default()).await;
         session.prepare_or_warn().await;
         session
     }
 
-    async fn resume(
-        runtime: SkillRuntime,
+    async fn restore(
+        &self,
         context: Context,
         own_registry: Option<Arc<Registry>>,
-        state: SessionState,
-    ) -> Result<Self, SessionError> {
-        let mut progress = state.progress;
-        let workspace = progress.workspace.take();
-        let session = Self::new(runtime, context, own_registry, progress).await;
-        if let Some(name) = workspace {
+        mut state: SessionState,
+    ) -> Result<Session, SessionError> {
+        let kept = state.progress.workspace.take();
+        let session = self.open(context, own_registry, state.progress).await;
+        if let Some(name) = kept {
             let reopened = Err(io::Error::new(io::ErrorKind::Unsupported, "the runtime has no `scripts`"));
             #[cfg(feature = "scripts")]
             let reopened = match session.0.own_workspace() {
@@ -79,18 +76,19 @@ impl Session {
         Ok(session)
     }
 
-    async fn new(
-        runtime: SkillRuntime,
+    async fn open(
+        &self,
         context: Context,
         own_registry: Option<Arc<Registry>>,
         progress: Progress,
-    ) -> Self {
+    ) -> Session {
         #[cfg(feature = "scripts")]
-        let context = match runtime.runner() {
+        let context = match self.settings().runner.clone() {
             Some(runner) => context.clone().with(crate::Workspace::new(Some(runner), context)),
             None => context,
         };
-        let run = Run::start(&runtime, own_registry.as_ref(), &context).await;
-        Self(Arc::new(Inner { runtime, context, own_registry, state: Mutex::new(State { run, progress }) }))
+        let run = Run::start(self, own_registry.as_ref(), &context).await;
+        let state = Mutex::new(State { run, progress });
+        Session(Arc::new(Inner { runtime: self.clone(), context, own_registry, state }))
     }
 }

@@ -17,7 +17,7 @@ impl Session {
 impl Inner {
     /// `None` without scripts, even if the context came from a tool of another session and holds its workspace.
     pub(super) fn own_workspace(&self) -> Option<&Workspace> {
-        self.runtime.settings().scripts.as_ref().and(self.context.workspace())
+        self.runtime.settings().runner.as_ref().and(self.context.workspace())
     }
 }
 

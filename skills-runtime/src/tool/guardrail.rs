@@ -6,7 +6,7 @@ use std::sync::Arc;
 use futures_util::future::BoxFuture;
 
 use super::callback::{CALLBACK_TIMEOUT, supervised};
-use super::{Decision, ToolCall, Verdict};
+use super::{Ruling, ToolCall, Verdict};
 use crate::ToolOutput;
 
 /// A named check on a tool's input or output. Cheap to clone.
@@ -68,30 +68,30 @@ impl Guardrail {
         Arc::as_ptr(&self.0).addr()
     }
 
-    /// The decision before the tool runs. An output guardrail always allows here.
-    pub(crate) async fn before(&self, call: &ToolCall) -> Decision {
-        let Check::Input(check) = &self.0.check else { return Decision::Allow };
+    /// The ruling before the tool runs. An output guardrail always allows here.
+    pub(crate) async fn before(&self, call: &ToolCall) -> Ruling {
+        let Check::Input(check) = &self.0.check else { return Ruling::Allow };
         match supervised(Some(CALLBACK_TIMEOUT), || check(call.clone())).await {
-            Ok(Verdict(Decision::Replace(_))) => self.broken(&"`replace` is only for output"),
-            Ok(Verdict(decision)) => decision,
+            Ok(Verdict(Ruling::Replace(_))) => self.broken(&"`replace` is only for output"),
+            Ok(Verdict(ruling)) => ruling,
             Err(fault) => self.broken(&fault),
         }
     }
 
-    /// The decision after the tool has run. An input guardrail always allows here.
-    pub(crate) async fn after(&self, call: &ToolCall, output: &ToolOutput) -> Decision {
-        let Check::Output(check) = &self.0.check else { return Decision::Allow };
+    /// The ruling after the tool has run. An input guardrail always allows here.
+    pub(crate) async fn after(&self, call: &ToolCall, output: &ToolOutput) -> Ruling {
+        let Check::Output(check) = &self.0.check else { return Ruling::Allow };
         match supervised(Some(CALLBACK_TIMEOUT), || check(call.clone(), output.clone())).await {
-            Ok(Verdict(Decision::Ask(_))) => self.broken(&"`ask` is only for input"),
-            Ok(Verdict(decision)) => decision,
+            Ok(Verdict(Ruling::Ask(_))) => self.broken(&"`ask` is only for input"),
+            Ok(Verdict(ruling)) => ruling,
             Err(fault) => self.broken(&fault),
         }
     }
 
-    fn broken(&self, cause: &dyn fmt::Debug) -> Decision {
+    fn broken(&self, cause: &dyn fmt::Debug) -> Ruling {
         tracing::warn!(guardrail = self.name(), ?cause, "a guardrail failed, so it rejects");
         let effect = if self.is_input() { "the tool was not run" } else { "the tool's result is withheld" };
-        Decision::Reject(format!("the guardrail `{}` failed, so {effect}", self.name()))
+        Ruling::Reject(format!("the guardrail `{}` failed, so {effect}", self.name()))
     }
 }
 

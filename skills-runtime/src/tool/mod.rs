@@ -24,7 +24,7 @@ pub(crate) use self::error::ToolError;
 pub use self::guardrail::Guardrail;
 pub use self::macros::{guardrail, tool};
 pub use self::result::IntoToolOutput;
-pub(crate) use self::verdict::Decision;
+pub(crate) use self::verdict::Ruling;
 pub use self::verdict::Verdict;
 
 /// How deep arguments may nest: well below what `serde_json` reads, so that a snapshot which holds them can be read.

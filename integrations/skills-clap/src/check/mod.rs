@@ -32,7 +32,8 @@ use self::program::Program;
 /// The program is recognised by the name of `command`, or by its `bin_name`, which may be several words.
 ///
 /// # Errors
-/// With every finding, in both its `Display` and its `Debug` form. So a test can simply `unwrap` the result.
+/// If a skill names something that `command` does not have. The error lists every finding in both its `Display`
+/// and its `Debug` form, so a test can simply `unwrap` the result.
 ///
 /// # Panics
 /// In a debug build, if clap's own assertions find `command` malformed.
@@ -52,7 +53,7 @@ pub fn check(skills: &SkillSet, command: Command) -> Result<(), CheckError> {
     if findings.is_empty() { Ok(()) } else { Err(CheckError::new(findings)) }
 }
 
-/// The path and text of each.
+/// The path and text of each Markdown file of `skill`.
 fn markdown_files(skill: &Skill) -> impl Iterator<Item = (&str, &str)> {
     let is_markdown = |path: &str| {
         let extension = Path::new(path).extension().unwrap_or_default();

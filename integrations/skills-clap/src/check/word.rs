@@ -1,6 +1,6 @@
 //! One word of a command, as far as its text can be known.
 
-/// From one of these on, a word is a variable, a pattern, a placeholder or a list of choices.
+/// A word that has one of these is a variable, a pattern, a placeholder or a list of choices.
 const UNKNOWN: [char; 10] = ['$', '`', '*', '?', '[', '{', '<', '(', '|', '…'];
 
 #[derive(Debug)]

@@ -28,7 +28,8 @@ struct Inliner<'a> {
 }
 
 impl Inliner<'_> {
-    /// `value` is inside the targets of the references `open`, which are not replaced again. `None` past the limit.
+    /// Copies `value` with its references replaced. `open` lists those that were followed to reach it, which are
+    /// not followed again. Gives `None` once [`MAX_COPIES`] is passed.
     fn visit(&mut self, value: &Value, open: &[&Value]) -> Option<Value> {
         self.copies += usize::from(!open.is_empty());
         if self.copies > MAX_COPIES {

@@ -24,7 +24,8 @@ const UNSUPPORTED: [&str; 9] = [
 ];
 
 impl Schema {
-    /// Why a call could pass although it breaks the schema, as the reason that the tool cannot be offered.
+    /// Why this schema cannot be enforced, if it cannot. Such a tool is not offered, since a call that breaks the
+    /// schema could pass.
     pub(in crate::tool) fn unenforceable(&self) -> Option<&'static str> {
         if !self.root.is_object() {
             return Some("its schema must be a JSON object");
@@ -92,7 +93,7 @@ impl Schema {
     }
 }
 
-/// In a schema `\d` and `\w` match only ASCII, and in Rust any script.
+/// In JSON Schema `\d` and `\w` match only ASCII, but in Rust they match all of Unicode, so they are spelt out.
 fn compile(pattern: &str) -> Option<Regex> {
     const CLASSES: [(&str, &str); 4] =
         [(r"\d", "[0-9]"), (r"\D", "[^0-9]"), (r"\w", "[0-9A-Za-z_]"), (r"\W", "[^0-9A-Za-z_]")];

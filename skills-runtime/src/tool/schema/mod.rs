@@ -1,4 +1,4 @@
-//! The JSON Schema of a tool's arguments: what a model is shown of it, and how a call is held to it.
+//! The JSON Schema of a tool's arguments: what a model is shown of it, and how a call is checked against it.
 //!
 //! A general validator would not do. A call may use a serde alias, which no schema shows, and the schema also
 //! decides which strings to decode.
@@ -38,7 +38,7 @@ impl Schema {
     }
 }
 
-/// The items of a list, or the value itself, less nulls.
+/// The items of `value` if it is a list, or else `value` itself. Nulls are left out.
 fn present(value: &Value) -> impl Iterator<Item = &Value> + Clone {
     let items = value.as_array().map_or(slice::from_ref(value), Vec::as_slice);
     items.iter().filter(|item| !item.is_null())

@@ -1,4 +1,4 @@
-//! Brings a function's arguments to the one spelling that its schema shows.
+//! Rewrites a function's arguments to the form that its schema shows.
 
 use serde_json::{Map, Value};
 

@@ -25,7 +25,7 @@ const KEPT: [&str; 10] = [
 ];
 
 impl Schema {
-    /// What a model is shown. Its type is `object` unless that of the arguments cannot be one.
+    /// The schema that a model is shown. Its type is `object`, unless the arguments have another type.
     pub(in crate::tool) fn portable(&self, mode: Mode) -> Value {
         // schemars has inlined all but the references of a type to itself.
         let inlined = (mode == Mode::Exact).then(|| self.inlined());
@@ -73,7 +73,7 @@ fn rewrite(schema: &Value) -> Keywords {
     let mut out: Keywords = kept.map(|&key| (key.to_owned(), schema[key].clone())).collect();
     let mut set = |key: &str, value: Value| drop(out.insert(key.to_owned(), value));
 
-    // Leaving an optional argument out says what `null` would.
+    // `null` is dropped from the types, since the model can leave an optional argument out instead.
     match present(&schema["type"]).filter(|&name| name != "null").collect::<Vec<_>>().as_slice() {
         // A reference remains where a type contains itself, or where it was too deep to inline.
         [] if schema["$ref"].is_string() => set("type", "object".into()),

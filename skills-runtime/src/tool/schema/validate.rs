@@ -9,10 +9,10 @@ use super::parts::item;
 use super::{Mistake, Schema, entries, present, required};
 use crate::wording;
 
-/// How many pairs of a value and a schema one call may take. Nested alternatives can multiply them.
+/// How often one call may compare a value with a schema. Nested alternatives multiply the comparisons.
 const MAX_STEPS: usize = 5_000_000;
 
-/// How many schemas may be open at once, which ends a cycle of references.
+/// How deep schemas may nest during a check. The limit ends a cycle of references.
 const MAX_DEPTH: usize = 256;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -56,7 +56,7 @@ impl<'a> Walk<'a> {
         } else if let Some(Item::Subcommand(subcommand)) = self.find(Name::Subcommand, text) {
             self.subcommand(subcommand)
         } else if word.stands_for_flags() {
-            // Where a positional value may stand, `<option>` can be the name of that.
+            // If a positional value may come here, `<option>` could stand for one, so the position is unknown.
             self.position = self.position.filter(|_| self.candidates().is_empty());
             // A variable may end in a flag that takes the next word.
             if text.starts_with('$') { self.skip_unknown_values() } else { Continue(()) }
@@ -133,7 +133,7 @@ impl<'a> Walk<'a> {
         known.iter().find(|(known, _)| *known == name).or_else(by_prefix).map(|&(_, item)| item)
     }
 
-    /// Notes that the command has no `what`, with the one of `known` that is most `like` it.
+    /// Reports that the command has no `what`, and suggests the name in `known` that is nearest to `like`.
     fn report(
         &mut self,
         word: &Word,
