@@ -99,6 +99,28 @@ fn an_error_stops_it_unless_a_flag_accepts_it() {
         .remarks("bearer token");
 }
 
+/// The port is taken on loopback, so a server that gets as far as binding it fails there, and never listens.
+#[test]
+#[cfg(target_os = "linux")]
+fn an_address_beyond_loopback_needs_a_token_or_leave_to_do_without() {
+    let (project, taken) = (tea(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let address = format!("0.0.0.0:{}", taken.local_addr().unwrap().port());
+    project.run(&["bundle", "-o", "brewer"]).exits(0);
+    for (token, flag, remark) in [
+        (None, None, "set SKILLS_MCP_TOKEN"),
+        (Some(""), None, "SKILLS_MCP_TOKEN is empty"),
+        (Some("s3cret"), None, "cannot listen"),
+        (None, Some("--allow-anonymous"), "cannot listen"),
+    ] {
+        for mut command in
+            [project.command(&["serve"]), project.program(project.path("brewer").to_str().unwrap())]
+        {
+            command.args(["--http", &address]).args(flag).env_remove("SKILLS_MCP_TOKEN");
+            Run::of(command.envs(token.map(|token| ("SKILLS_MCP_TOKEN", token)))).exits(2).remarks(remark);
+        }
+    }
+}
+
 #[test]
 fn a_skill_that_the_extension_cannot_carry_does_not_spoil_the_listing() {
     let project = tea().skill("Odd_Name", "Odd.", "").skill("404", "Lost.", "");

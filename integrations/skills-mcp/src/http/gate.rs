@@ -15,7 +15,7 @@ use subtle::ConstantTimeEq;
 
 use super::refusal::Refusal;
 use super::slots::{SessionSlots, Slot};
-use super::{Caller, Http};
+use super::{Http, identity};
 use crate::message::{drop_null_arguments, has_more_values};
 
 const BODY_TIMEOUT: Duration = Duration::from_mins(1);
@@ -54,7 +54,7 @@ pub(super) async fn admit(
     // The body is read before a slot is taken, so that a stalled upload does not hold one.
     let body =
         tokio::time::timeout(BODY_TIMEOUT, gate.read(body)).await.map_err(|_| Refusal::Incomplete)??;
-    let caller = gate.caller(context.as_ref(), &parts.headers);
+    let caller = identity::of(&gate.http, context.as_ref(), &parts.headers);
     let slot = match parts.headers.get(HEADER_SESSION_ID) {
         Some(session) => gate.slots.find(session, &caller)?,
         None => gate.slots.take(caller)?,
@@ -79,7 +79,7 @@ impl Gate {
     }
 
     async fn authenticate(&self, headers: &HeaderMap) -> Result<Option<Context>, Refusal> {
-        let authorization = value_of(header::AUTHORIZATION.as_str(), headers);
+        let authorization = headers.get(header::AUTHORIZATION).map_or(&[][..], HeaderValue::as_bytes);
         if self.http.token.as_ref().is_some_and(|token| !is_bearer_of(token, authorization)) {
             return Err(Refusal::Unauthorized);
         }
@@ -87,21 +87,6 @@ impl Gate {
             Some(authenticate) => authenticate(headers.clone()).await.map(Some).ok_or(Refusal::Unauthorized),
             None => Ok(None),
         }
-    }
-
-    /// The [`Caller`], or else the values of the credential headers.
-    ///
-    /// The separators are bytes that no header's value can contain, so different callers never look the same.
-    fn caller(&self, context: Option<&Context>, headers: &HeaderMap) -> Vec<u8> {
-        if let Some(caller) = context.and_then(Context::get::<Caller>) {
-            return [b"\0", caller.id().as_bytes()].concat();
-        }
-        self.http
-            .credential_headers
-            .iter()
-            .map(|name| value_of(name, headers))
-            .collect::<Vec<_>>()
-            .join(&b'\n')
     }
 
     async fn read(&self, body: Body) -> Result<Vec<u8>, Refusal> {
@@ -119,10 +104,6 @@ impl Gate {
             Ok(whole)
         }
     }
-}
-
-fn value_of<'a>(name: &str, headers: &'a HeaderMap) -> &'a [u8] {
-    headers.get(name).map_or(&[], HeaderValue::as_bytes)
 }
 
 /// Compares in constant time, so that timing does not reveal how much of a guess was right.

@@ -3,6 +3,7 @@
 mod accept;
 mod caller;
 mod gate;
+mod identity;
 mod options;
 mod refusal;
 mod slots;
@@ -41,14 +42,11 @@ impl Server {
     /// Takes the address of `http`, to serve streamable HTTP at `/mcp`.
     ///
     /// # Errors
-    /// If the address cannot be bound, the bearer token is one that no client could send, or `upload_file` is
-    /// the name of one of the runtime's tools.
+    /// If the address cannot be bound, or is beyond loopback with neither credentials nor [`Http::allow_anonymous`].
+    /// Also if the bearer token is one that no client could send, or one of the runtime's tools is `upload_file`.
     pub async fn bind(self, http: Http) -> io::Result<Listener> {
-        let is_unusable =
-            |token: &String| token.is_empty() || !token.bytes().all(|byte| byte.is_ascii_graphic());
-        if http.token.as_ref().is_some_and(is_unusable) {
-            let message = "the bearer token must be one or more visible ASCII characters, with no spaces";
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
+        if let Some(flaw) = http.flaw() {
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, flaw));
         }
         let socket = TcpListener::bind(http.address).await.map_err(|error| {
             io::Error::new(error.kind(), format!("cannot listen on {}: {error}", http.address))

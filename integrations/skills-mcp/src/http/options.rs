@@ -6,7 +6,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::http::HeaderMap;
-use axum::http::header::AUTHORIZATION;
 use futures_util::future::BoxFuture;
 use skills_runtime::Context;
 
@@ -27,6 +26,7 @@ pub struct Http {
     pub(super) token: Option<String>,
     pub(super) authenticate: Option<Arc<Authenticate>>,
     pub(super) credential_headers: Vec<String>,
+    allows_anonymous: bool,
     pub(super) max_request_bytes: usize,
     pub(super) max_sessions: usize,
     max_connections: Option<usize>,
@@ -44,7 +44,8 @@ impl Http {
             origins: loopback.map(|host| format!("http://{host}:*")).into(),
             token: None,
             authenticate: None,
-            credential_headers: vec![AUTHORIZATION.to_string()],
+            credential_headers: Vec::new(),
+            allows_anonymous: false,
             max_request_bytes: 4 << 20,
             max_sessions: 256,
             max_connections: None,
@@ -54,6 +55,9 @@ impl Http {
     }
 
     /// Listens on `address`. With port 0, [`Listener::address`](crate::Listener::address) tells the one chosen.
+    ///
+    /// Beyond loopback it needs [`bearer_token`](Self::bearer_token), [`authenticate`](Self::authenticate) or
+    /// [`allow_anonymous`](Self::allow_anonymous).
     pub fn address(self, address: impl Into<SocketAddr>) -> Self {
         Self { address: address.into(), ..self }
     }
@@ -78,8 +82,9 @@ impl Http {
     /// Asks `authenticate` about every request, after any bearer token has been checked. `None` refuses it.
     ///
     /// A session keeps the context of the request that opened it, and is tied to the [`Caller`](crate::Caller) in
-    /// that context. Without one it is tied to the credentials: if the client is known by a header other than
-    /// `Authorization`, name that with [`credential_header`](Self::credential_header).
+    /// that context. Without one, any header may be what tells clients apart. So the session is tied to them all, but
+    /// for those that HTTP, MCP and tracing change from request to request. If a proxy adds another that changes, give
+    /// a `Caller` or use [`credential_header`](Self::credential_header).
     pub fn authenticate<F>(self, authenticate: impl Fn(HeaderMap) -> F + Send + Sync + 'static) -> Self
     where
         F: Future<Output = Option<Context>> + Send + 'static,
@@ -87,12 +92,17 @@ impl Http {
         Self { authenticate: Some(Arc::new(move |headers| Box::pin(authenticate(headers)))), ..self }
     }
 
-    /// Ties each session to the value of this header, as it is tied to that of `Authorization`.
+    /// Ties each session that has no [`Caller`](crate::Caller) only to `Authorization` and the headers named so.
     ///
-    /// Then one client cannot use another's session, even if it learns the id.
+    /// Name every header that tells clients apart, or one that learns a session's id can use another's session.
     pub fn credential_header(mut self, name: impl Into<String>) -> Self {
         self.credential_headers.push(name.into());
         self
+    }
+
+    /// Serves beyond loopback without credentials, to anyone who can reach the address.
+    pub fn allow_anonymous(self, allow: bool) -> Self {
+        Self { allows_anonymous: allow, ..self }
     }
 
     /// Caps a request's body; 4 MiB by default.
@@ -120,6 +130,23 @@ impl Http {
     /// Closes a session that has had no request and no open stream for `timeout`; 10 minutes by default.
     pub fn idle_timeout(self, timeout: Duration) -> Self {
         Self { idle_timeout: timeout, ..self }
+    }
+
+    /// Why no server may start with these settings, if none may.
+    pub(super) fn flaw(&self) -> Option<String> {
+        if let Some(token) = &self.token {
+            let is_usable = !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic());
+            let message = "the bearer token must be one or more visible ASCII characters, with no spaces";
+            return (!is_usable).then(|| message.to_owned());
+        }
+        let is_open = self.authenticate.is_none() && !self.address.ip().to_canonical().is_loopback();
+        (is_open && !self.allows_anonymous).then(|| {
+            format!(
+                "anyone who can reach {} could use this server; require credentials with `Http::bearer_token` or \
+                 `Http::authenticate`, or accept that with `Http::allow_anonymous`",
+                self.address
+            )
+        })
     }
 
     /// A session has one connection for its event stream, and one for its requests.

@@ -68,6 +68,24 @@ async fn an_empty_token_or_a_taken_port_fails_at_the_start() {
     assert!(format!("{:?}", Http::new()).contains("address: 127.0.0.1:8000"));
 }
 
+/// The port is taken on loopback, so a server that gets as far as binding it fails there, and never listens.
+#[tokio::test]
+#[cfg(target_os = "linux")]
+async fn an_address_beyond_loopback_needs_credentials_or_leave_to_do_without() {
+    let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let open = Http::new().address(([0, 0, 0, 0], taken.local_addr().unwrap().port()));
+    for (http, kind) in [
+        (open.clone(), ErrorKind::InvalidInput),
+        (open.clone().bearer_token(""), ErrorKind::InvalidInput),
+        (open.clone().credential_header("x-api-key"), ErrorKind::InvalidInput),
+        (open.clone().bearer_token("s3cret"), ErrorKind::AddrInUse),
+        (open.clone().authenticate(|_| async { None }), ErrorKind::AddrInUse),
+        (open.allow_anonymous(true), ErrorKind::AddrInUse),
+    ] {
+        assert_eq!(server(runtime()).bind(http).await.unwrap_err().kind(), kind);
+    }
+}
+
 #[tokio::test]
 async fn junk_and_large_requests_are_refused_and_the_server_goes_on() {
     let web = Web::serve(server(runtime()), Http::new().max_request_bytes(1000)).await;

@@ -103,3 +103,24 @@ async fn a_session_can_be_tied_to_another_header() {
     assert_eq!(clerk.with("x-api-key", "guest").status().await, 404);
     assert_eq!(clerk.status().await, 200);
 }
+
+#[tokio::test]
+async fn a_session_is_tied_to_whichever_header_tells_clients_apart() {
+    let by = |name: &'static str| {
+        Http::new().authenticate(move |headers| async move {
+            Some(Context::new().with(User(headers.get(name)?.to_str().ok()?.to_owned())))
+        })
+    };
+    for name in ["x-api-key", "cookie", "x-forwarded-user", "mcp-tenant"] {
+        let web = Web::serve(server(runtime()), by(name)).await.with("authorization", "the proxy's");
+        let clerk = web.with(name, "clerk").connect().await.unwrap();
+        assert_eq!(clerk.with(name, "guest").status().await, 404, "{name}");
+        let traced = clerk.with("traceparent", "00-1-2-01").with("x-request-id", "7");
+        assert_eq!(traced.call(call("whoami")).await, "clerk");
+        assert_eq!(traced.request(Method::DELETE).send().await.unwrap().status(), 204);
+    }
+
+    let web = Web::serve(server(runtime()), by("x-api-key").credential_header("x-api-key")).await;
+    let clerk = web.with("x-api-key", "clerk").connect().await.unwrap();
+    assert_eq!(clerk.with("x-nonce", "2").status().await, 200);
+}
