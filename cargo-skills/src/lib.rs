@@ -8,6 +8,7 @@ mod check;
 mod cuts;
 mod doctor;
 mod explain;
+mod files;
 mod list;
 mod new;
 mod output;

@@ -68,7 +68,7 @@ pub(crate) struct Tokens {
 
 impl List {
     pub(crate) fn run(self) -> Result<Outcome> {
-        let tree = DiskTree::new(self.tree.root());
+        let tree = DiskTree::new(&self.tree.root());
         let tolerant = self.tree.tolerant();
         let report = tolerant.check(Scope::Documents);
         let cuts = Cuts::new(&tolerant.load(Scope::Documents).0, self.catalog_budget);

@@ -3,12 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, Args};
-use skills_format::manifest::MANIFEST_FILE;
+use skills_format::path::{MANIFEST_FILE, OWN_FOLDER};
 use skills_format::{DiskTree, FrontEnd, Level, Options, Report, Rule, Scope, Severity};
 use skills_runtime::{Diagnostic, Loader, SkillSet};
-
-/// Where a crate keeps its skills, by convention.
-pub(crate) const DEFAULT_FOLDER: &str = "skills";
 
 /// A path, and the options of the `skills!` macro as flags.
 #[derive(Debug, Args)]
@@ -65,10 +62,17 @@ impl TreeArgs {
         Self { lenient: false, ..self }
     }
 
-    pub(crate) fn root(&self) -> &Path {
-        let (manifest, folder) = (Path::new(MANIFEST_FILE), Path::new(DEFAULT_FOLDER));
-        let conventional = || manifest.is_file().then_some(manifest).or(folder.is_dir().then_some(folder));
-        self.path.as_deref().or_else(conventional).unwrap_or(Path::new("."))
+    /// The manifest or the folder to read. A folder that has a manifest means that manifest.
+    pub(crate) fn root(&self) -> PathBuf {
+        let manifest_in = |folder: &Path| {
+            let file = folder.strip_prefix(".").unwrap_or(folder).join(MANIFEST_FILE);
+            // A broken link counts, so that it is reported and not passed over.
+            (file.symlink_metadata().is_ok() && !file.is_dir()).then_some(file)
+        };
+        let (here, own) = (Path::new("."), Path::new(OWN_FOLDER));
+        let conventional = || if manifest_in(here).is_none() && own.is_dir() { own } else { here };
+        let path = self.path.as_deref().unwrap_or_else(conventional);
+        manifest_in(path).unwrap_or_else(|| path.to_owned())
     }
 
     fn options(&self) -> Options {
@@ -90,7 +94,7 @@ impl TreeArgs {
 
     /// Checks the tree, without loading its resources.
     pub(crate) fn check(&self, scope: Scope) -> Report {
-        skills_format::check(&DiskTree::new(self.root()), &Options { scope, ..self.options() })
+        skills_format::check(&DiskTree::new(&self.root()), &Options { scope, ..self.options() })
     }
 
     pub(crate) fn loader(&self) -> Loader {

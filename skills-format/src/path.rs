@@ -1,9 +1,23 @@
 //! `/`-separated paths inside a skill or a tree.
 
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+
 use unicode_normalization::UnicodeNormalization;
 
 /// The name of the file that makes a folder a skill.
 pub const SKILL_FILE: &str = "SKILL.md";
+
+/// The conventional name of a manifest.
+pub const MANIFEST_FILE: &str = "skills.toml";
+
+/// The name of the lock beside [`MANIFEST_FILE`].
+pub const LOCK_FILE: &str = "skills.lock";
+
+/// The folder beside a manifest that has a copy of each fetched source.
+pub const VENDOR_FOLDER: &str = "vendor/skills";
+
+/// The folder in which a project keeps its own skills, by convention.
+pub const OWN_FOLDER: &str = "skills";
 
 /// The name of an installed skill's record, and of the installer's own folder. The loader leaves both out.
 pub const INSTALL_RECORD: &str = ".skills-install";
@@ -43,6 +57,15 @@ pub fn join(folder: &str, name: &str) -> String {
 /// What is left of `path` below `folder`, if it lies there. The empty folder is the top.
 pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
+}
+
+/// `path` as a `/`-separated one from the real folder `root`, even if it is absolute.
+pub(crate) fn relative(root: &Path, path: &Path) -> String {
+    let base = root.ancestors().enumerate().find_map(|(up, base)| Some((up, path.strip_prefix(base).ok()?)));
+    let (up, rest) = base.filter(|_| path.is_absolute()).unwrap_or((0, path));
+    let names = rest.components().filter(|name| *name != Component::CurDir);
+    let path: PathBuf = std::iter::repeat_n(Component::ParentDir, up).chain(names).collect();
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
 /// The last name in `path`.

@@ -1,10 +1,12 @@
 //! How a bundle holds its skills: this program, then their pack, then a trailer with its length and checksum.
 //!
-//! Only the program that wrote a bundle ever reads it, so the format needs no version.
+//! Only the program that wrote a pack ever reads it, so the format needs no version. Later releases know an earlier
+//! bundle by its trailer, which must therefore stay as it is.
 
 use std::fs::File;
 use std::hint::black_box;
 use std::io::{Read, Seek, SeekFrom};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use memchr::memmem;
@@ -48,6 +50,17 @@ pub(super) fn own_pack() -> Option<Result<(Vec<u8>, u32)>> {
         .and_then(|mut file| Ok((trailer(&mut file)?, file)));
     (is_marked || found.is_ok())
         .then(|| found.and_then(|((length, checksum), file)| Ok((pack(file, length, checksum)?, checksum))))
+}
+
+/// Whether `path` is a bundle. The checksum must hold too, since a text could end as the trailer does.
+pub(super) fn is_bundle(path: &Path) -> bool {
+    let read_pack = || {
+        let mut file = File::open(path)?;
+        let (length, checksum) = trailer(&mut file)?;
+        pack(file, length, checksum)
+    };
+    // Opening a FIFO would wait for a writer.
+    path.is_file() && read_pack().is_ok()
 }
 
 /// The pack's length and checksum.

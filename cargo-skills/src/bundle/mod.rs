@@ -4,17 +4,16 @@ mod executable;
 mod program;
 
 use std::env;
-use std::io::Write;
 use std::path::{self, Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use skills_format::{CheckedSkill, DiskTree, Scope};
 
 pub(crate) use self::program::run_if_bundled;
-use crate::Outcome;
 use crate::output::{self, counted};
 use crate::tree::TreeArgs;
+use crate::{Outcome, files};
 
 /// Write one executable that holds the skills, and serves them as `serve` does
 #[derive(Debug, Args)]
@@ -22,7 +21,7 @@ pub(crate) struct Bundle {
     #[command(flatten)]
     tree: TreeArgs,
 
-    /// The file to write
+    /// The file to write. Only an earlier bundle is replaced
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 }
@@ -34,7 +33,7 @@ impl Bundle {
         if report.has_errors() {
             return Ok(Outcome::Errors);
         }
-        let tree = DiskTree::new(self.tree.root());
+        let tree = DiskTree::new(&self.tree.root());
         if let Some(skill) = skill_around(&self.output, tree.root(), &report.skills) {
             bail!(
                 "`{}` is in the skill `{}`, so the next bundle would hold this one; write it elsewhere",
@@ -46,7 +45,7 @@ impl Bundle {
         let program =
             env::current_exe().and_then(std::fs::read).context("cannot read this program to copy it")?;
         let bundle = executable::with_pack(program, &pack)?;
-        write_executable(&self.output, &bundle)
+        write_bundle(&self.output, &bundle)
             .with_context(|| format!("cannot write `{}`", self.output.display()))?;
         output::status(
             "Bundled",
@@ -64,15 +63,15 @@ fn skill_around<'a>(file: &Path, root: &Path, skills: &'a [CheckedSkill]) -> Opt
     skills.iter().find(|skill| real_folder(skill).is_some_and(|own| folder.starts_with(own)))
 }
 
-/// Renames it into place, so that a failure leaves an earlier bundle whole, and one that is running runs on.
-fn write_executable(path: &Path, bytes: &[u8]) -> Result<()> {
-    let builder = &mut tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o777));
-    let folder = path.parent().unwrap_or(Path::new(""));
-    std::fs::create_dir_all(folder)?;
-    let mut file = builder.tempfile_in(folder)?;
-    file.write_all(bytes)?;
-    file.persist(path).map_err(|failure| failure.error)?;
-    Ok(())
+/// Replaces nothing but an earlier bundle, which stays whole on a failure, and runs on if it is running.
+fn write_bundle(path: &Path, bytes: &[u8]) -> Result<()> {
+    if path.symlink_metadata().is_ok() {
+        ensure!(
+            executable::is_bundle(path),
+            "it exists, and is not an intact bundle; remove it, or choose another name"
+        );
+        return Ok(files::replace(path, bytes)?);
+    }
+    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    Ok(files::create(path, bytes, true)?)
 }

@@ -29,8 +29,9 @@ struct Bundled {
 /// `None` if this program is no bundle.
 pub(crate) fn run_if_bundled(arguments: &[OsString]) -> Option<Result<Outcome>> {
     let found = executable::own_pack()?;
-    let found =
-        found.context("this bundle is damaged; copy it again, or make it anew with `cargo skills bundle`");
+    let found = found.context(
+        "this bundle is damaged; copy it again, or remove it and make it anew with `cargo skills bundle`",
+    );
     Some(found.and_then(|(pack, checksum)| run(&skills_of(pack), checksum, arguments)))
 }
 

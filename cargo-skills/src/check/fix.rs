@@ -2,14 +2,12 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use skills_format::{DiskTree, Fix, Report, Rule, Tree, path};
-use tempfile::NamedTempFile;
 
-use crate::output;
+use crate::{files, output};
 
 /// A backstop, far above what the few known keys of one file can need.
 const MOST_ROUNDS: usize = 64;
@@ -69,24 +67,5 @@ fn apply(root: &Path, fix: &Fix) -> Result<()> {
     // The real file may belong to another skill, or to another project.
     ensure!(file.canonicalize()? == file, "it is reached through a symbolic link");
     let text = fix.apply(&fs::read_to_string(&file)?).context("it changed while it was being checked")?;
-    replace(&file, &text)
-}
-
-/// Swaps in new content whole, so that neither a reader nor a crash can meet half a file.
-fn replace(file: &Path, text: &str) -> Result<()> {
-    let old = fs::metadata(file)?;
-    // A rename asks only for the folder's permission.
-    ensure!(!old.permissions().readonly(), "it is read-only");
-    let mut new = NamedTempFile::new_in(file.parent().context("it is in no folder")?)?;
-    new.write_all(text.as_bytes())?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Keeps a container's root from taking the file over. Other users may not give files away.
-        let _ = fchown(new.as_file(), Some(old.uid()), Some(old.gid()));
-    }
-    new.as_file().set_permissions(old.permissions())?;
-    new.as_file().sync_all()?;
-    new.persist(file).map_err(|failure| failure.error)?;
-    Ok(())
+    Ok(files::edit(&file, &text)?)
 }

@@ -44,7 +44,7 @@ impl Check {
             self.tree = self.tree.without_repairs();
         }
         let check = || self.tree.check(Scope::default());
-        let report = if self.fix { fix::repair(self.tree.root(), check) } else { check() };
+        let report = if self.fix { fix::repair(&self.tree.root(), check) } else { check() };
         match self.format {
             Format::Human => self.print(&report, |diagnostic| diagnostic.render_styled() + "\n"),
             Format::Github => self.print(&report, github::annotation),

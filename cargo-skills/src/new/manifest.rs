@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use skills_format::path;
 use toml_edit::{DocumentMut, InlineTable, Item, table, value};
 
-use crate::output;
+use crate::{files, output};
 
 pub(super) const FILE_NAME: &str = "Cargo.toml";
 const BUILD: &str = "skills-build";
@@ -48,7 +48,7 @@ impl Manifest {
         // The parser drops most carriage returns.
         let text = self.document.to_string();
         let text = if self.has_crlf { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text };
-        fs::write(&self.file, text).with_context(|| format!("cannot write `{}`", self.file.display()))?;
+        files::edit(&self.file, &text).with_context(|| format!("cannot write `{}`", self.file.display()))?;
         output::status("Added", &format!("{BUILD} to {}", self.file.display()));
         Ok(())
     }

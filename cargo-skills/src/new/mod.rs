@@ -3,20 +3,18 @@
 mod build_script;
 mod manifest;
 
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use skills_format::manifest::{MANIFEST_FILE, Manifest};
-use skills_format::path::SKILL_FILE;
+use skills_format::manifest::{MANIFEST_FILE, Manifest, Source};
+use skills_format::path::{OWN_FOLDER, SKILL_FILE};
 use skills_format::{DiskTree, Options, Scope, name};
 use skills_runtime::Skill;
 
 use self::build_script::BuildScript;
-use crate::tree::DEFAULT_FOLDER;
-use crate::{Outcome, output};
+use crate::{Outcome, files, output};
 
 const DESCRIPTION: &str = "Say what this skill does and when to use it. A model chooses by this text alone.";
 const INSTRUCTIONS: &str = "\
@@ -31,7 +29,7 @@ pub(crate) struct New {
     name: String,
 
     /// The folder that will hold the skill's own
-    #[arg(long = "in", value_name = "PATH", default_value = DEFAULT_FOLDER)]
+    #[arg(long = "in", value_name = "PATH", default_value = OWN_FOLDER)]
     root: PathBuf,
 
     /// What the skill does and when to use it
@@ -50,16 +48,20 @@ impl New {
         self.ensure_room()?;
         let build_script = self.build_script.then(|| BuildScript::packing(&self.root)).transpose()?;
 
-        let folder = self.root.join(&self.name);
-        fs::create_dir_all(&folder).with_context(|| format!("cannot create `{}`", folder.display()))?;
-        create(&folder.join(SKILL_FILE), skill.source())?;
+        // The skill comes last, since it is the one step that a second try would refuse to repeat.
         if let Some(build_script) = build_script {
             build_script.add()?;
         }
-        if is_outside_the_manifest(&folder) {
+        let folder = self.root.join(&self.name);
+        create(&folder.join(SKILL_FILE), skill.source())?;
+        if let Some(manifest) = manifest_without(&folder) {
+            // To list the current folder would have Cargo watch all of it.
+            let listed = if self.root.file_name().is_some() { &self.root } else { &folder };
+            let source = Source::own(listed.to_string_lossy().into_owned(), &manifest.sources);
             output::warning(&format!(
-                "no source in `{MANIFEST_FILE}` has this skill; add a `[sources.own]` with `path = {:?}`",
-                self.root.to_string_lossy()
+                "no source in `{MANIFEST_FILE}` has this skill; add a `[sources.{}]` with `path = {:?}`",
+                source.name,
+                source.folder()
             ));
         }
         Ok(Outcome::Success)
@@ -81,7 +83,7 @@ impl New {
     /// Refuses a place where the skill would replace something, clash with another or not be found.
     fn ensure_room(&self) -> Result<()> {
         let folder = self.root.join(&self.name);
-        ensure!(folder.symlink_metadata().is_err(), "`{}` already exists", folder.display());
+        ensure!(is_vacant(&folder), "`{}` already exists", folder.display());
         let root = self.root.display();
         // A tree may start below the working directory, so that counts only if it is the root.
         let above = self.root.ancestors().skip(1).filter(|folder| folder.file_name().is_some());
@@ -98,21 +100,37 @@ impl New {
     }
 }
 
-/// Whether there is a manifest here, and `folder` is in none of its sources.
-fn is_outside_the_manifest(folder: &Path) -> bool {
-    let manifest =
-        fs::read_to_string(MANIFEST_FILE).ok().and_then(|text| Manifest::parse(MANIFEST_FILE, &text).ok());
-    let (Some(manifest), Ok(folder)) = (manifest, folder.canonicalize()) else { return false };
+/// The manifest here, if there is one and `folder` is in none of its sources.
+fn manifest_without(folder: &Path) -> Option<Manifest> {
+    let manifest = Manifest::parse(MANIFEST_FILE, &fs::read_to_string(MANIFEST_FILE).ok()?).ok()?;
+    let folder = folder.canonicalize().ok()?;
     let mut roots =
         manifest.sources.iter().filter_map(|source| Path::new(".").join(source.folder()).canonicalize().ok());
-    !roots.any(|root| folder.starts_with(root))
+    (!roots.any(|root| folder.starts_with(root))).then_some(manifest)
 }
 
-/// Writes a file that must not exist yet.
+/// Whether there is nothing at `folder`, or only what an earlier try left when it was killed.
+fn is_vacant(folder: &Path) -> bool {
+    let Ok(found) = folder.symlink_metadata() else { return true };
+    let has_only_drafts = |mut entries: fs::ReadDir| {
+        entries.all(|entry| entry.is_ok_and(|entry| files::is_draft(&entry.path())))
+    };
+    found.is_dir() && fs::read_dir(folder).is_ok_and(has_only_drafts)
+}
+
+/// Writes a file that must not exist yet, and the folders that lead to it. A failure leaves none of them.
 fn create(file: &Path, text: &str) -> Result<()> {
-    File::create_new(file)
-        .and_then(|mut new| new.write_all(text.as_bytes()))
-        .with_context(|| format!("cannot create `{}`", file.display()))?;
+    let new_folders: Vec<&Path> = file.ancestors().skip(1).take_while(|folder| !folder.exists()).collect();
+    let created = file
+        .parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| files::create(file, text.as_bytes(), false));
+    if created.is_err() {
+        for folder in new_folders {
+            let _ = fs::remove_dir(folder);
+        }
+    }
+    created.with_context(|| format!("cannot create `{}`", file.display()))?;
     output::status("Created", &file.to_string_lossy());
     Ok(())
 }

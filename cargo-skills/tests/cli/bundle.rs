@@ -98,3 +98,28 @@ fn the_python_client_has_a_sheet_recalculated_by_a_bundle_alone_in_its_folder() 
     assert_eq!(Run::of(&mut client).exits(0).stdout.trim(), "2025-11-25");
     assert_eq!(fs::read_dir(project.path("")).unwrap().count(), 1, "the server left a file behind");
 }
+
+#[test]
+fn it_replaces_no_other_file() {
+    for text in ["", "MINE", "A text that is long enough, and ends in skills!\n"] {
+        let project = tea().file("notes.txt", text);
+        project.run(&["bundle", "-o", "notes.txt"]).exits(2).remarks("not an intact bundle");
+        assert_eq!(project.read("notes.txt"), text);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn an_earlier_bundle_is_replaced_and_keeps_its_mode_and_its_links() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let project = tea();
+    project.run(&["bundle", "-o", "out/brewer"]).exits(0);
+    fs::set_permissions(project.path("out/brewer"), PermissionsExt::from_mode(0o500)).unwrap();
+    symlink("out/brewer", project.path("link")).unwrap();
+
+    let project = project.skill("coffee", "Brew coffee.", "");
+    project.run(&["bundle", "-o", "link"]).exits(0);
+    assert_eq!(fs::metadata(project.path("out/brewer")).unwrap().permissions().mode() & 0o777, 0o500);
+    assert!(Run::of(&mut bundled(&project, &["--list"])).exits(0).stdout.contains("coffee"));
+}

@@ -5,6 +5,8 @@ mod check;
 mod doctor;
 mod explain;
 mod fix;
+#[cfg(unix)]
+mod interrupted;
 mod invocation;
 mod list;
 mod new;

@@ -22,6 +22,11 @@ impl BuildScript {
         self.0.iter().find(|location| location.root() == root)
     }
 
+    /// Whether the tree at `root` is packed, whether or not that pack is up to date.
+    pub(super) fn packs(&self, root: &Path) -> bool {
+        self.0.iter().any(|location| location.root() == root)
+    }
+
     /// Why Cargo would miss a file that is added below `root`, if it would.
     pub(super) fn untracked(&self, root: &Path) -> Option<Untracked> {
         if self.0.is_empty() {
@@ -30,9 +35,8 @@ impl BuildScript {
         }
         // A tree that is itself packed, the usual case, needs no look at the disk.
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let packed = || self.0.iter().map(Location::root);
         let is_tracked =
-            packed().any(|tree| tree == root) || packed().any(|tree| real(root).starts_with(real(tree)));
+            self.packs(root) || self.0.iter().any(|packed| real(root).starts_with(real(packed.root())));
         (!is_tracked).then_some(Untracked::NotPacked)
     }
 }

@@ -3,6 +3,7 @@
 use std::env;
 use std::path::{Component, Path, PathBuf};
 
+use skills_format::path::MANIFEST_FILE;
 use skills_format::{DiskTree, Options, Report, Rule, Scope, Tree};
 
 use super::build_script::BuildScript;
@@ -47,14 +48,19 @@ pub(super) fn load(path: &str, options: &Options, is_catalog: bool) -> Loaded {
         Err(_) => &root,
     };
     let build_script = BuildScript::of_this_package();
+    let tree = DiskTree::shown_as(&root, label);
+    let (manifest, untracked) = (package.join(MANIFEST_FILE), build_script.untracked(&root));
+    // A call cannot see the crate's others, so the build script's packs stand for them. If it packs the manifest
+    // and not this folder, it has been changed and the call has not.
+    let is_manifest_in_use = || untracked.is_none() && build_script.packs(&manifest);
     let options = Options {
+        has_unused_manifest: tree.manifest().is_none() && manifest.is_file() && !is_manifest_in_use(),
         variant: is_catalog.then_some(variant::name),
         is_outside_package: !normalized(&root).starts_with(normalized(&package)),
         follow_skill_links: true,
-        untracked: build_script.untracked(&root),
+        untracked,
         ..options.clone()
     };
-    let tree = DiskTree::shown_as(&root, label);
     // Only `skills-build` brings the code that reads a manifest, and only it can have Cargo watch the sources.
     let lacks_pack = tree.manifest().is_some() && options.untracked.is_some();
     let packed = build_script.pack(&root).and_then(|pack| {

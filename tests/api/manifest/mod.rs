@@ -4,7 +4,9 @@
 
 mod ceiling;
 mod lock;
+mod plain;
 mod sources;
+mod unlisted;
 
 use std::fs;
 use std::path::Path;

@@ -23,6 +23,13 @@ fn a_mistake_has_a_place_and_a_fix() {
         ("branch = \"x\"", 1, "there is no key `branch`", "remove it"),
         ("skills = [\"billin\"]", 11, "no skill `billin`", "write `billing`"),
         ("[sources.\"../x\"]\npath = \"skills\"", 10, "cannot name a source", "letters"),
+        ("lenient =\u{a0}true", 10, "no-break space", "ordinary space"),
+        ("lenient\u{a0}= true", 8, "no-break space", "ordinary space"),
+        ("\u{a0}", 1, "no-break space", "ordinary space"),
+        ("tools = [\"a\"]\u{3000}", 14, "U+3000", "ordinary space"),
+        ("lenient = true\u{200b}", 15, "invisible", "delete it"),
+        ("tools = [\u{201c}a\u{201d}]", 10, "curly quote", "straight"),
+        ("lenient = yes # a\u{a0}b", 11, "not valid TOML", "quotes"),
         ("[sources.more]", 10, "does not say where", "`path`"),
     ] {
         let folder = Folder::new();

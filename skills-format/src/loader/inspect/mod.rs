@@ -2,6 +2,7 @@
 
 mod copies;
 mod lenient;
+mod locked;
 pub(super) mod parallel;
 mod skill;
 
@@ -71,6 +72,10 @@ pub(super) fn inspect_folder(tree: &dyn Tree, options: &Options) -> Inspection {
     }
     if !inspection.is_too_large {
         inspection.left_out.extend(copies::remove(tree, &mut inspection.folders));
+    }
+    // Only a manifest gives a URL, and it compares the copy with the lock itself.
+    if options.provenance.url.is_none() {
+        locked::check(tree, &mut inspection.folders);
     }
     let skills: Vec<_> = inspection.skills().collect();
     inspection.distribute(Fact::Skills(&skills).check_with(context.rules));

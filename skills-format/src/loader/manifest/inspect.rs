@@ -1,10 +1,13 @@
 //! Reads a manifest and its lock, and inspects each source under that source's options.
 
 use std::ops::Range;
-use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::verify::verify;
-use super::{Lock, LockedSource, Manifest, Source, Subtree, VENDOR_FOLDER, lock_file, parse, read_text};
+use super::{
+    Lock, LockedSource, MANIFEST_FILE, Manifest, Source, Subtree, Unlisted, VENDOR_FOLDER, lock_file, parse,
+    read_text, unlisted,
+};
 use crate::limits::{LOCK_BYTES, MANIFEST_BYTES, TREE_BYTES};
 use crate::loader::inspect::{inspect_folder, make_filter};
 use crate::loader::options::{Filter, Level, Options};
@@ -18,28 +21,17 @@ use crate::path;
 
 /// Inspects the manifest `file`, which is at the top of `tree`.
 pub(crate) fn inspect(tree: &dyn Tree, file: &str, options: &Options) -> Inspection {
-    match read(tree, file, options) {
-        Ok(manifest) => Inspection { manifest, ..Inspection::default() },
-        Err(findings) => Inspection::stopped_by(findings),
-    }
+    read(tree, file, options).unwrap_or_else(Inspection::stopped_by)
 }
 
-/// The lock and the folders that the loader reads for the manifest `file`.
-pub(crate) fn inputs(tree: &dyn Tree, file: &str) -> Vec<String> {
-    let text = read_text(tree, file, MANIFEST_BYTES).ok().flatten().unwrap_or_default();
-    let sources = parse::manifest(file, &text).unwrap_or_default().sources;
-    let lock = sources.iter().any(|source| source.upstream().is_some()).then(|| lock_file(file));
-    sources.iter().map(Source::folder).chain(lock).collect()
-}
-
-fn read(tree: &dyn Tree, file: &str, options: &Options) -> Result<Option<InspectedManifest>, Vec<Finding>> {
+fn read(tree: &dyn Tree, file: &str, options: &Options) -> Result<Inspection, Vec<Finding>> {
     let filter = make_filter(options)?;
     let root = tree.follow("").map(|root| root.real).unwrap_or_default();
     let mut context =
         Context { tree, file, root, options, filter, manifest: Manifest::default(), lock: Lock::default() };
     match context.read(file, MANIFEST_BYTES)? {
         Some(text) => context.manifest = parse::manifest(file, &text)?,
-        None if options.may_be_missing => return Ok(None),
+        None if options.may_be_missing => return Ok(Inspection::default()),
         None => return Err(Fact::Scan(file, &Note::Missing).check()),
     }
     let lock_file = lock_file(file);
@@ -59,7 +51,12 @@ fn read(tree: &dyn Tree, file: &str, options: &Options) -> Result<Option<Inspect
             break;
         }
     }
-    Ok(Some(InspectedManifest { file: file.to_owned(), text: context.manifest.text, sources }))
+    // A source whose path is wrong may have been meant for the skills that seem to be unlisted.
+    let mut about_sources = sources.iter().flat_map(|source| &source.findings);
+    let has_wrong_source = about_sources.any(|finding| finding.rule.default_level() == Level::Forbid);
+    let findings = if has_wrong_source { Vec::new() } else { context.check_unlisted() };
+    let manifest = InspectedManifest { file: file.to_owned(), text: context.manifest.text, sources };
+    Ok(Inspection { findings, manifest: Some(manifest), ..Inspection::default() })
 }
 
 struct Context<'a> {
@@ -98,8 +95,25 @@ impl Context<'_> {
                 || self.tree.follow(path).is_ok_and(|target| !target.real.starts_with(&self.root)))
     }
 
+    /// The findings about the user's skills that no source has.
+    fn check_unlisted(&self) -> Vec<Finding> {
+        // A manifest of another name is one of several, and a caller that chooses skills does not want them all.
+        if self.file != MANIFEST_FILE || self.options.only.is_some() || !self.options.include.is_empty() {
+            return Vec::new();
+        }
+        let mut findings = Vec::new();
+        for Unlisted { source, skills } in unlisted(self.tree, &self.manifest.sources, self.options) {
+            for skill in &skills {
+                findings.extend(
+                    Fact::Unlisted { skill, source: &source.name, path: &source.folder() }.check_in(skill),
+                );
+            }
+        }
+        findings
+    }
+
     fn inspect(&self, source: &Source) -> InspectedSource {
-        let folder = relative(&self.root, Path::new(&source.folder()));
+        let folder = path::relative(&self.root, Path::new(&source.folder()));
         let locked = source.upstream().and_then(|_| self.lock.sources.get(&source.name));
         let own = self.options_of(source, locked);
         let mut inspected = InspectedSource {
@@ -194,13 +208,4 @@ fn place_fixes(inspection: &mut Inspection, editable: Option<&str>) {
             fix
         });
     }
-}
-
-/// `path` as a `/`-separated one from the real folder `root`, even if it is absolute.
-fn relative(root: &Path, path: &Path) -> String {
-    let base = root.ancestors().enumerate().find_map(|(up, base)| Some((up, path.strip_prefix(base).ok()?)));
-    let (up, rest) = base.filter(|_| path.is_absolute()).unwrap_or((0, path));
-    let names = rest.components().filter(|name| *name != Component::CurDir);
-    let path: PathBuf = std::iter::repeat_n(Component::ParentDir, up).chain(names).collect();
-    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }

@@ -4,32 +4,32 @@
 
 mod copy;
 pub mod credentials;
+mod inputs;
 mod inspect;
 mod lock;
+mod lookalike;
 mod parse;
 mod reader;
 mod source;
 mod subtree;
+mod unlisted;
 mod verify;
 
 use std::fmt;
 
 pub use self::copy::{ATTRIBUTES_FILE, differences};
-pub(crate) use self::inspect::{inputs, inspect};
+pub(crate) use self::inputs::inputs;
+pub(crate) use self::inspect::inspect;
 pub use self::lock::{Lock, LockedFile, LockedSource, sha256};
 pub use self::source::{Location, Reference, Source, Upstream};
 pub use self::subtree::Subtree;
+pub use self::unlisted::{Unlisted, unlisted};
 use super::options::{FrontEnd, Level};
 use super::report::Diagnostic;
 pub use super::rules::Difference;
 use super::rules::{Fact, Finding, Mistake};
 use super::tree::{Kind, Tree};
-
-/// The conventional name of a manifest.
-pub const MANIFEST_FILE: &str = "skills.toml";
-
-/// The folder beside a manifest that has a copy of each fetched source.
-pub const VENDOR_FOLDER: &str = "vendor/skills";
+pub use crate::path::{MANIFEST_FILE, VENDOR_FOLDER};
 
 /// The sources of a program's skills.
 #[derive(Debug, Clone, Default)]

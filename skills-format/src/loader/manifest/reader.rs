@@ -5,7 +5,7 @@ use std::ops::Range;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Reference, Upstream, credentials};
+use super::{Reference, Upstream, credentials, lookalike};
 use crate::limits::FINDINGS;
 use crate::loader::parse::Mention;
 use crate::loader::rules::{Fact, Finding, Mistake};
@@ -35,7 +35,10 @@ impl<'a> Reader<'a> {
         let table = match DeTable::parse(text) {
             Ok(table) => table.into_inner(),
             Err(error) => {
-                reader.report(error.span().unwrap_or_default(), Mistake::Syntax(error.message()));
+                let span = error.span().unwrap_or_default();
+                let (span, mistake) =
+                    lookalike::find(text, span.start).unwrap_or((span, Mistake::Syntax(error.message())));
+                reader.report(span, mistake);
                 return Err(reader.findings);
             }
         };

@@ -1,12 +1,13 @@
 //! One table of a manifest.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::VENDOR_FOLDER;
 use crate::loader::options::{Level, Options};
 use crate::loader::parse::Mention;
 use crate::loader::rules::InspectedFolder;
-use crate::path;
+use crate::path::{self, OWN_FOLDER};
 
 /// Where some skills are, and the options for them alone.
 #[derive(Debug, Clone)]
@@ -91,6 +92,22 @@ impl Source {
             overrides: false,
             spans: Spans::default(),
         }
+    }
+
+    /// A source for the user's own `folder`, with a name that none of the `others` has.
+    pub fn own(folder: String, others: &[Self]) -> Self {
+        let taken: HashSet<_> = others.iter().map(|other| other.name.to_ascii_lowercase()).collect();
+        let mut name = if matches!(folder.as_str(), OWN_FOLDER | ".") {
+            "own".to_owned()
+        } else {
+            format!("own-{}", path::file_name(&folder))
+        };
+        let mut count = 1;
+        while !Self::is_name(&name) || taken.contains(&name.to_ascii_lowercase()) {
+            count += 1;
+            name = format!("own-{count}");
+        }
+        Self::new(name, Location::Path(folder))
     }
 
     /// Whether `name` can be a source's, and so a folder's on every system.

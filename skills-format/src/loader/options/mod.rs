@@ -27,6 +27,8 @@ pub struct Options {
     pub untracked: Option<Untracked>,
     /// Whether the tree is embedded by a crate that it is not in.
     pub is_outside_package: bool,
+    /// Whether the tree is embedded by a crate that has a manifest, and does not embed that.
+    pub has_unused_manifest: bool,
     /// Whether a skill's whole folder may be a link out of the root.
     pub follow_skill_links: bool,
     /// Whether the repairs that are certain are made in memory.

@@ -49,7 +49,7 @@ impl Inspection {
     /// The report under `options`, for a tree whose root is shown as `root`.
     pub fn judge(mut self, root: &str, options: &Options) -> Report {
         if let Some(manifest) = self.manifest.take() {
-            return manifest.judge(root, options);
+            return manifest.judge(self, root, options);
         }
         // A tree that is too large was not read to its end, so it cannot tell whether an option names a skill.
         let inspections: &[&Self] = if self.is_too_large { &[] } else { &[&self] };

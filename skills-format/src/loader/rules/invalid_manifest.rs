@@ -24,6 +24,15 @@ pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
             format!("this is not valid TOML: {message}"),
             "mend it here; text needs quotes, and a merge may have left its markers",
         ),
+        Mistake::Lookalike { found, meant } => {
+            let (kind, help) = match meant {
+                "" => ("an invisible character", "delete it"),
+                " " if found == '\u{a0}' => ("a no-break space", "replace it with an ordinary space"),
+                " " => ("a typographic space", "replace it with an ordinary space"),
+                _ => ("a curly quote", "write straight quotes"),
+            };
+            (format!("TOML does not allow {kind} (U+{:04X}) here", u32::from(found)), help)
+        }
         Mistake::UnknownVersion { found, known } => (
             format!("the format's version is {found}, and this release reads up to {known}"),
             "update `cargo-skills`, `skills-build` and `skills-runtime`",

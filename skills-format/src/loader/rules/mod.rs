@@ -79,6 +79,7 @@ rules! {
         UnknownTool = "unknown-tool" in unknown_tool,
         UnknownGuardrail = "unknown-guardrail" in unknown_guardrail,
         LockMismatch = "lock-mismatch" in lock_mismatch,
+        LockedCopy = "locked-copy" in locked_copy,
     }
     Warn {
         MisspelledField = "misspelled-field" in misspelled_field,
@@ -102,6 +103,7 @@ rules! {
         InvalidText = "invalid-text" in invalid_text,
         HardCodedPath = "hard-coded-path" in hard_coded_path,
         InvocationMismatch = "invocation-mismatch" in invocation_mismatch,
+        UnusedManifest = "unused-manifest" in unused_manifest,
         UnusedOption = "unused-option" in unused_option,
         Repaired = "repaired" in repaired,
     }

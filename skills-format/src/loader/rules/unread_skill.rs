@@ -10,6 +10,10 @@ use crate::path::{self, SKILL_FILE};
 const ONLY_SKILL_FILES: &str = "this file has a name and a description, but only a `SKILL.md` is read";
 
 pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
+    if let Fact::Unlisted { skill, source, path: folder } = fact {
+        let help = format!("add the lines `[sources.{source}]` and `path = {}` to it", toml_string(folder));
+        findings.add("this skill is in no source of `skills.toml`", help).for_folder(path::file_name(skill));
+    }
     let Fact::Layout { walker, discovery, linked, .. } = fact else { return };
     for PlainFolder { folder, children, content } in &discovery.others {
         let files = children.iter().filter(|child| child.kind == Kind::File);
@@ -37,6 +41,10 @@ pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
             _ => {}
         }
     }
+}
+
+fn toml_string(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\""))
 }
 
 fn check_file(walker: &Walker<'_>, discovery: &Discovery, file: &Child, findings: &mut Findings<'_>) {
@@ -110,6 +118,8 @@ The agent would run without it and say nothing. The rule finds:
 - a `.skill` or `.zip` archive, unless a skill's folder has the same name
 - an empty folder, which is how git leaves a submodule that was not fetched
 - a symbolic link that git checked out as a text file, as it may on Windows
+- a skill that no source of a `skills.toml` has, if it is in `skills` or its
+  folder is directly beside the manifest and not hidden
 
 A file that a skill links to is not reported.
 

@@ -51,3 +51,17 @@ fn a_manifest_is_embedded_only_with_a_pack_and_only_as_it_was_locked() {
     package.write("vendor/skills/office/LICENSE", "A licencE\n");
     assert!(package.errors().contains("[lock-mismatch] `LICENSE` differs from the lock"));
 }
+
+#[test]
+fn a_manifest_that_the_crate_does_not_embed_is_a_warning() {
+    let package = Package::new("unused-manifest");
+    package.write_skill("skills/billing", "");
+    package.write("skills.toml", "[sources.own]\npath = \"skills\"\n");
+    package.write("src/main.rs", r#"fn main() { let _ = skills_runtime::skills!("skills"); }"#);
+    for (packed, warns) in
+        [(&["skills"][..], true), (&["skills.toml"], true), (&["skills", "skills.toml"], false)]
+    {
+        package.pack(packed.iter().copied());
+        assert_eq!(package.run().1.contains("[unused-manifest]"), warns, "{packed:?}");
+    }
+}

@@ -7,13 +7,15 @@ use std::mem;
 use self::joined::Joined;
 use super::{Judge, Report};
 use crate::loader::options::{FrontEnd, Level, Options};
-use crate::loader::rules::{Fact, Finding, InspectedManifest, InspectedSource, Rule};
+use crate::loader::rules::{Fact, Finding, InspectedManifest, InspectedSource, Inspection, Rule};
 use crate::path;
 
 impl InspectedManifest {
-    pub(super) fn judge(mut self, root: &str, options: &Options) -> Report {
+    /// `beside` has the findings about what lies beside the manifest, in no source.
+    pub(super) fn judge(mut self, beside: Inspection, root: &str, options: &Options) -> Report {
         let callers = Judge::new(root, options);
-        let inspections: Vec<_> = self.sources.iter().map(|source| &source.inspection).collect();
+        let inspections: Vec<_> =
+            self.sources.iter().map(|source| &source.inspection).chain([&beside]).collect();
         let about_options = Fact::Options(options, &inspections).check();
         let has_invalid_option = about_options.iter().any(|found| found.rule == Rule::InvalidOption);
         let mut joined = Joined::default();
@@ -36,6 +38,7 @@ impl InspectedManifest {
             let clashes = joined.add(source.judge(root, &options, is_refused), source, &options);
             joined.report.diagnostics.extend(judge.diagnose(clashes));
         }
+        joined.report.diagnostics.extend(callers.diagnose(beside.findings));
         callers.conclude(joined.finish(), Some(&self.file), None)
     }
 }

@@ -49,6 +49,8 @@ pub(crate) enum Fact<'a> {
         linked: &'a HashSet<PathBuf>,
         options: &'a Options,
     },
+    /// A skill of a plain folder that lies in the locked copy of this `source`.
+    LockedCopy { source: &'a str },
     /// Every skill that was read, with all its fields.
     Skills(&'a [&'a CheckedSkill]),
 
@@ -59,6 +61,8 @@ pub(crate) enum Fact<'a> {
     Source { name: &'a str, folder: &'a str, is_present: bool, locked: Locked },
     /// A name in a source's `skills`, and what is in that source.
     Choice(&'a str, &'a Inspection),
+    /// A `skill`'s folder beside a manifest that no source has, and the name and `path` of a source that would.
+    Unlisted { skill: &'a str, source: &'a str, path: &'a str },
     /// A path at which the copy of a fetched source differs from the lock.
     Difference(&'a str, Difference),
 

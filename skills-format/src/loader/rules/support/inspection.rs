@@ -18,7 +18,7 @@ pub struct Inspection {
     pub left_out: Vec<String>,
     /// Whether the skills hold more than the limit, so that none of them counts.
     pub(crate) is_too_large: bool,
-    /// Set, in the place of all the above, if the tree is a manifest that could be read.
+    /// Set if the tree is a manifest that could be read. Of the above, there are then only findings.
     pub(crate) manifest: Option<InspectedManifest>,
 }
 

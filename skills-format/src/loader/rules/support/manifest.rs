@@ -13,6 +13,11 @@ pub(crate) enum Mistake<'a> {
     OutOfBounds(&'a str),
     /// The TOML parser's message.
     Syntax(&'a str),
+    /// A character that breaks the syntax, and the space, quote or empty text that it looks like.
+    Lookalike {
+        found: char,
+        meant: &'a str,
+    },
     UnknownVersion {
         found: i64,
         known: i64,
