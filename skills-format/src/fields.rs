@@ -67,3 +67,8 @@ impl Fields {
 pub fn tool_name(entry: &str) -> &str {
     entry.split_once('(').map_or(entry, |(name, _)| name).trim()
 }
+
+/// Whether an entry of `allowed-tools` allows only some calls of its tool, as `Bash(git add:*)` does.
+pub fn has_pattern(entry: &str) -> bool {
+    entry.split_once('(').is_some_and(|(_, rest)| rest.trim_end_matches(')').trim() != "*")
+}

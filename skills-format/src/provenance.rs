@@ -50,11 +50,13 @@ impl Fields {
         !self.provenance.is_untrusted
     }
 
-    /// The tools that the skill offers, if the program has them. An untrusted one offers only those granted to it.
-    pub fn offered_tools(&self) -> impl Iterator<Item = &str> {
-        let is_granted =
-            |tool: &&str| self.is_trusted() || self.provenance.tools.iter().any(|own| own == tool);
-        self.allowed_tools.iter().map(|entry| tool_name(entry)).filter(is_granted)
+    /// The entries of `allowed-tools` that count. An untrusted skill has only those for tools granted to it.
+    pub fn tool_entries(&self) -> impl Iterator<Item = &str> {
+        let is_granted = |entry: &&str| self.provenance.tools.iter().any(|own| own == tool_name(entry));
+        self.allowed_tools
+            .iter()
+            .map(String::as_str)
+            .filter(move |entry| self.is_trusted() || is_granted(entry))
     }
 
     /// The guardrails that the skill names, then those that it inherited.
@@ -69,9 +71,9 @@ impl Fields {
             .filter(|name| self.is_trusted() || self.inherited.guardrails.iter().any(|kept| kept == name))
     }
 
-    /// The tools that it offers, if it is trusted, and those of any trusted skill that it replaced.
+    /// The tools that it lists, if it is trusted, and those of any trusted skill that it replaced.
     pub fn guarded_tools(&self) -> impl Iterator<Item = &str> {
-        let own = self.offered_tools().filter(|_| self.is_trusted());
+        let own = self.tool_entries().map(tool_name).filter(|_| self.is_trusted());
         own.chain(self.inherited.tools.iter().map(String::as_str))
     }
 

@@ -20,7 +20,7 @@ const WINDOW: usize = 100;
 #[tokio::main(flavor = "current_thread")]
 pub(super) async fn measure() -> Result<Vec<Figure>> {
     let tree = Tree::of(20)?;
-    let runtime = SkillRuntime::builder(&SkillSet::default()).discovery(true).build()?;
+    let runtime = SkillRuntime::builder(&SkillSet::default()).build()?;
     let session = runtime.session(Context::new()).await;
     let (sender, reloaded) = mpsc::channel();
     let _watch = Watch::builder(&tree.root)

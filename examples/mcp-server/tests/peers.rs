@@ -73,7 +73,7 @@ async fn the_scenarios_for_prompts_and_images_pass() {
     let picture = Tool::new("test_image_content", "Give a picture.", |_, ()| async {
         Image::new(PIXEL).map(|image| ToolOutput::new("A pixel").with_image(image))
     });
-    let runtime = SkillRuntime::builder(&SKILLS).discovery(true).images(true).tool(picture).build().unwrap();
+    let runtime = SkillRuntime::builder(&SKILLS).images(true).tool(picture).build().unwrap();
     let listener = Server::new(runtime).bind(Http::new().address(([127, 0, 0, 1], 0))).await.unwrap();
     let url = listener.url();
     tokio::spawn(listener.serve());

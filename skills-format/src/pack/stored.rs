@@ -6,7 +6,6 @@ use super::{Reader, Writer};
 
 /// A value that is written while building, and read back by the macro or the program.
 pub(crate) trait Stored: Sized {
-    #[cfg_attr(not(feature = "loader"), expect(dead_code, reason = "a program only reads its pack"))]
     fn write(&self, to: &mut Writer);
     fn read(from: &mut Reader<'_>) -> Option<Self>;
 }

@@ -10,16 +10,17 @@ mod workspace;
 use serde_json::Value;
 
 pub(crate) use self::definition::{BuiltinCall, BuiltinTool, Definition, GovernedBy, Kept};
-use crate::Skill;
 use crate::discovery::arguments::Arguments;
 use crate::runtime::Settings;
 use crate::session::SessionRun;
+use crate::{Skill, SkillSet};
 
-/// The tools that `settings` turn on, in the order in which a model is told of them.
-pub(crate) fn definitions(settings: &Settings) -> Vec<Definition> {
-    let mut tools = if settings.has_discovery() { discovery::definitions() } else { Vec::new() };
+/// The tools that are on for `skills`, in the order in which a model is told of them.
+pub(crate) fn definitions(settings: &Settings, skills: &SkillSet, has_discovery: bool) -> Vec<Definition> {
+    let has_checklist = || skills.iter().any(|skill| skill.checklist().next().is_some());
+    let mut tools = if has_discovery { discovery::definitions() } else { Vec::new() };
     tools.extend(settings.unloading.then(unload_skill::definition));
-    tools.extend(settings.checklist.then(update_check_list::definition));
+    tools.extend(settings.checklist.unwrap_or_else(has_checklist).then(update_check_list::definition));
     #[cfg(feature = "scripts")]
     if let Some(scripts) = &settings.scripts {
         tools.extend(workspace::definitions(scripts, settings.workspace_tools));

@@ -10,7 +10,7 @@ use std::path::Path;
 
 pub use self::installer::Installer;
 #[cfg(feature = "load")]
-pub(crate) use self::record::is_unedited_install;
+pub(crate) use self::record::{is_unedited_install, is_untrusted_install};
 pub use self::report::{InstallError, InstallOutcome, InstallState, InstalledSkill};
 use crate::SkillSet;
 

@@ -10,9 +10,11 @@ use super::InstallState;
 use super::digests::{Digests, read_regular};
 use crate::Skill;
 
+const VERSION: u64 = 3;
+
 /// Stored as JSON in the skill's folder, so that both are put in place by one rename.
 ///
-/// The version says whether it has an owner: version 1 has none, and version 2 requires one.
+/// Version 1 has no owner, and version 2 requires one. Version 3 may have one, and adds `untrusted`.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Record {
     version: u64,
@@ -21,6 +23,9 @@ pub(super) struct Record {
     /// Tells the owner's folder from a copy that the user has made under another name.
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<String>,
+    /// Keeps a stranger's skill from becoming trusted by being installed and loaded again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    untrusted: bool,
     #[serde(flatten)]
     pub(super) files: Digests,
 }
@@ -28,17 +33,27 @@ pub(super) struct Record {
 impl Record {
     pub(super) fn of(skill: &Skill, owner: Option<&str>) -> Self {
         Self {
-            version: if owner.is_some() { 2 } else { 1 },
+            version: VERSION,
             owner: owner.map(str::to_owned),
             name: owner.map(|_| skill.name().to_owned()),
+            untrusted: !skill.is_trusted(),
             files: Digests::of(skill),
         }
     }
 
     /// `None` if it is missing, damaged or from a newer release. Its folder then counts as the user's.
     pub(super) fn read(folder: &Path) -> Option<Self> {
-        let stored: Self = serde_json::from_slice(&read_regular(&folder.join(INSTALL_RECORD))?).ok()?;
-        matches!((stored.version, &stored.owner), (1, None) | (2, Some(_))).then_some(stored)
+        Self::parse(&read_regular(&folder.join(INSTALL_RECORD))?)
+    }
+
+    fn parse(json: &[u8]) -> Option<Self> {
+        let stored: Self = serde_json::from_slice(json).ok()?;
+        matches!((stored.version, &stored.owner), (1, None) | (2, Some(_)) | (VERSION, _)).then_some(stored)
+    }
+
+    /// Whether this must replace the `stored` record of a copy whose files are already right.
+    pub(super) fn supersedes(&self, stored: &Self) -> bool {
+        stored.is_updatable_by(self) && (stored.owner != self.owner || stored.untrusted != self.untrusted)
     }
 
     pub(super) fn to_json(&self) -> io::Result<Vec<u8>> {
@@ -87,4 +102,15 @@ impl Record {
 #[cfg(feature = "load")]
 pub(crate) fn is_unedited_install(folder: &Path) -> bool {
     Record::read(folder).is_some_and(|stored| stored.files.matches(folder))
+}
+
+/// Whether the skill in `folder` of `tree` was untrusted when it was installed there.
+#[cfg(feature = "load")]
+pub(crate) fn is_untrusted_install(tree: &dyn skills_format::Tree, folder: &str) -> bool {
+    use skills_format::{Kind, limits, path};
+
+    let file = path::join(folder, INSTALL_RECORD);
+    let read = || Record::parse(&tree.read(&file, limits::FILE_BYTES).ok()?.bytes);
+    tree.follow(&file).is_ok_and(|found| found.kind == Kind::File)
+        && read().is_some_and(|stored| stored.untrusted)
 }

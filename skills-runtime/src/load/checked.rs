@@ -3,6 +3,7 @@
 use skills_format::{CheckedResource, CheckedSkill, Report, Tree};
 
 use super::{Diagnostic, LoadError, Severity};
+use crate::install::is_untrusted_install;
 use crate::model::shared::Shared;
 use crate::{Resource, Skill, SkillSet};
 
@@ -26,7 +27,10 @@ pub(super) fn strictly((skills, diagnostics): Loaded) -> Result<Loaded, LoadErro
     Ok((skills, diagnostics))
 }
 
-pub(super) fn skill(tree: &dyn Tree, checked: CheckedSkill) -> Result<Skill, LoadError> {
+pub(super) fn skill(tree: &dyn Tree, mut checked: CheckedSkill) -> Result<Skill, LoadError> {
+    if checked.fields.is_trusted() && is_untrusted_install(tree, &checked.folder) {
+        checked.fields.provenance.is_untrusted = true;
+    }
     let resources = checked.resources.iter().map(|file| resource(tree, &checked, file));
     Ok(Skill {
         resources: resources.collect::<Result<_, _>>()?,

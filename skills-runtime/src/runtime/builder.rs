@@ -53,7 +53,9 @@ impl SkillRuntimeBuilder {
         self
     }
 
-    /// Adds the tools, instructions and catalogue of [`SkillDiscoveryToolset`](crate::SkillDiscoveryToolset).
+    /// Whether to add the tools, instructions and catalogue of [`SkillDiscoveryToolset`](crate::SkillDiscoveryToolset).
+    ///
+    /// By default they are added if the model could not otherwise reach some skill, or some file of one.
     pub fn discovery(mut self, is_on: bool) -> Self {
         self.settings.discovery = Some(is_on);
         self
@@ -65,16 +67,16 @@ impl SkillRuntimeBuilder {
         self
     }
 
-    /// Shows the model an active skill's checklist, and offers `update_check_list` to tick it.
+    /// Whether to show the model an active skill's checklist, and offer `update_check_list` to tick it. By default
+    /// that is done if a skill has one.
     pub fn checklist(mut self, is_on: bool) -> Self {
-        self.settings.checklist = is_on;
+        self.settings.checklist = Some(is_on);
         self
     }
 
     /// Offers `run_skill_script`, and gives each session a [`Workspace`](crate::Workspace).
     ///
-    /// A script runs under its skill's governance and guardrails. Under lazy activation this turns
-    /// [`discovery`](Self::discovery) on, unless you have set that, since the model must find the scripts.
+    /// A script runs under its skill's governance and guardrails.
     #[cfg(feature = "scripts")]
     pub fn scripts(mut self, scripts: crate::Scripts) -> Self {
         self.settings.scripts = Some(scripts);
@@ -150,8 +152,8 @@ impl SkillRuntimeBuilder {
     /// Binds the skills to their tools and guardrails.
     ///
     /// # Errors
-    /// If a guardrail that a skill names is not supplied, `enabled` names no skill, the model could never reach
-    /// a skill, a tool cannot be offered, or scripts cannot be run as they are set up.
+    /// If a guardrail that a skill names is not supplied, `enabled` names no skill, a tool cannot be offered,
+    /// or scripts cannot be run as they are set up.
     pub fn build(self) -> Result<SkillRuntime, BuildError> {
         let registry = Registry::bind(&self.settings.base, &self.settings)?;
         SkillRuntime::new(self.settings, registry)

@@ -18,12 +18,6 @@ pub enum BuildError {
     /// `enabled` was given a name that no skill has.
     #[error("cannot apply `enabled`: {0}")]
     UnknownSkill(UnknownSkill),
-    /// Under lazy activation, the model has no way to reach this skill.
-    #[error(
-        "the skill `{0}` has no tools, so lazy activation never reaches it; call `.discovery(true)`, or \
-         `.discovery(false)` if only the program activates it"
-    )]
-    UnreachableSkill(String),
     /// The runtime's source could not be listed.
     #[cfg(feature = "load")]
     #[error(transparent)]

@@ -102,7 +102,7 @@ impl SkillRuntime {
     /// Whether discovery is on with no guardrail on its tools, so that the model can already read every skill's
     /// files unchecked. If not, an adapter that served those files directly would bypass the program's rules.
     pub fn is_freely_readable(&self) -> bool {
-        self.settings().has_discovery() && self.settings().guardrails_for_all.is_empty()
+        self.registry().has_discovery && self.settings().guardrails_for_all.is_empty()
     }
 
     /// Whether some of its tools work only if a session lasts from call to call, as with

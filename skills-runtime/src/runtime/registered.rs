@@ -2,9 +2,13 @@
 
 use super::Settings;
 use super::functions::{Candidate, Functions, Supplier};
-use crate::Tool;
 use crate::builtin::{Definition, GovernedBy};
 use crate::tool::policy::Policy;
+use crate::{SkillGovernance, Tool};
+
+/// What holds where neither a tool nor its skills set a limit. One large result could otherwise fill the context.
+/// The built-in tools bound their own answers.
+const DEFAULT_LIMITS: SkillGovernance = SkillGovernance::new().with_max_result_tokens(25_000);
 
 #[derive(Debug)]
 pub(crate) struct RegisteredTool {
@@ -43,10 +47,21 @@ impl RegisteredTool {
         }
     }
 
+    /// Whether it is offered even if no skill lists it.
+    pub(super) fn is_always_offered(&self) -> bool {
+        match &self.implementation {
+            Implementation::Function(functions) => functions.is_own(),
+            Implementation::Builtin(_) => true,
+        }
+    }
+
     /// Completes `policy`, which holds what the skills ask for, with the tool's own guardrails and limits.
     pub(super) fn complete(&self, mut policy: Policy) -> Policy {
         match &self.implementation {
-            Implementation::Function(functions) => policy.apply_own(&functions.policy()),
+            Implementation::Function(functions) => {
+                policy.apply_own(&functions.policy());
+                policy.limits = policy.limits.or(DEFAULT_LIMITS);
+            }
             Implementation::Builtin(definition) => {
                 policy.limits = policy.limits.or(definition.default_limits);
                 policy.limits = policy.limits.strictest(definition.max_limits);

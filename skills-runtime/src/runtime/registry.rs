@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::mem;
 
+use skills_format::fields::{has_pattern, tool_name};
+
 use super::functions::{Candidate, Functions};
 use super::overview::Overview;
 use super::supplied::{Guardrails, predicates_of, supplied};
@@ -19,6 +21,7 @@ pub(crate) struct Registry {
     pub(crate) overview: Overview,
     pub(crate) tools: Vec<RegisteredTool>,
     pub(crate) predicates: Vec<(usize, Predicate)>,
+    pub(crate) has_discovery: bool,
     /// The untrusted skills that could not be bound, and so are not in `set`.
     left_out: Vec<Skill>,
     guardrails: Guardrails,
@@ -46,16 +49,19 @@ impl Registry {
     /// The tools of the `removed` skills are still supplied, so those skills' guardrails stay on them.
     fn bind_without(set: &SkillSet, removed: &[Skill], settings: &Settings) -> Result<Self, BuildError> {
         let (tools, guardrails) = supplied(set, settings);
+        let has_discovery = settings.activation == Activation::OnLoad
+            || settings.discovery.unwrap_or_else(|| needs_discovery(set, &tools, settings.activation));
         let mut registry = Self {
             set: set.clone(),
             overview: Overview::new(set),
             tools: Vec::new(),
             predicates: Vec::new(),
+            has_discovery,
             left_out: Vec::new(),
             guardrails,
             tool_by_name: HashMap::new(),
         };
-        for definition in builtin::definitions(settings) {
+        for definition in builtin::definitions(settings, set, has_discovery) {
             registry.push(definition.spec.name().to_owned(), Implementation::Builtin(definition), settings);
         }
         for tool in tools {
@@ -64,7 +70,7 @@ impl Registry {
         for skill in set.iter().chain(removed) {
             registry.guard_tools_of(skill)?;
         }
-        registry.leave_out_unusable(settings)?;
+        registry.leave_out_unusable()?;
         for (position, skill) in registry.set.clone().iter().enumerate() {
             registry
                 .predicates
@@ -122,11 +128,12 @@ impl Registry {
         Ok(())
     }
 
-    /// Takes each untrusted skill that cannot be used out of `set`. A trusted one is an error.
-    fn leave_out_unusable(&mut self, settings: &Settings) -> Result<(), BuildError> {
-        for skill in &self.set.clone() {
-            match self.check_usable(skill, settings) {
-                Ok(()) => {}
+    /// Takes each untrusted skill that names a guardrail which is not supplied out of `set`. A trusted one is an
+    /// error, but a stranger's text must not keep the program from starting.
+    fn leave_out_unusable(&mut self) -> Result<(), BuildError> {
+        for skill in &self.set {
+            match self.guardrails.of(skill) {
+                Ok(_) => {}
                 Err(error) if skill.is_trusted() => return Err(error),
                 Err(error) => {
                     tracing::warn!(skill = skill.name(), %error, "an untrusted skill is left out");
@@ -143,26 +150,21 @@ impl Registry {
         Ok(())
     }
 
-    fn check_usable(&mut self, skill: &Skill, settings: &Settings) -> Result<(), BuildError> {
-        self.guardrails.of(skill)?;
-        let needs_tool = settings.activation == Activation::Lazy
-            && settings.discovery.is_none()
-            && !settings.has_discovery()
-            && !skill.is_hidden();
-        if needs_tool && !skill.fields().offered_tools().any(|name| self.listable(name).is_some()) {
-            return Err(BuildError::UnreachableSkill(skill.name().to_owned()));
-        }
-        Ok(())
-    }
-
     /// Offers the tools that `skill` lists and may offer, under its limits if it is trusted.
     fn register_skill(&mut self, position: usize, skill: &Skill) {
-        for name in skill.fields().offered_tools() {
-            // `Bash(git:*)` and `Bash(ls:*)` name one tool.
-            if let Some(tool) = self.listable(name).filter(|tool| tool.skills.last() != Some(&position)) {
-                if skill.is_trusted() {
-                    tool.policy.tighten(skill.governance());
-                }
+        for entry in skill.fields().tool_entries() {
+            let Some(tool) = self.listable(tool_name(entry)) else { continue };
+            if skill.is_trusted() {
+                tool.policy.tighten(skill.governance());
+            }
+            if has_pattern(entry) && !tool.is_always_offered() {
+                tracing::warn!(
+                    skill = skill.name(),
+                    entry,
+                    "this entry of `allowed-tools` offers nothing, since its pattern cannot be enforced; \
+                     list the tool by its name alone, and limit its calls with a guardrail"
+                );
+            } else if tool.skills.last() != Some(&position) {
                 tool.skills.push(position);
                 if let Implementation::Function(functions) = &mut tool.implementation {
                     functions.assign(position, skill);
@@ -232,4 +234,19 @@ impl Registry {
         }
         Ok(listed)
     }
+}
+
+/// Whether the model could not reach some skill of `set`, or some file of one, without the discovery tools.
+fn needs_discovery(set: &SkillSet, tools: &[Candidate], activation: Activation) -> bool {
+    let supplied: HashSet<&str> = tools.iter().map(|candidate| candidate.tool.name()).collect();
+    let offers = |entry: &str| !has_pattern(entry) && supplied.contains(tool_name(entry));
+    set.iter().filter(|skill| !skill.is_hidden()).any(|skill| {
+        // A listing does not say which files a skill has.
+        #[cfg(feature = "load")]
+        if skill.deferred.is_some() {
+            return true;
+        }
+        let is_reached = activation == Activation::Eager || skill.fields().tool_entries().any(offers);
+        !is_reached || skill.resources().next().is_some()
+    })
 }

@@ -27,7 +27,10 @@ pub enum Activation {
 type OnActivated = dyn Fn(&Context, &Skill) + Send + Sync;
 
 #[derive(Clone, Default)]
-#[expect(clippy::struct_excessive_bools, reason = "each is an independent option of the builder")]
+#[cfg_attr(
+    feature = "scripts",
+    expect(clippy::struct_excessive_bools, reason = "each is an option of the builder")
+)]
 pub(crate) struct Settings {
     /// The set that the builder was given. Its tools and guardrails stay when the skills are replaced.
     pub(crate) base: SkillSet,
@@ -37,10 +40,10 @@ pub(crate) struct Settings {
     pub(crate) predicates: Vec<(String, Predicate)>,
     pub(crate) hooks: Vec<Arc<OnActivated>>,
     pub(crate) activation: Activation,
-    /// `None` until the program has chosen.
+    /// `None` leaves it to the skills, as does `checklist`.
     pub(crate) discovery: Option<bool>,
     pub(crate) unloading: bool,
-    pub(crate) checklist: bool,
+    pub(crate) checklist: Option<bool>,
     pub(crate) strict_arguments: bool,
     pub(crate) shows_images: bool,
     pub(crate) budget: Budget,
@@ -55,18 +58,9 @@ pub(crate) struct Settings {
     pub(super) source: Option<super::sourced::RuntimeSource>,
 }
 
+#[cfg(feature = "scripts")]
 impl Settings {
-    pub(crate) fn has_discovery(&self) -> bool {
-        // Under lazy activation, the model can find a skill's scripts in no other way.
-        #[cfg(feature = "scripts")]
-        if self.scripts.is_some() && self.activation == Activation::Lazy {
-            return self.discovery.unwrap_or(true);
-        }
-        self.activation == Activation::OnLoad || self.discovery == Some(true)
-    }
-
     /// Makes the `runner` for the runtime's first `skills`. Fails if scripts cannot be run as they are set up.
-    #[cfg(feature = "scripts")]
     pub(super) fn with_runner(self, skills: &SkillSet) -> Result<Self, BuildError> {
         if self.workspace_tools && self.scripts.is_none() {
             let reason = "`workspace_tools` takes `.scripts(..)`, which says how `bash` is confined";

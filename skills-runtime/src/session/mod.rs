@@ -42,7 +42,7 @@ use crate::{Context, SkillRuntime, ToolSpec};
 /// # use skills_runtime::{Context, SkillRuntime, SkillSet, skills};
 /// # static SKILLS: SkillSet = skills!("skills");
 /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
-/// let session = SkillRuntime::builder(&SKILLS).discovery(true).build()?.session(Context::new()).await;
+/// let session = SkillRuntime::builder(&SKILLS).build()?.session(Context::new()).await;
 /// let (prompt, tools) = (session.system_prompt("You are helpful."), session.tools());
 /// // Send both to the model, and answer each call that it makes:
 /// let answer = session.call("load_skill", json!({"name": "weather"})).await?;

@@ -12,7 +12,7 @@ impl Session {
     /// Within a run it only grows at its end, unless a skill is deactivated, so a provider's prompt cache holds.
     pub fn system_prompt(&self, base: &str) -> String {
         let (run, active) = self.active(|active| active.in_prompt);
-        let opening = if self.settings().has_discovery() {
+        let opening = if run.registry.has_discovery {
             let catalog = self.catalog_of(&run);
             self.warn_if_cut(&catalog);
             catalog.prompt(base)
@@ -87,7 +87,7 @@ impl SessionRun<'_> {
     /// What the model is given when `skill` is activated in a message.
     pub(crate) fn instructions_of(self, skill: &Skill) -> String {
         let text =
-            if self.settings().has_discovery() { &load::instructions(skill) } else { skill.instructions() };
+            if self.run.registry.has_discovery { &load::instructions(skill) } else { skill.instructions() };
         with_notes(self.run, skill, text)
     }
 }

@@ -125,7 +125,8 @@ impl State {
         if let Some(skill) = listing.copied().find(|&skill| run.listed[skill]) {
             return load_first(run.registry.skill(skill));
         }
-        let as_skill = run.visible(&run.listed).mistaken_for_tool(name).filter(|_| settings.has_discovery());
+        let as_skill =
+            run.visible(&run.listed).mistaken_for_tool(name).filter(|_| run.registry.has_discovery);
         as_skill.unwrap_or_else(|| {
             wording::unknown("tool", name, self.offered(settings).map(|target| target.spec().name()))
         })

@@ -27,7 +27,7 @@ pub struct Scripts {
     pub(super) grants: PerGrant<Grant>,
     pub(super) parent: Option<PathBuf>,
     pub(super) keeps_workspaces: bool,
-    pub(super) output_limit: Option<usize>,
+    pub(super) output_limit: OutputLimit,
     pub(crate) timeout: Duration,
     pub(crate) max_timeout: Option<Duration>,
 }
@@ -82,7 +82,7 @@ impl Scripts {
             grants: PerGrant::default(),
             parent: None,
             keeps_workspaces: false,
-            output_limit: None,
+            output_limit: OutputLimit(32 << 10),
             timeout: DEFAULT_TIMEOUT,
             max_timeout: None,
         }
@@ -145,9 +145,9 @@ impl Scripts {
 
     /// Sets how many bytes of stdout and stderr together an answer holds. A longer stream keeps its start and end.
     ///
-    /// By default it is 32 KiB under [`isolated`](Self::isolated), and otherwise 128 KiB for each stream.
+    /// By default it is 32 KiB.
     pub fn output_limit(mut self, bytes: usize) -> Self {
-        self.output_limit = Some(bytes);
+        self.output_limit = OutputLimit(bytes);
         self
     }
 
@@ -170,14 +170,6 @@ impl Mode {
     /// Whether one skill's scripts can be given something that other scripts cannot get at.
     pub(super) fn supports_grants(&self) -> bool {
         matches!(self, Self::Isolated)
-    }
-
-    /// The limit that holds unless the program sets one.
-    pub(super) fn output_limit(&self) -> OutputLimit {
-        match self {
-            Self::Isolated => OutputLimit::in_all(32 << 10),
-            _ => OutputLimit::DEFAULT,
-        }
     }
 }
 

@@ -3,28 +3,19 @@
 use std::collections::VecDeque;
 use std::sync::{Mutex, PoisonError};
 
-/// How many bytes of a program's output an answer holds.
+/// How many bytes of a program's stdout and stderr together an answer holds.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct OutputLimit {
-    each: usize,
-    both: usize,
-}
+pub(super) struct OutputLimit(pub(super) usize);
 
 impl OutputLimit {
-    pub(super) const DEFAULT: Self = Self { each: 128 << 10, both: 256 << 10 };
-
-    pub(super) const fn in_all(bytes: usize) -> Self {
-        Self { each: bytes, both: bytes }
-    }
-
     /// How much to keep of a stream's start, and of its end. One byte more than is shown tells that there was more.
     pub(super) fn kept(self) -> usize {
-        self.each.saturating_add(1)
+        self.0.saturating_add(1)
     }
 
     /// How many bytes of one stream are shown: half of the limit, and whatever the other stream does not use.
     fn share(self, other_length: usize) -> usize {
-        (self.both - other_length.min(self.both / 2)).min(self.each)
+        self.0 - other_length.min(self.0 / 2)
     }
 }
 

@@ -58,7 +58,6 @@ impl Runner {
             Mode::Remote(executor) => Machine::Remote(Arc::clone(executor)),
             _ => Machine::Local(Arc::new(Host::new(scripts, &grants)?)),
         };
-        let output_limit = scripts.output_limit.map_or(scripts.mode.output_limit(), OutputLimit::in_all);
         let mut holders = HashMap::new();
         for name in grants.by_skill.keys() {
             let Some(skill) = skills.find(name).filter(|_| path::is_plain_name(name)) else {
@@ -67,7 +66,7 @@ impl Runner {
             };
             holders.insert(name.clone(), skill.clone());
         }
-        Ok(Self { mode: scripts.mode.clone(), machine, grants, holders, output_limit })
+        Ok(Self { mode: scripts.mode.clone(), machine, grants, holders, output_limit: scripts.output_limit })
     }
 
     pub(super) fn has_grant_for(&self, name: &str) -> bool {

@@ -11,8 +11,9 @@ use super::install_owners::{mytool, results};
 
 const VERSION_1: &str = include_str!("install-v1.json");
 const VERSION_2: &str = include_str!("install-v2.json");
+const VERSION_3: &str = include_str!("install-v3.json");
 
-/// The skill that both samples describe, with `record` in its folder.
+/// The skill that the samples describe, with `record` in its folder.
 fn sample(record: &str) -> Folder {
     let folder = Folder::new();
     folder.skill("a", "old").write("a/scripts/run.sh", "#!/bin/sh\n").write("a/.skills-install", record);
@@ -26,12 +27,24 @@ fn assert_record(folder: &Folder, expected: &str) {
 }
 
 #[test]
-fn version_1_is_written_without_an_owner_and_version_2_with_one() {
+fn version_3_is_written_with_or_without_an_owner() {
     let (skills, plain, owned) = (loaded(&sample("")), Folder::new(), Folder::new());
     install(&skills, &plain);
     mytool().install(&skills, owned.root()).unwrap();
-    assert_record(&plain, VERSION_1);
-    assert_record(&owned, VERSION_2);
+    assert_record(&plain, &VERSION_1.replace("\"version\": 1", "\"version\": 3"));
+    assert_record(&owned, &VERSION_2.replace("\"version\": 2", "\"version\": 3"));
+}
+
+#[test]
+fn an_untrusted_skill_stays_so_once_it_is_installed() {
+    let (strangers, _) = Loader::new().trusted(false).load(sample("").root()).unwrap();
+    for folder in [Folder::new(), sample(VERSION_2)] {
+        mytool().install(&strangers, folder.root()).unwrap();
+        assert_record(&folder, VERSION_3);
+        assert!(!loaded(&folder).find("a").unwrap().is_trusted());
+        assert!(!Loader::new().list(folder.root()).unwrap()[0].is_trusted());
+    }
+    assert!(loaded(&sample(VERSION_2)).find("a").unwrap().is_trusted());
 }
 
 #[test]
@@ -55,7 +68,7 @@ fn an_owner_migrates_the_version_1_record_of_a_skill_that_it_ships() {
     assert_record(&folder, VERSION_1);
 
     assert_eq!(results(mytool().install(&skills, folder.root())), [(Current, Unchanged)]);
-    assert_record(&folder, VERSION_2);
+    assert_record(&folder, &VERSION_2.replace("\"version\": 2", "\"version\": 3"));
     assert_eq!(results(mytool().install(&SkillSet::default(), folder.root())), [(Outdated, Removed)]);
 }
 
@@ -71,7 +84,7 @@ fn a_version_2_copy_is_updated_by_its_owner_alone() {
 
 #[test]
 fn a_record_that_is_damaged_or_of_a_later_version_leaves_its_folder_to_the_user() {
-    let later = VERSION_2.replace("\"version\": 2", "\"version\": 3");
+    let later = VERSION_3.replace("\"version\": 3", "\"version\": 4");
     let without_owner = VERSION_1.replace("\"version\": 1", "\"version\": 2");
     for record in [later.as_str(), &without_owner, &VERSION_2[..40]] {
         let folder = sample(record);

@@ -1,6 +1,7 @@
 //! Reloads. A slow machine may see a state on the way, so each test waits for the one that it expects.
 
 use std::fs;
+use std::io::Write;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
@@ -167,4 +168,21 @@ fn dropping_the_watch_ends_its_thread() {
     assert_eq!(events.try_recv().unwrap(), "a=1");
     drop(watch);
     assert_eq!(events.recv_timeout(TIMEOUT), Err(RecvTimeoutError::Disconnected));
+}
+
+#[test]
+fn a_file_that_is_written_without_pause_does_not_hold_up_a_reload() {
+    let folder = Folder::new();
+    let watched = Watched::start(Watch::builder(folder.skill("a", "1").write("a/log", "x").root()));
+    let (stop, stopped) = mpsc::channel::<()>();
+    let log = folder.join("a/log");
+    let writer = std::thread::spawn(move || {
+        while stopped.recv_timeout(Duration::from_millis(10)) == Err(RecvTimeoutError::Timeout) {
+            fs::File::options().write(true).open(&log).unwrap().write_all(b"y").unwrap();
+        }
+    });
+    folder.skill("a", "2");
+    watched.wait_for("a=2");
+    drop(stop);
+    writer.join().unwrap();
 }

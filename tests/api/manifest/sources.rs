@@ -121,7 +121,7 @@ async fn an_untrusted_skill_offers_what_its_source_grants_but_not_under_its_own_
     let set = load(&folder).filter(|skill| skill.name() == "pdf");
     let builder =
         SkillRuntime::builder(&set).skill_tool(probe("lookup_invoice")).skill_tool(probe("pay_out"));
-    let session = open(builder).await;
+    let session = open(builder.discovery(false)).await;
     assert_eq!(session.offered(), ["lookup_invoice"]);
     session.ok("lookup_invoice", json!({"wait": 5})).await;
 

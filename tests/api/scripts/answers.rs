@@ -11,7 +11,7 @@ use crate::session::fixture::{Expect, after, assert_has, open};
 async fn a_long_output_keeps_its_start_and_its_end() {
     let answer = session_of(&[]).await.ok("bash", command("seq 200000; echo FAILED")).await;
     assert!(answer.starts_with("exit code: 0\nstdout:\n1\n2\n"));
-    assert!(answer.ends_with("\n200000\nFAILED") && answer.len() < 129 << 10);
+    assert!(answer.ends_with("\n200000\nFAILED") && answer.len() < 33 << 10);
     assert_has(&answer, "[stdout was truncated");
 }
 

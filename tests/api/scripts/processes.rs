@@ -105,7 +105,7 @@ async fn a_process_that_leaves_the_group_does_not_hold_up_the_answer() {
 async fn a_flood_is_cut_and_the_script_still_finishes() {
     let floods = "yes \"$(printf '\\377')\" | head -c 20000000; yes | head -c 20000000 >&2; exit 7";
     let answer = session_of(&[("a.sh", floods)]).await.error(RUN, script("a.sh", &[])).await;
-    assert!(answer.starts_with("exit code: 7\n") && answer.len() < 1_000_000, "{} bytes", answer.len());
+    assert!(answer.starts_with("exit code: 7\n") && answer.len() < 33 << 10, "{} bytes", answer.len());
     assert_has(&answer, "[stdout was truncated");
     assert_has(&answer, "[stderr was truncated");
 }

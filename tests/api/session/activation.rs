@@ -32,7 +32,7 @@ async fn lazy_adds_instructions_after_the_first_call_and_only_at_the_end() {
 
 #[tokio::test]
 async fn a_tool_goes_with_each_active_skill_that_offers_it_once() {
-    let session = open(runtime([billing(), research().allowed_tool("pay(a)").allowed_tool("pay(b)")])).await;
+    let session = open(runtime([billing(), research().allowed_tool("pay").allowed_tool("pay(*)")])).await;
     assert!(session.active_skills_offering("pay").is_empty());
     session.activate("research").await.unwrap();
     assert_eq!(session.active_skills_offering("pay"), ["research"]);

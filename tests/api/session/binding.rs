@@ -2,8 +2,8 @@
 
 use serde_json::json;
 use skills_runtime::{
-    Activation, BuildError, Context, SkillRuntime, SkillRuntimeBuilder, SkillSet, Tool, ToolCall, Verdict,
-    guardrail, skills,
+    BuildError, Context, SkillRuntime, SkillRuntimeBuilder, SkillSet, Tool, ToolCall, Verdict, guardrail,
+    skills,
 };
 
 use super::fixture::{Expect, assert_has, before, billing, context, note, open, probe, runtime, seconds};
@@ -50,7 +50,7 @@ fn failure(runtime: SkillRuntimeBuilder) -> BuildError {
 
 #[tokio::test]
 async fn the_macro_binds_what_a_skill_lists() {
-    let session = open(SkillRuntime::builder(&BOUND)).await;
+    let session = open(SkillRuntime::builder(&BOUND).discovery(false).checklist(false)).await;
     assert_eq!(session.offered(), ["lookup_invoice", "issue_refund"]);
     assert_eq!(session.ok("lookup_invoice", json!({"number": "7"})).await, "7");
     assert_eq!(session.error("lookup_invoice", json!({"number": "4111"})).await, "no cards");
@@ -66,13 +66,13 @@ async fn a_guardrail_that_both_the_skill_and_the_tool_name_runs_once() {
 }
 
 #[tokio::test]
-async fn the_builder_supplies_the_rest_and_a_pattern_only_names_its_tool() {
+async fn the_builder_supplies_the_rest() {
     let runtime = SkillRuntime::builder(&BARE).guardrail(no_card_numbers::guardrail());
-    let session =
-        open(runtime.skill_tool(probe("Bash")).skill_tool(probe("unlisted")).tool(probe("own"))).await;
-    assert_eq!(session.offered(), ["Bash", "own"]);
-    assert_eq!(session.ok("Bash", json!({"say": "not git"})).await, "not git");
-    assert_eq!(session.error("Bash", json!({"say": "4111"})).await, "no cards");
+    let runtime = runtime.skill_tool(probe("issue_refund")).skill_tool(probe("unlisted")).tool(probe("own"));
+    let session = open(runtime.discovery(false).checklist(false)).await;
+    assert_eq!(session.offered(), ["issue_refund", "own"]);
+    assert_eq!(session.ok("issue_refund", json!({"say": "7"})).await, "7");
+    assert_eq!(session.error("issue_refund", json!({"say": "4111"})).await, "no cards");
     assert_eq!(session.ok("own", json!({"say": "4111"})).await, "4111");
 }
 
@@ -137,25 +137,11 @@ fn build_names_what_is_wrong() {
     for (runtime, message) in [
         (SkillRuntime::builder(&BARE), "the skill `billing` names the guardrail `no_card_numbers`"),
         (runtime([billing()]).enabled("biling", |_| true), "no skill `biling`; the nearest: `billing`"),
-        (runtime([billing(), skill("style")]), "the skill `style` has no tools"),
         (runtime([]).tool(probe("two words")), "`two words` cannot be offered"),
         (runtime([]).tool(scalar), "must be a struct"),
         (runtime([]).tool(probe("load_skill")).discovery(true), "a built-in tool has its name"),
     ] {
         assert_has(&failure(runtime).to_string(), message);
-    }
-}
-
-#[test]
-fn a_skill_with_no_tools_is_fine_once_the_program_has_chosen() {
-    let style = || runtime([skill("style")]);
-    for runtime in [
-        style().discovery(true),
-        style().discovery(false),
-        style().activation(Activation::Eager),
-        style().activation(Activation::OnLoad),
-    ] {
-        assert_eq!(runtime.build().unwrap().skills().len(), 1);
     }
 }
 

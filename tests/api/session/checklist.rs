@@ -19,7 +19,7 @@ fn open_ids(session: &Session) -> Vec<String> {
 
 #[tokio::test]
 async fn every_way_to_activate_shows_the_items_and_the_tool() {
-    let session = open(listed().checklist(true).discovery(true)).await;
+    let session = open(listed().discovery(true)).await;
     session.ok("pay", json!({})).await;
     let loaded = session.ok("load_skill", json!({"name": "billing"})).await;
     for text in [session.system_prompt(""), loaded, session.activate("billing").await.unwrap()] {
@@ -29,8 +29,8 @@ async fn every_way_to_activate_shows_the_items_and_the_tool() {
 }
 
 #[tokio::test]
-async fn nothing_is_shown_unless_it_is_turned_on_and_a_skill_has_items() {
-    for runtime in [listed(), runtime([billing()]).checklist(true)] {
+async fn nothing_is_shown_if_it_is_turned_off_or_no_skill_has_items() {
+    for runtime in [listed().checklist(false), runtime([billing()]).checklist(true)] {
         let session = open(runtime).await;
         assert_eq!(session.activate("billing").await.unwrap(), "Rules of billing.");
         assert_eq!(session.offered(), ["pay"]);
@@ -39,7 +39,7 @@ async fn nothing_is_shown_unless_it_is_turned_on_and_a_skill_has_items() {
 
 #[tokio::test]
 async fn the_program_reads_what_is_open_and_ticks_leave_the_prompt_alone() {
-    let session = open(listed().checklist(true)).await;
+    let session = open(listed()).await;
     assert!(session.open_items().is_empty());
     session.ok("pay", json!({})).await;
     let (prompt, item) = (session.system_prompt(""), session.open_items().remove(0));
@@ -55,7 +55,7 @@ async fn the_program_reads_what_is_open_and_ticks_leave_the_prompt_alone() {
 
 #[tokio::test]
 async fn a_mistake_is_an_answer_and_ticks_nothing() {
-    let session = open(listed().checklist(true)).await;
+    let session = open(listed()).await;
     for (arguments, hint) in [
         (json!({"name": "billing", "id": "number"}), "not in use yet"),
         (json!({"name": "biling", "id": "number"}), "the nearest: `billing`"),

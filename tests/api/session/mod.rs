@@ -7,6 +7,7 @@ mod arguments;
 mod binding;
 mod checklist;
 mod deactivation;
+mod defaults;
 mod enabled;
 pub(crate) mod fixture;
 mod guardrails;

@@ -74,16 +74,15 @@ async fn its_own_scripts_are_under_its_limits_and_guardrails_and_the_programs_ti
 #[tokio::test]
 async fn one_that_cannot_be_bound_is_left_out_with_a_warning() {
     let unguarded = stranger("a", "disable-model-invocation: true\ngovernance: {guardrails: [missing]}\n");
-    let set = set_of([billing()]).overlay(&unguarded).overlay(&stranger("unreachable", ""));
+    let set = set_of([billing()]).overlay(&unguarded).overlay(&stranger("toolless", ""));
     let log = log_of(async || {
-        let runtime = SkillRuntime::builder(&set).enabled("unreachable", |_| true).build().unwrap();
-        assert!(runtime.skills().names().eq(["billing"]));
+        let runtime = SkillRuntime::builder(&set).enabled("a", |_| true).build().unwrap();
+        assert!(runtime.skills().names().eq(["billing", "toolless"]));
         runtime.replace_skills(&set).unwrap();
         runtime.session_with(context(), &set).await.unwrap().ok("pay", json!({})).await;
     });
     let log = log.await;
     assert_has(&log, "`a` names the guardrail `missing`");
-    assert_has(&log, "`unreachable` has no tools");
 
     let trusted = loaded(&Loader::new(), "unguarded", "governance: {guardrails: [missing]}\n");
     assert!(matches!(SkillRuntime::builder(&trusted).build(), Err(BuildError::MissingGuardrail { .. })));

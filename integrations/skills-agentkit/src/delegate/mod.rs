@@ -26,7 +26,7 @@ const DESCRIPTION: &str = "Hand a task to an agent in a sandbox, which has the s
 /// # use skills_runtime::{SkillRuntime, SkillSet};
 /// # fn run(kit: &AgentKit, skills: &SkillSet) -> Result<(), skills_runtime::BuildError> {
 /// let execute_skills = SkillsSandbox::new(kit, "t-example").tool().max_result_tokens(4_000);
-/// let runtime = SkillRuntime::builder(skills).discovery(true).tool(execute_skills).build()?;
+/// let runtime = SkillRuntime::builder(skills).tool(execute_skills).build()?;
 /// # Ok(()) }
 /// ```
 #[derive(Debug, Clone)]

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+use futures_util::{StreamExt, TryStreamExt, stream};
 use skills_runtime::{
     Frontmatter, Loader, MergedSource, Skill, SkillError, Source, SourceError, async_trait,
 };
@@ -18,13 +19,13 @@ use self::listing::Listed;
 pub(crate) use self::policy::Policy;
 use crate::{AgentKit, Error};
 
+const PARALLEL_DOWNLOADS: usize = 8;
+
 /// A Skill Space, as a [`Source`].
 ///
-/// Its listing has only names and descriptions, and is kept until [`refresh`](Source::refresh). A skill's ZIP is
-/// fetched and checked on first use, and kept for as long as the space lists that version.
-///
-/// A runtime takes a skill's `allowed-tools` from the listing. For those to count, wrap the space in
-/// [`PreloadedSource::complete`](skills_runtime::PreloadedSource::complete).
+/// The service lists only names and descriptions, while a runtime needs each skill's tools, guardrails and visibility
+/// from the start. So listing this source fetches and checks every skill's ZIP, and keeps it for as long as the space
+/// lists that version. The service's list is kept until [`refresh`](Source::refresh).
 pub struct SkillSpace {
     kit: AgentKit,
     id: String,
@@ -94,6 +95,20 @@ impl SkillSpace {
         Ok(Arc::clone(self.listing.write().await.insert(Arc::new(new))))
     }
 
+    /// `None` for a skill that has been deleted since the service listed it.
+    async fn frontmatter(&self, name: &str, entry: &Entry) -> Result<Option<Frontmatter>, SourceError> {
+        match entry.whole.get_or_try_init(|| self.fetch(name, &entry.listed)).await {
+            Ok(skill) => Ok(Some(skill.into())),
+            Err(SourceError::UnknownSkill(_)) => Ok(None),
+            // This version can never be used, so it needs no governance, and must not take the others with it.
+            Err(error) if is_broken(&error) => {
+                tracing::warn!(space = self.id, skill = name, %error, "a skill cannot be used");
+                Ok(Some(Frontmatter::new(name, entry.listed.description.as_deref().unwrap_or_default())))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
     async fn fetch(&self, name: &str, listed: &Listed) -> Result<Skill, SourceError> {
         let zip = match self.kit.download(&listed.id, listed.version()).await {
             Err(error) if error.is_missing_skill() => return Err(SourceError::UnknownSkill(name.to_owned())),
@@ -101,6 +116,14 @@ impl SkillSpace {
         };
         let (loader, name) = (self.loader.clone(), name.to_owned());
         tokio::task::spawn_blocking(move || check(&loader, &name, &zip)).await.map_err(SourceError::other)?
+    }
+}
+
+/// Whether the fault is in the skill's ZIP, and not in the way to it.
+fn is_broken(error: &SourceError) -> bool {
+    match error {
+        SourceError::Other(cause) => matches!(cause.downcast_ref(), Some(Error::Archive { .. })),
+        _ => matches!(error, SourceError::Load(_)),
     }
 }
 
@@ -117,9 +140,9 @@ fn check(loader: &Loader, name: &str, zip: &[u8]) -> Result<Skill, SourceError> 
 impl Source for SkillSpace {
     async fn list_frontmatters(&self) -> Result<Vec<Frontmatter>, SourceError> {
         let listing = self.listing().await?;
-        let descriptions =
-            listing.values().map(|entry| entry.listed.description.as_deref().unwrap_or_default());
-        Ok(listing.keys().zip(descriptions).map(|(name, text)| Frontmatter::new(name, text)).collect())
+        let fetches: Vec<_> = listing.iter().map(|(name, entry)| self.frontmatter(name, entry)).collect();
+        let listed: Vec<_> = stream::iter(fetches).buffered(PARALLEL_DOWNLOADS).try_collect().await?;
+        Ok(listed.into_iter().flatten().collect())
     }
 
     async fn load_skill(&self, name: &str) -> Result<Skill, SourceError> {

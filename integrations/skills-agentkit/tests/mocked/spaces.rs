@@ -3,7 +3,7 @@
 use serde_json::json;
 use skills_agentkit::SkillSpace;
 use skills_agentkit_mock::{Fault, Mock, SPACE, zip_of};
-use skills_runtime::{Context, PreloadedSource, Resource, SkillRuntime, Source, SourceError, Tool};
+use skills_runtime::{Context, Resource, Source, SourceError, Tool};
 
 use crate::support::{answering, assert_fails, call, kit, mock, names, runtime, skill, space};
 
@@ -18,19 +18,19 @@ fn with(names: &[&str]) -> Mock {
 }
 
 #[tokio::test]
-async fn all_pages_are_listed_and_a_zip_is_fetched_on_first_use() {
+async fn all_pages_are_listed_and_each_zip_is_fetched_once() {
     let mock = with(&["a", "b", "c", "d", "潮汐"]);
-    let runtime = runtime([]).discovery(true).build_from(space(&mock)).await.unwrap();
+    let runtime = runtime([]).build_from(space(&mock)).await.unwrap();
     let session = runtime.session(Context::new()).await;
     assert!(session.system_prompt("").contains("All about 潮汐."));
-    assert_eq!((mock.requests(LIST).len(), mock.requests("GetObject").len()), (3, 0));
+    assert_eq!((mock.requests(LIST).len(), mock.requests("GetObject").len()), (3, 5));
 
     assert!(
         call(&session, "load_skill", json!({"name": "潮汐"})).await.unwrap().contains("Be good at 潮汐.")
     );
     let notes = call(&session, "load_skill_resource", json!({"name": "潮汐", "path": "notes.md"})).await;
     assert_eq!(notes.unwrap(), "Some notes.");
-    assert_eq!((mock.requests("GetObject").len(), mock.refusals().len()), (1, 0));
+    assert_eq!((mock.requests("GetObject").len(), mock.refusals().len()), (5, 0));
 }
 
 #[tokio::test]
@@ -50,7 +50,7 @@ async fn a_skill_is_the_listed_version_until_a_refresh_finds_another() {
 #[tokio::test]
 async fn a_failed_listing_is_an_error_and_a_reload_keeps_the_last_good_one() {
     let mock = with(&["a", "b", "c"]);
-    let served = runtime([]).discovery(true).build_from(space(&mock)).await.unwrap();
+    let served = runtime([]).build_from(space(&mock)).await.unwrap();
     let item = |id| json!({"SkillId": id, "SkillName": "x"});
     for (faults, error) in [
         (vec![Fault::Error(403, "AccessDenied")], "AccessDenied"),
@@ -152,15 +152,16 @@ async fn spaces_merge_and_the_policy_picks_among_their_skills() {
 }
 
 #[tokio::test]
-async fn allowed_tools_count_only_once_the_space_is_preloaded() {
+async fn a_skills_tools_and_visibility_count_though_another_skill_is_broken() {
     let mock = mock();
     mock.publish(&skill("billing").allowed_tool("refund").build().unwrap());
+    mock.publish(&skill("payroll").hidden(true).build().unwrap());
+    mock.publish_zip(SPACE, "broken", "Broken.", zip_of([Resource::new("SKILL.md", "No header.")]));
     let refund = Tool::new("refund", "Refund.", |_, ()| async { Ok::<_, String>("refunded") });
-    let builder = runtime([]).discovery(true).skill_tool(refund);
-    let refunds =
-        async |runtime: SkillRuntime| call(&runtime.session(Context::new()).await, "refund", json!({})).await;
+    let runtime = runtime([]).skill_tool(refund).build_from(space(&mock)).await.unwrap();
 
-    assert_fails(refunds(builder.clone().build_from(space(&mock)).await.unwrap()).await, "there is no tool");
-    let whole = PreloadedSource::complete(space(&mock)).await.unwrap();
-    assert_eq!(refunds(builder.build_from(whole).await.unwrap()).await.unwrap(), "refunded");
+    let session = runtime.session(Context::new()).await;
+    assert_eq!(call(&session, "refund", json!({})).await.unwrap(), "refunded");
+    assert!(session.skills().names().eq(["billing", "broken"]));
+    assert_fails(session.activate("broken").await, "missing-frontmatter");
 }

@@ -140,9 +140,7 @@ impl Installer {
                 if must_write(state) {
                     staging.replace(path, &new)?;
                 }
-            } else if state == Current
-                && record.has_owner()
-                && Record::read(path).is_some_and(|old| !old.has_owner())
+            } else if state == Current && Record::read(path).is_some_and(|stored| record.supersedes(&stored))
             {
                 staging.replace_record(path, &record)?;
             }

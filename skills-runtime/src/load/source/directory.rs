@@ -15,7 +15,7 @@ use crate::{Resource, Skill, SkillSet};
 /// ```
 /// # use skills_runtime::{BuildError, DirectorySource, SkillRuntime, SkillSet};
 /// # async fn build() -> Result<SkillRuntime, BuildError> {
-/// SkillRuntime::builder(&SkillSet::default()).discovery(true).build_from(DirectorySource::new("skills")).await
+/// SkillRuntime::builder(&SkillSet::default()).build_from(DirectorySource::new("skills")).await
 /// # }
 /// ```
 #[derive(Debug, Clone)]

@@ -10,7 +10,7 @@ use std::{fmt, io, thread};
 use self::signals::{Signals, Stop};
 use super::checked::Loaded;
 use super::{Diagnostic, LoadError, Loader};
-use crate::SkillSet;
+use crate::{Resource, Skill, SkillSet};
 
 /// The last good skills of a folder, kept up to date until this is dropped.
 ///
@@ -139,10 +139,15 @@ impl WatchBuilder {
         status: &Mutex<Status>,
         mut last: Option<Result<Loaded, LoadError>>,
     ) {
+        let mut previous = None;
         while let Some(watching) = signals.next_change() {
             let outcome = self.load();
-            // If the folder changed again while it was read, the result may mix both states, so it is discarded.
-            if !signals.has_pending() && last.as_ref() != Some(&outcome) {
+            // If the folder changed while it was read, the result may mix two states. It then counts only if the
+            // previous reading found the same skills.
+            let is_settled =
+                !signals.has_pending() || previous.is_some_and(|previous| agree(&previous, &outcome));
+            previous = Some(outcome.clone());
+            if is_settled && last.as_ref() != Some(&outcome) {
                 self.publish(status, outcome.clone().map_err(Into::into));
                 last = Some(outcome);
             }
@@ -176,6 +181,18 @@ impl WatchBuilder {
 impl fmt::Debug for WatchBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("WatchBuilder").field("folder", &self.folder).finish_non_exhaustive()
+    }
+}
+
+/// Whether two readings have the same `SKILL.md` files and the same names of other files, or the same errors.
+fn agree(first: &Result<Loaded, LoadError>, second: &Result<Loaded, LoadError>) -> bool {
+    fn outline(skill: &Skill) -> (&str, Vec<&str>) {
+        (skill.source(), skill.resources().map(Resource::path).collect())
+    }
+
+    match (first, second) {
+        (Ok((first, _)), Ok((second, _))) => first.iter().map(outline).eq(second.iter().map(outline)),
+        _ => first == second,
     }
 }
 

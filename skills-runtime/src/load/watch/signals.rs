@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 use std::{io, mem};
 
 use notify::{Config, ErrorKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
@@ -12,6 +12,9 @@ use skills_format::DiskTree;
 
 /// How long the folder must go without a change before it is read.
 const DEBOUNCE: Duration = Duration::from_millis(100);
+
+/// How long to wait for that. A file that is written without pause, such as a log, must not hold up every reload.
+const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
 /// How often the path is resolved again. No event reports that the folder has appeared, or that a link above it has
 /// changed.
@@ -64,27 +67,30 @@ impl Signals {
         Ok((signals, stop))
     }
 
-    /// Waits until the folder has changed and gone quiet. Gives an error if it could not be watched again, and `None`
-    /// once stopped.
+    /// Waits until the folder has changed, and then until it is quiet or [`LONGEST_WAIT`] has passed. Gives an error if it
+    /// could not be watched again, and `None` once stopped.
     pub(super) fn next_change(&mut self) -> Option<io::Result<()>> {
         while !self.is_pending {
             self.is_pending = self.wait(POLL_INTERVAL)? || self.locate() != self.targets;
         }
         loop {
-            while self.wait(DEBOUNCE)? {}
+            let started = Instant::now();
+            while self.is_pending && started.elapsed() < LONGEST_WAIT {
+                self.is_pending = self.wait(DEBOUNCE)?;
+            }
             let targets = mem::take(&mut self.targets);
             let watching = self.rewatch();
             // A newly watched folder may still be being filled, so wait for another quiet period.
             if self.targets == targets {
-                self.is_pending = false;
                 return Some(watching);
             }
+            self.is_pending = true;
         }
     }
 
-    /// Whether there has been a change since [`next_change`](Self::next_change) returned.
+    /// Whether the folder was still changing when [`next_change`](Self::next_change) returned, or has changed since.
     pub(super) fn has_pending(&mut self) -> bool {
-        self.is_pending = self.events.try_recv().is_ok();
+        self.is_pending |= self.events.try_recv().is_ok();
         self.is_pending
     }
 

@@ -34,7 +34,7 @@ impl Skill {
     /// Whether the skill's text may govern the program's tools. That of an untrusted skill affects only itself.
     ///
     /// A skill is untrusted if it was fetched and its source does not say `trusted = true`, if its source says
-    /// `trusted = false`, or if it was loaded under `Loader::trusted(false)`.
+    /// `trusted = false`, or if it was loaded under `Loader::trusted(false)`. It stays so if it is installed and loaded again.
     pub fn is_trusted(&self) -> bool {
         self.fields().is_trusted()
     }
