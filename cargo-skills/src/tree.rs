@@ -48,10 +48,13 @@ impl TreeArgs {
     /// For looking through a library as it is: an error becomes a warning wherever a skill can be read in
     /// spite of it. The user's own flags still win.
     pub(crate) fn tolerant(mut self) -> Self {
-        // Lowering `symlink-escape` would read files outside the tree.
+        // Lowering `symlink-escape` would read files outside the tree, and lowering `hidden-text` would print
+        // such text, perhaps for an agent to read.
         let lowered = Rule::ALL
             .iter()
-            .filter(|&&rule| rule.default_level() == Level::Deny && rule != Rule::SymlinkEscape)
+            .filter(|&&rule| {
+                rule.default_level() == Level::Deny && !matches!(rule, Rule::SymlinkEscape | Rule::HiddenText)
+            })
             .map(Rule::to_string);
         self.warn.extend(lowered.filter(|rule| !self.allow.contains(rule)));
         self
@@ -94,7 +97,8 @@ impl TreeArgs {
 
     /// Checks the tree, without loading its resources.
     pub(crate) fn check(&self, scope: Scope) -> Report {
-        skills_format::check(&DiskTree::new(&self.root()), &Options { scope, ..self.options() })
+        let options = Options { scope, asks_git: true, ..self.options() };
+        skills_format::check(&DiskTree::new(&self.root()), &options)
     }
 
     pub(crate) fn loader(&self) -> Loader {

@@ -36,6 +36,8 @@ pub struct Fields {
     pub metadata: Vec<(String, String)>,
     /// `disable-model-invocation`.
     pub hidden: bool,
+    /// Whether there are `hooks`, which only Claude Code runs.
+    pub has_hooks: bool,
     /// The frontmatter as a JSON object, less a `name` and `description` that equal the fields above.
     pub frontmatter: Option<String>,
     /// The instructions, where they are not a slice of the source because that has CRLF line ends.
@@ -49,7 +51,7 @@ pub struct Fields {
 stored_structs! {
     Fields {
         name, description, when_to_use, license, compatibility, version, author, tags, allowed_tools, guardrails,
-        checklist, metadata, hidden, frontmatter, instructions, provenance, inherited
+        checklist, metadata, hidden, has_hooks, frontmatter, instructions, provenance, inherited
     }
 }
 

@@ -18,6 +18,7 @@ pub mod pack;
 pub mod path;
 pub mod provenance;
 pub mod suggest;
+pub mod unsupported;
 pub mod validate;
 pub mod yaml_text;
 

@@ -8,14 +8,14 @@ use crate::project::{Project, each, mixed};
 #[test]
 fn people_get_the_compilers_messages_and_a_summary() {
     let run = mixed().run(&["check"]).exits(1);
-    expect![[r"
-        warning: [truncated-description] ` #` starts a YAML comment, so the description ends here
-         --> skills/chat/SKILL.md:3:22
+    expect![[r#"
+        warning: [unsupported-feature] this command is never run, so the model does not get its output
+         --> skills/chat/SKILL.md:5:10
           |
-        3 | description: Post to #sales.
-          |                      ^^^^^^^
+        5 | Today is !`date`.
+          |          ^^^^^^^
           |
-          = help: put the description in double quotes, or accept it with `--allow truncated-description@chat`
+          = help: put it in a script, and tell the model to run that, or accept it with `--allow unsupported-feature@chat`
 
         error: [name-mismatch] the name `wether` differs from its folder `weather`
          --> skills/weather/SKILL.md:2:7
@@ -26,18 +26,18 @@ fn people_get_the_compilers_messages_and_a_summary() {
           = help: write `name: weather`, or accept it with `--allow name-mismatch@wether`
 
         Checked 3 skills in `skills`: 1 error, 1 warning
-    "]]
+    "#]]
     .assert_eq(&run.stdout);
     assert_eq!(run.stderr, "");
 }
 
 #[test]
 fn github_gets_one_annotation_for_each_problem() {
-    expect![[r"
-        ::warning file=skills/chat/SKILL.md,line=3,col=22,title=truncated-description::./skills/chat/SKILL.md:3: ` #` starts a YAML comment, so the description ends here%0Ahelp: put the description in double quotes, or accept it with `--allow truncated-description@chat`
+    expect![[r#"
+        ::warning file=skills/chat/SKILL.md,line=5,col=10,title=unsupported-feature::./skills/chat/SKILL.md:5: this command is never run, so the model does not get its output%0Ahelp: put it in a script, and tell the model to run that, or accept it with `--allow unsupported-feature@chat`
         ::error file=skills/weather/SKILL.md,line=2,col=7,title=name-mismatch::./skills/weather/SKILL.md:2: the name `wether` differs from its folder `weather`%0Ahelp: write `name: weather`, or accept it with `--allow name-mismatch@wether`
         Checked 3 skills in `./skills`: 1 error, 1 warning
-    "]].assert_eq(&mixed().run(&["check", "./skills", "--format", "github"]).exits(1).stdout);
+    "#]].assert_eq(&mixed().run(&["check", "./skills", "--format", "github"]).exits(1).stdout);
 }
 
 #[cfg(unix)]
@@ -51,7 +51,7 @@ fn a_path_cannot_end_its_annotation() {
 
 #[test]
 fn json_is_one_object_that_counts_broken_skills_too() {
-    let report = mixed().run(&["check", "--format", "json", "--allow", "truncated-description"]).exits(1);
+    let report = mixed().run(&["check", "--format", "json", "--allow", "unsupported-feature"]).exits(1);
     let diagnostic = json!({
         "rule": "name-mismatch",
         "severity": "error",
@@ -83,7 +83,7 @@ fn flags_set_levels_and_choose_skills_and_only_errors_fail() {
         (&["--allow", "name-mismatch@weather"], 0, &["warning"]),
         (&["--allow", "name-mismatch@billing"], 1, &["warning", "error"]),
         (&["--warn", "name-mismatch"], 0, &["warning", "warning"]),
-        (&["--exclude", "weather", "--deny", "truncated-description"], 1, &["error"]),
+        (&["--exclude", "weather", "--deny", "unsupported-feature"], 1, &["error"]),
         (&["--include", "b*", "--include", "chat"], 0, &["warning"]),
         (&["skills/billing"], 0, &[]),
     ];

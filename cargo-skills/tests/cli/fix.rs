@@ -26,11 +26,11 @@ const REPAIRS: [(&str, &str); 7] = [
 /// Frontmatter whose author could have meant more than one thing.
 const DOUBTS: [&str; 11] = [
     "name: pdf-form\ndescription: Fill in.",
-    "name: pdf-forms\ndescription: Fill in. # or sign",
+    "name: pdf-forms\ndescription: Fill in # or sign",
     "name: pdf-forms\ndescription: Use when: asked # or told",
     "name: pdf-forms\ndescription: Use when: asked\n  or told",
     "name: pdf-forms\ndescription: Fill in.\ndescripton: Sign.",
-    "name: pdf-forms\ndescription: Fill in.\ntabs: 4",
+    "name: pdf-forms\ndescription: Fill in.\ntgas: 4",
     "name: pdf-forms\ndescription: Fill in.\nmetadata: team: docs",
     "name: pdf-forms\ntags: [a,\ndescription: Fill in.",
     "&root\n&key : x\ndescription: Fill in.",

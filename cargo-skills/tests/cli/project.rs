@@ -59,7 +59,7 @@ impl Project {
 pub(crate) fn mixed() -> Project {
     Project::new()
         .skill("billing", "Refund a charge.", "Find the invoice first.")
-        .skill("chat", "Post to #sales.", "Be brief.")
+        .skill("chat", "Post to sales.", "Today is !`date`.")
         .file("skills/weather/SKILL.md", "---\nname: wether\ndescription: Forecast rain.\n---\nLook up.\n")
 }
 

@@ -71,5 +71,7 @@ fn control_characters_are_never_printed_raw() {
 #[test]
 fn json_gives_control_characters_back() {
     let project = Project::new().skill("a", r#""x\e\x9b\u202ey""#, "");
-    assert_eq!(project.run(&["list", "--format", "json"]).json()[0]["description"], "x\x1b\u{9b}\u{202e}y");
+    let list = |flags: &[&str]| project.run(&[&["list", "--format", "json"], flags].concat());
+    list(&[]).remarks("left out `a`");
+    assert_eq!(list(&["--allow", "hidden-text"]).json()[0]["description"], "x\x1b\u{9b}\u{202e}y");
 }

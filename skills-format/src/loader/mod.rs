@@ -31,7 +31,22 @@ pub use tree::{DiskTree, Entry, FileStart, Kind, MemoryTree, Target, Tree};
 
 /// Finds, reads and checks the skills in `tree`.
 pub fn check(tree: &dyn Tree, options: &Options) -> Report {
-    inspect(tree, options).judge(tree.label(), options)
+    conclude(inspect(tree, options), tree, options)
+}
+
+/// The report on an `inspection` of `tree`, be it new or from a pack. Git is asked now, if `options` say so.
+pub(crate) fn conclude(mut inspection: Inspection, tree: &dyn Tree, options: &Options) -> Report {
+    if !options.asks_git {
+        return inspection.judge(tree.label(), options);
+    }
+    let ignored = inspect::ignored::check(tree, &mut inspection);
+    let mut report = inspection.judge(tree.label(), options);
+    // Nearly every git command writes the index, so it counts only while there is a finding for `git add` to mend.
+    if report.diagnostics.iter().any(|found| found.rule() == Rule::IgnoredFile) {
+        report.git_inputs.extend(ignored.indexes());
+    }
+    report.git_inputs.extend(ignored.pattern_files);
+    report
 }
 
 /// Finds and reads the skills in `tree`. This is the half of [`check`] that reads files.

@@ -42,6 +42,7 @@ pub(crate) fn run(rule: Rule, heading: &str) -> Option<Report> {
         }
     }
     let has = |file| folder.path().join(file).exists();
+    options.asks_git = has(".git");
     options.untracked = (has("Cargo.toml") && !has("build.rs")).then_some(Untracked::NoBuildScript);
     options.has_unused_manifest = has("skills.toml") && root == "skills";
     Some(check(&DiskTree::shown_as(&folder.path().join(root), Path::new(root)), &options))

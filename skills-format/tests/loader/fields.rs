@@ -102,7 +102,7 @@ fn unknown_keys_are_kept_as_yaml_types_them() {
 }
 
 #[test]
-fn a_near_miss_of_a_key_is_a_warning() {
+fn a_near_miss_of_a_key_is_an_error() {
     for (written, meant) in
         [("allowed_tools", "allowed-tools"), ("allowedTools", "allowed-tools"), ("TAGS", "tags")]
     {
@@ -110,7 +110,14 @@ fn a_near_miss_of_a_key_is_a_warning() {
         assert_eq!(found(&report), ["misspelled-field a/SKILL.md:4:1"]);
         assert_eq!(help(&report), format!("write `{meant}`"));
     }
-    assert_eq!(loaded(&with_fields("authors: [Ada]\nmodel: fast")).fields.author, None);
+    assert_eq!(
+        loaded(&with_fields(
+            "authors: [Ada]\nmodel: fast\ntabs: 2\ngame: go\nlicensee: Ada\ntags: a\nTags: a"
+        ))
+        .fields
+        .author,
+        None
+    );
 }
 
 #[test]

@@ -54,6 +54,17 @@ fn a_setting_that_would_not_hold_is_never_silent() {
         ("governance:\n  max-retries: 1\n  max_retries: 2", "invalid-governance a/SKILL.md:6:3"),
         ("governance: {timeout: 1}\nmetadata:\n  governance.timeout: 2", "invalid-governance a/SKILL.md:6:3"),
         ("metadata:\n  governance.timeot: 2", "invalid-governance a/SKILL.md:5:3"),
+        ("guardrails: [a]", "invalid-governance a/SKILL.md:4:1"),
+        ("Guardrail: a", "invalid-governance a/SKILL.md:4:1"),
+        ("governance:\ntimeout: 2", "invalid-governance a/SKILL.md:5:1"),
+        ("governance: {timeout: 1}\nmaxRetries: 2", "invalid-governance a/SKILL.md:5:1"),
+        ("governance_timeout: 2", "invalid-governance a/SKILL.md:4:1"),
+        ("metadata:\n  guardrails: [a]", "invalid-governance a/SKILL.md:5:3"),
+        ("metadata:\n  governance.max-retries: 1\n  timeout: 2", "invalid-governance a/SKILL.md:6:3"),
+        ("license: |\n  MIT\n  governance:\n    guardrails: [a]", "invalid-governance a/SKILL.md:6:3"),
+        ("other:\n  governance: {timeout: 1}", "invalid-governance a/SKILL.md:5:3"),
+        ("Governance.Timeout: 2", "misspelled-field a/SKILL.md:4:1"),
+        ("metadata:\n  Governance:\n    timeout: 2", "misspelled-field a/SKILL.md:5:3"),
         ("governance.timeout: 2", "misspelled-field a/SKILL.md:4:1"),
         ("metadata:\n  governence.timeout: 2", "misspelled-field a/SKILL.md:5:3"),
         ("metadata:\n  governance:\n    timeout: 2", "misspelled-field a/SKILL.md:5:3"),
@@ -66,4 +77,11 @@ fn a_setting_that_would_not_hold_is_never_silent() {
 fn an_unknown_key_is_quoted_as_written() {
     let report = with_fields("governance:\n  max_calls: 1").check();
     assert_eq!(report.diagnostics[0].message(), "there is no governance key `max_calls`");
+}
+
+#[test]
+fn the_keys_of_other_tools_are_left_alone() {
+    for fields in ["timeout: 5m", "metadata:\n  timeout: 5\n  guardrails: Be careful\n  governance: board"] {
+        assert_eq!(loaded(&with_fields(fields)).governance, SkillGovernance::new());
+    }
 }

@@ -17,7 +17,7 @@ fn with_policy(text: &str, value: &str) -> Fixture {
 fn each_repair_is_a_warning_and_places_refer_to_the_saved_file() {
     let text = "---\ndescription: Use when: é\nallowed_tools: Read pay\nautor: Ada\n---\nDo it.\n\n```\n";
     for text in [text.to_owned(), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
-        let levels = vec![(Level::Warn, "unknown-tool".to_owned())];
+        let levels = ["unknown-tool", "misspelled-field"].map(|rule| (Level::Warn, rule.to_owned())).into();
         let report =
             with_text(&text).check_with(&Options { levels, tools: Some(vec!["Read".into()]), ..lenient() });
         let expected = [

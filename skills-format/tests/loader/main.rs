@@ -6,6 +6,7 @@ mod example;
 mod fields;
 mod fixture;
 mod governance;
+mod ignored;
 mod lenient;
 mod limits;
 mod links;
@@ -17,7 +18,9 @@ mod pack;
 mod properties;
 mod resources;
 mod rules;
+mod secrets;
 mod text;
 #[cfg(unix)]
 mod unix;
 mod unread;
+mod unsupported;

@@ -20,8 +20,8 @@ otherwise the stricter wins.
 skills!("skills", allow = ["description-length@billing"], deny = ["nested-skill"])
 ```
 
-A later release may add rules that warn, as rustc does, but none that is an error by default, and a rule that warns
-may come to find more. So only a build that denies warnings, or such a rule, can fail after an update.
+A rule is an error when ignoring it gives a wrong result or a leak, and its findings are certain. Otherwise it warns.
+A later release may add rules of either kind. Its changelog names each new error, and how to mend or accept it.
 
 Paths in the examples start at the crate's folder, and the call is `skills!("skills")` unless another is shown. An
 example that shows no `SKILL.md` starts from a sound one, in `skills/weather`.

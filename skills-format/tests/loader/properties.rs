@@ -181,9 +181,12 @@ fn quoted_text_reads_back_unchanged() {
             text.push(if rng.bool() { rng.char(..) } else { rng.char(..'\u{100}') });
         }
         text.push('>');
-        let report =
-            read(format!("---\nname: a\ndescription: {}\n---\n", yaml_text::quoted(&text)).as_bytes());
-        assert!(report.diagnostics.iter().all(|found| found.rule() == Rule::HiddenText), "{text:?}");
+        let mut tree = MemoryTree::new("skills");
+        let source = format!("---\nname: a\ndescription: {}\n---\n", yaml_text::quoted(&text));
+        tree.insert("a/SKILL.md", source.into_bytes(), false);
+        let levels = vec![(Level::Allow, Rule::HiddenText.to_string())];
+        let report = check(&tree, &Options { levels, ..Options::default() });
+        assert_eq!(report.diagnostics, [], "{text:?}");
         assert_eq!(report.skills[0].fields.description, text);
     }
 }

@@ -60,7 +60,7 @@ fn likely_secrets_are_told_from_samples_and_from_texts_about_them() {
         "service_account.json",
         "serviceAccountKey.json",
     ] {
-        assert_eq!(found_with(&[file], b""), [format!("likely-secret a/{file}")]);
+        assert_eq!(found_with(&[file], b"token=abc123"), [format!("likely-secret a/{file}")]);
     }
     let samples = [
         ".npmrc.example",
@@ -70,9 +70,9 @@ fn likely_secrets_are_told_from_samples_and_from_texts_about_them() {
         "schemas/credentials.json",
         "example-credentials.json",
     ];
-    assert_eq!(found_with(&samples, b""), NOTHING);
+    assert_eq!(found_with(&samples, b"token=abc123"), NOTHING);
     assert_eq!(
-        found_with(&["credentials.md", "secrets.py", "env", "env.sh", "credentials/n.md"], b""),
+        found_with(&["credentials.md", "secrets.py", "env", "env.sh", "credentials/n.md"], b"token=abc123"),
         NOTHING
     );
 }

@@ -135,6 +135,7 @@ fn words_that_yaml_drops_from_a_description_are_reported() {
         ("'To #a' # b", "To #a"),
         (">\n  To #a", "To #a"),
         ("One\n# two", "One"),
+        ("One. # Keep it short", "One."),
     ] {
         assert_eq!(loaded(&with_description(yaml)).fields.description, text);
     }

@@ -11,7 +11,7 @@ fn beside(file: &str, text: &str) -> Fixture {
 }
 
 #[test]
-fn a_file_that_was_meant_as_a_skill_is_a_warning() {
+fn a_file_that_was_meant_as_a_skill_is_an_error() {
     let skill = source("b", "", "");
     for (file, text, advice) in [
         ("b.md", skill.as_str(), "move it to `b/SKILL.md`"),
@@ -56,7 +56,8 @@ fn other_files_beside_skills_pass() {
 fn a_flat_file_is_found_above_categories_and_where_there_is_no_skill() {
     let flat = || Fixture::new().file("b.md", source("b", "", ""));
     assert_eq!(found(&flat().skill("office/a").check()), ["unread-skill b.md"]);
-    assert_eq!(found(&flat().check()), ["unread-skill b.md", "no-skills skills"]);
+    assert_eq!(found(&flat().check()), ["unread-skill b.md"]);
+    assert_eq!(found(&Fixture::new().skill("a").file("DESIGN.md", source("b", "", "")).check()), NOTHING);
 }
 
 #[test]

@@ -26,9 +26,12 @@ pub(super) fn expand(runtime: &TokenTree, loaded: &Loaded, bindings: &[Binding])
         None if loaded.report.has_errors() => with_files(root, &[]),
         None => with_files(root, &loaded.report.skills),
     };
+    let git_inputs = loaded.report.git_inputs.iter().filter_map(|file| file.to_str());
     let binding_count = bindings.len();
     let bindings = bindings.iter().map(|binding| expand_binding(runtime, binding));
     quote! {
+        // Including a file has Cargo watch it. An unused constant adds nothing to the program.
+        #(const _: &[u8] = ::core::include_bytes!(#git_inputs);)*
         struct __Tree;
         impl #runtime::__private::Tree for __Tree {
             #pack

@@ -23,7 +23,7 @@ pub(super) struct Loaded {
 impl Loaded {
     /// Whether an option that is not valid has kept every skill from being read.
     pub(super) fn is_unread(&self) -> bool {
-        let Report { skills, rejected, diagnostics } = &self.report;
+        let Report { skills, rejected, diagnostics, .. } = &self.report;
         skills.is_empty()
             && rejected.is_empty()
             && diagnostics.iter().all(|d| d.rule() == Rule::InvalidOption)
@@ -58,16 +58,22 @@ pub(super) fn load(path: &str, options: &Options, is_catalog: bool) -> Loaded {
         variant: is_catalog.then_some(variant::name),
         is_outside_package: !normalized(&root).starts_with(normalized(&package)),
         follow_skill_links: true,
+        asks_git: !is_published(&package),
         untracked,
         ..options.clone()
     };
     // Only `skills-build` brings the code that reads a manifest, and only it can have Cargo watch the sources.
     let lacks_pack = tree.manifest().is_some() && options.untracked.is_some();
-    let packed = build_script.pack(&root).and_then(|pack| {
-        Some((pack.report(tree.label(), &options)?, Some(pack.pack_file().to_str()?.to_owned())))
-    });
+    let packed = build_script
+        .pack(&root)
+        .and_then(|pack| Some((pack.report(&tree, &options)?, Some(pack.pack_file().to_str()?.to_owned()))));
     let (report, pack_file) = packed.unwrap_or_else(|| (skills_format::check(&tree, &options), None));
     Loaded { root: tree.root().to_owned(), report, pack_file, lacks_pack }
+}
+
+/// Whether Cargo unpacked or vendored the package. Its files have then shipped, and a repository around it is not its own.
+fn is_published(package: &Path) -> bool {
+    ["Cargo.toml.orig", ".cargo-checksum.json"].iter().any(|file| package.join(file).exists())
 }
 
 /// `path` without `..`. Links are not resolved, since `cargo package` follows those that are in the crate.

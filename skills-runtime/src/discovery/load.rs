@@ -1,6 +1,7 @@
 //! The tool `load_skill`.
 
 use serde_json::json;
+use skills_format::unsupported;
 
 use super::arguments::{name_parameter, object};
 use super::paragraphs;
@@ -9,6 +10,11 @@ use crate::{Skill, ToolAnnotations, ToolSpec};
 
 /// The most paths that the answer lists.
 const LISTED_RESOURCES: usize = 100;
+
+const HOOKS_NOTE: &str = "[This skill's hooks did not run, and will not. Whatever it says that they check, block or \
+                          do is not in effect.]";
+const COMMANDS_NOTE: &str = "[The commands that this skill marks with `!` did not run. Where it expects their output, \
+                             you see only the command.]";
 
 pub(crate) fn spec() -> ToolSpec {
     ToolSpec::new(
@@ -25,10 +31,11 @@ pub(crate) fn instructions(skill: &Skill) -> String {
         "" => &format!("This skill has no instructions beyond its description: {}", skill.description()),
         instructions => instructions,
     };
+    let instructions = with_what_did_not_run(skill, instructions);
     let mut lines: Vec<String> =
         skill.resources().take(LISTED_RESOURCES).map(|file| escaped_path(file.path())).collect();
     if lines.is_empty() {
-        return instructions.to_owned();
+        return instructions;
     }
     let rest = skill.resources().len() - lines.len();
     if rest > 0 {
@@ -36,5 +43,18 @@ pub(crate) fn instructions(skill: &Skill) -> String {
             "[{rest} more not shown. Call `load_skill_resource` on `.` or a folder to list them.]"
         ));
     }
-    paragraphs([instructions, &format!("<skill_resources>\n{}\n</skill_resources>", lines.join("\n"))])
+    paragraphs([
+        instructions.as_str(),
+        &format!("<skill_resources>\n{}\n</skill_resources>", lines.join("\n")),
+    ])
+}
+
+/// `text` from `skill`, and then a note on each thing that the skill counts on and that only Claude Code runs.
+///
+/// Without it, the model would believe a skill that says that a guard is on.
+pub(crate) fn with_what_did_not_run(skill: &Skill, text: &str) -> String {
+    let has_commands = !unsupported::commands(skill.instructions()).is_empty();
+    let notes = [skill.fields().has_hooks.then_some(HOOKS_NOTE), has_commands.then_some(COMMANDS_NOTE)];
+    let parts = [Some(text).filter(|text| !text.is_empty())].into_iter().chain(notes);
+    parts.flatten().collect::<Vec<_>>().join("\n\n")
 }

@@ -4,6 +4,7 @@ use serde_json::json;
 use skills_format::path::{self, SKILL_FILE};
 
 use super::arguments::{Arguments, name_parameter, object, offset_parameter, parameter};
+use super::load::with_what_did_not_run;
 use super::page::{page, page_of_file};
 use super::picture;
 use crate::wording::{self, escaped_path, quoted};
@@ -72,7 +73,7 @@ fn read(skill: &Skill, path: &str, offset: usize) -> Result<String, String> {
         return page_of_file(path, resource.bytes(), offset);
     }
     if path == SKILL_FILE {
-        return page(skill.source(), offset);
+        return page(skill.source(), offset).map(|page| with_what_did_not_run(skill, &page));
     }
     let line = |file: &Resource| format!("{} ({} bytes)", escaped_path(file.path()), file.bytes().len());
     let lines: Vec<String> = files_below(skill, if path == ROOT { "" } else { path }).map(line).collect();

@@ -109,8 +109,8 @@ impl Loader {
 
     /// With `false`, loads skills that somebody else wrote: their text then affects nothing but themselves.
     ///
-    /// Each is not [trusted](Skill::is_trusted), and offers none of the program's tools. `hidden-text` is an error,
-    /// and no link may lead out of the root. This is a ceiling: a manifest read under it cannot grant trust or tools,
+    /// Each is not [trusted](Skill::is_trusted), and offers none of the program's tools. No link may lead
+    /// out of the root. This is a ceiling: a manifest read under it cannot grant trust or tools,
     /// waive `hidden-text`, or name a path outside its own folder.
     pub fn trusted(mut self, is_trusted: bool) -> Self {
         self.options.provenance.is_untrusted = !is_trusted;

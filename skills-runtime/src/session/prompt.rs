@@ -19,7 +19,7 @@ impl Session {
         } else {
             base.to_owned()
         };
-        let sections = sections(&run, &active, |skill| with_notes(&run, skill, skill.instructions()));
+        let sections = sections(&run, &active, |skill| with_notes(&run, skill, &bare_instructions(skill)));
         let heading = if sections.is_empty() { "" } else { "## Available Skills" };
         paragraphs([opening.as_str()].into_iter().chain(self.prompt_notes()).chain([heading, &sections]))
     }
@@ -86,10 +86,18 @@ impl Session {
 impl SessionRun<'_> {
     /// What the model is given when `skill` is activated in a message.
     pub(crate) fn instructions_of(self, skill: &Skill) -> String {
-        let text =
-            if self.run.registry.has_discovery { &load::instructions(skill) } else { skill.instructions() };
-        with_notes(self.run, skill, text)
+        let text = if self.run.registry.has_discovery {
+            load::instructions(skill)
+        } else {
+            bare_instructions(skill)
+        };
+        with_notes(self.run, skill, &text)
     }
+}
+
+/// The instructions of `skill` without the list of its files.
+fn bare_instructions(skill: &Skill) -> String {
+    load::with_what_did_not_run(skill, skill.instructions())
 }
 
 /// `instructions`, followed by each built-in tool's note on `skill`.

@@ -21,7 +21,7 @@ pub(super) fn install(skills: &SkillSet, folder: &Folder) -> Vec<InstallOutcome>
 }
 
 pub(super) fn loaded(folder: &Folder) -> SkillSet {
-    SkillSet::from_directory(folder.root()).unwrap()
+    Loader::new().allow("hidden-text").load(folder.root()).unwrap().0
 }
 
 #[test]

@@ -55,7 +55,8 @@ fn a_diagnostic_serializes_as_the_command_line_prints_it() {
 
 #[test]
 fn a_partial_load_keeps_the_good_skills() {
-    assert!(Loader::new().load_partial("trees/flawed").0.names().eq(["tides"]));
+    let loader = Loader::new().warn("truncated-description");
+    assert!(loader.load_partial("trees/flawed").0.names().eq(["tides"]));
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn a_dir_may_hold_what_a_disk_may() {
     ];
     static TREE: Dir<'_> =
         Dir::new("", &[DirEntry::Dir(Dir::new("a", SKILL)), DirEntry::Dir(Dir::new("b", &[]))]);
-    let (skills, warnings) = Loader::new().load_included("skills", &TREE).unwrap();
+    let (skills, warnings) = Loader::new().warn("unread-skill").load_included("skills", &TREE).unwrap();
     assert_eq!(rules(&warnings), ["unread-skill", "non-portable-path"]);
     assert_eq!(skills.find("a").unwrap().resource("x\\y.md").unwrap().bytes(), b"text");
 }

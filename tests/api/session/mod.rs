@@ -19,4 +19,5 @@ mod spelling;
 mod strict_schemas;
 mod tools;
 pub(crate) mod tracing;
+mod unsupported;
 mod validation;

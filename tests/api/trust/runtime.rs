@@ -1,7 +1,7 @@
 //! An untrusted skill's text affects that skill alone.
 
 use serde_json::json;
-use skills_runtime::{Activation, BuildError, Loader, Severity, SkillRuntime, Verdict};
+use skills_runtime::{Activation, BuildError, Loader, SkillRuntime, Verdict};
 
 use super::{loaded, stranger, untrusted};
 use crate::load::fixture::{Folder, document, rules};
@@ -100,7 +100,6 @@ fn the_tools_that_it_lists_are_no_error_and_an_unknown_guardrail_is_a_warning() 
 fn hidden_text_is_an_error_for_it_unless_the_program_allows_it() {
     let folder = Folder::new();
     folder.skill("a", "Be kind.\u{e0049}\u{e0067}");
-    assert_eq!(Loader::new().load(folder.root()).unwrap().1[0].severity(), Severity::Warning);
     assert_eq!(rules(untrusted().load(folder.root()).unwrap_err().diagnostics()), ["hidden-text"]);
     untrusted().allow("hidden-text@a").load(folder.root()).unwrap();
 }

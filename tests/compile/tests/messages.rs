@@ -63,12 +63,13 @@ fn write_trees(root: &Path) {
     write("secret-file/weather/.env", b"");
     skill("unknown-tool/weather", "allowed-tools: Bash(curl:*) forcast\n", "");
     skill("unknown-guardrail/weather", "governance:\n  guardrails: [audit, no_secret]\n", "");
-
     skill("misspelled-field/weather", "governence:\n  timeout: 1s\n", "");
     document(
         "truncated-description/weather",
         "---\nname: weather\ndescription: Posts to #weather daily\n---\n",
     );
+
+    skill("unsupported-feature/weather", "", "Today is !`date`.");
     write("skill-file-case/weather/skill.md", b"---\nname: weather\ndescription: Does a thing.\n---\n");
     skill("missing-skill-file/weather", "", "");
     write("missing-skill-file/tides/scripts/run.sh", b"");
@@ -84,7 +85,11 @@ fn write_trees(root: &Path) {
     skill("non-portable-field/weather", "tags: [outdoors]\n", "");
     skill("long-instructions/weather", "", &"Step.\n".repeat(501));
 
-    skill("several/billing", "governance:\n  timeout: 0\nautor: Ops\n", "See [the policy](policy.md).");
+    skill(
+        "several/billing",
+        "governance:\n  timeout: 0\nhooks: {Stop: [x]}\n",
+        "See [the policy](policy.md).",
+    );
     skill("several/tides", "", "");
     document("several/weather", "No frontmatter.\n");
 }

@@ -1,6 +1,7 @@
 //! Scans a tree, parses its skills, and shows the rules each fact on the way.
 
 mod copies;
+pub(super) mod ignored;
 mod lenient;
 mod locked;
 pub(super) mod parallel;

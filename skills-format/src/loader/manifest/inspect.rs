@@ -119,6 +119,7 @@ impl Context<'_> {
         let mut inspected = InspectedSource {
             name: source.name.clone(),
             is_untrusted: own.provenance.is_untrusted,
+            is_locked: locked.is_some(),
             overrides: source.overrides,
             levels: own.levels.clone(),
             tools: if self.options.provenance.is_untrusted { Vec::new() } else { source.spans.tools.clone() },

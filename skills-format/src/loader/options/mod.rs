@@ -31,6 +31,8 @@ pub struct Options {
     pub has_unused_manifest: bool,
     /// Whether a skill's whole folder may be a link out of the root.
     pub follow_skill_links: bool,
+    /// Whether git is run to find the files that it ignores. Only for a tree on disk that is about to be shipped.
+    pub asks_git: bool,
     /// Whether the repairs that are certain are made in memory.
     pub lenient: bool,
     /// The provenance that each skill gets. If it is untrusted, some rules have other levels.

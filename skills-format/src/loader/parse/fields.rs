@@ -65,6 +65,7 @@ pub(super) fn read(root: &Node) -> Fields {
         allowed_tools: list(root.get("allowed-tools"), Separator::CommaOrSpace).unwrap_or_default(),
         guardrails: governance::guardrails(root),
         hidden: root.get("disable-model-invocation").and_then(Node::flag).unwrap_or_default(),
+        has_hooks: root.get("hooks").is_some(),
         metadata: metadata.map(scalars).unwrap_or_default(),
         checklist: root.get("checklist").map(checklist::read).unwrap_or_default(),
         ..Fields::default()

@@ -1,8 +1,10 @@
 //! Reads `governance`, and the `governance.*` keys under `metadata`.
 
 use super::Node;
+use super::fields::have_same_letters;
 use super::lists::{self, Separator};
 use crate::governance::{KEYS, SkillGovernance};
+use crate::suggest::within_one_typo;
 
 /// The one key that is not a limit.
 pub(crate) const GUARDRAILS: &str = "guardrails";
@@ -13,6 +15,17 @@ pub(crate) const PREFIX: &str = "governance.";
 /// Every key under `governance`.
 pub(crate) fn keys() -> impl Iterator<Item = &'static str> {
     KEYS.iter().map(|key| key.name).chain([GUARDRAILS])
+}
+
+/// The governance key that `written` is, or is a near miss of.
+pub(crate) fn meant_key(written: &str) -> Option<&'static str> {
+    keys().find(|key| within_one_typo(&written.replace('_', "-"), key) || have_same_letters(written, key))
+}
+
+/// Whether this entry of a map was meant as `governance` with its settings, wherever it stands.
+pub(crate) fn is_block(key: &Node, value: &Node) -> bool {
+    within_one_typo(&key.to_key(), "governance")
+        && value.entries().iter().any(|(inner, _)| meant_key(&inner.to_key()).is_some())
 }
 
 /// The limits that are valid.

@@ -7,6 +7,7 @@ mod direct;
 mod sources;
 
 use std::mem;
+use std::path::PathBuf;
 
 pub use self::diagnostic::{Diagnostic, Severity, is_unprintable, printable};
 use super::options::{Level, Options};
@@ -22,6 +23,8 @@ pub struct Report {
     pub rejected: Vec<String>,
     /// Problems with the options and the tree, then those of each skill in the order of their paths.
     pub diagnostics: Vec<Diagnostic>,
+    /// The files of git in which a change can change the diagnostics.
+    pub git_inputs: Vec<PathBuf>,
 }
 
 impl Report {

@@ -4,7 +4,7 @@ use super::{Fact, Findings, code};
 use crate::governance::{Key, SkillGovernance};
 use crate::loader::parse::governance::{self, GUARDRAILS, PREFIX};
 use crate::loader::parse::lists::{self, Separator};
-use crate::loader::parse::{Node, Shape};
+use crate::loader::parse::{Header, Node, Shape};
 use crate::suggest;
 
 pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
@@ -25,6 +25,69 @@ pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
         } else {
             check_value(&name, value, findings);
             seen.push(name);
+        }
+    }
+    check_stray_keys(&header.frontmatter.root, findings);
+    check_indented_block(header, findings);
+}
+
+/// Reports the settings that stand at the top or directly under `metadata`, where nothing reads them.
+fn check_stray_keys(root: &Node, findings: &mut Findings<'_>) {
+    // Without governance, a `timeout` is more likely another tool's.
+    let is_governed = root.entry("governance").is_some() || governance::settings(root).next().is_some();
+    let is_set = |name| governance::settings(root).any(|(set, ..)| set == name);
+    let metadata = root.get("metadata").map(Node::entries).unwrap_or_default();
+    for (entries, is_top) in [(root.entries(), true), (metadata, false)] {
+        for (key, value) in entries.iter().filter(|(_, value)| !value.is_empty()) {
+            let written = key.to_key().to_lowercase();
+            // As in `governance_timeout`.
+            let joined = written.strip_prefix("governance").and_then(|rest| rest.strip_prefix(['-', '_']));
+            let Some(name) = governance::meant_key(joined.unwrap_or(&written)) else { continue };
+            // `metadata` may hold anything, so it takes more to be sure there.
+            let is_meant = if is_top {
+                is_governed || name == GUARDRAILS
+            } else {
+                !is_set(name) && (is_governed || (name == GUARDRAILS && is_list_of_names(value)))
+            };
+            if is_meant || joined.is_some() {
+                let message = format!("{} is outside `governance`, so it has no effect", code(&key.to_key()));
+                let help = if is_top {
+                    format!("indent it under `governance:`, as `{name}`")
+                } else {
+                    format!("write `{PREFIX}{name}`")
+                };
+                findings.add_at(&key.span, message, help);
+            }
+        }
+    }
+}
+
+/// Whether `value` names functions, and is not prose.
+fn is_list_of_names(value: &Node) -> bool {
+    let is_name = |name: &String| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    lists::read(value, Separator::CommaOrSpace).is_some_and(|names| {
+        names.iter().all(is_name) && (value.text().is_none() || names.iter().any(|name| name.contains('_')))
+    })
+}
+
+/// Reports a `governance` that is indented, and so is part of the field above it, be that a map or a block of text.
+fn check_indented_block(header: &Header<'_>, findings: &mut Findings<'_>) {
+    let (root, span) = (&header.frontmatter.root, &header.frontmatter.span);
+    // `misspelled-field` reports the one under `metadata`.
+    let mut metadata = root.get("metadata").map(Node::entries).unwrap_or_default().iter();
+    if root.entry("governance").is_some() || metadata.any(|(key, value)| governance::is_block(key, value)) {
+        return;
+    }
+    let text = &header.source[span.clone()];
+    for (offset, heading) in text.match_indices("governance:") {
+        let is_first_on_line = text[..offset].trim_end_matches(' ').ends_with('\n');
+        let next_key = text[offset + heading.len()..].split(':').next().unwrap_or_default();
+        if is_first_on_line
+            && governance::meant_key(next_key.trim_start_matches([' ', '\r', '\n', '{'])).is_some()
+        {
+            let start = span.start + offset;
+            let message = "`governance` is indented into the field above it, so it has no effect";
+            findings.add_at(&(start..start + heading.len()), message, "start it at the left margin");
         }
     }
 }
@@ -56,7 +119,8 @@ fn report_unknown(name: &str, key: &Node, findings: &mut Findings<'_>) {
 
 pub(super) const EXPLANATION: &str = r"# invalid-governance
 
-A governance key is unknown, is set twice, or has a bad value.
+A governance key is unknown, is in the wrong place, is set twice, or has a bad
+value.
 
 A limit that cannot be read would not hold. The keys go under `governance`, or
 under `metadata` as `governance.timeout` and so on. `_` works for `-`.
@@ -65,6 +129,9 @@ under `metadata` as `governance.timeout` and so on. `_` works for `-`.
 - `max-result-tokens`: a whole number above zero
 - `max-retries`: a whole number
 - `guardrails`: a list of names
+
+A key that has lost its indent counts: `guardrails` at the top, or any of these
+there beside a `governance`.
 
 ## Bad
 

@@ -11,15 +11,20 @@ pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
         let message = format!("the key {} is not known, so it has no effect", code(&key.to_key()));
         findings.add_with_fix(&key.span, message, help, fix);
     };
-    for (key, _) in root.entries() {
+    for (key, value) in root.entries() {
         let written = key.text().unwrap_or_default();
-        if let Some(known) = fields::meant_key(written) {
+        if let Some(known) = fields::meant_key(written).filter(|known| !is_another_word(written, known)) {
             let help = match root.entry(known) {
+                // The same value under both spellings is there for another tool, and nothing is lost.
+                Some((_, known_value)) if known_value.to_json() == value.to_json() => continue,
                 Some(_) => format!("`{known}` is set too, so merge this into that or remove it"),
                 None => format!("write `{known}`"),
             };
             report(key, help, repairs::key(source, root, key, known));
-        } else if is_governance_key(written.trim_start_matches(governance::PREFIX)) && written.contains('.') {
+        } else if let Some((head, rest)) = written.split_once('.')
+            && within_one_typo(head, "governance")
+            && governance::meant_key(rest).is_some()
+        {
             report(key, "write it under `metadata`".to_owned(), None);
         }
     }
@@ -30,9 +35,7 @@ pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
             Some((head, rest)) if head != "governance" && within_one_typo(head, "governance") => {
                 report(key, format!("write {}", code(&[governance::PREFIX, rest].concat())), None);
             }
-            None if written == "governance"
-                && value.entries().iter().any(|(inner, _)| is_governance_key(&inner.to_key())) =>
-            {
+            None if governance::is_block(key, value) => {
                 report(key, "write `governance` at the top level".to_owned(), None);
             }
             _ => {}
@@ -40,8 +43,11 @@ pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
     }
 }
 
-fn is_governance_key(key: &str) -> bool {
-    governance::keys().any(|known| known == key.replace('_', "-"))
+/// Whether `written` is a word in its own right. Many are one letter away from a short key: `game`, `tabs`.
+fn is_another_word(written: &str, known: &str) -> bool {
+    let has_other_letter = written.to_lowercase().contains(|c: char| c.is_alphabetic() && !known.contains(c));
+    (known.len() <= "tags".len() && has_other_letter)
+        || ["licensed", "licensee", "licenser"].contains(&written)
 }
 
 pub(super) const EXPLANATION: &str = r"# misspelled-field
@@ -50,7 +56,7 @@ An unknown key is one typo or a letter case away from a known one.
 
 Unknown keys are kept but have no effect, so a misspelled `governance` sets no
 limits. The rule also finds governance keys in the wrong place. A plural such as
-`authors` is no typo.
+`authors` is no typo, and neither is another word, such as `tabs`.
 
 ## Bad
 

@@ -34,13 +34,16 @@ pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
     findings.add_at(&span, message, "put the description in double quotes");
 }
 
-/// Where a comment starts in a plain scalar. A comment on a line of its own was meant as one.
+/// Where a comment starts in a plain scalar. One on a line of its own, or set apart after the text, was meant as one.
 fn comment_in(value: &str) -> Option<usize> {
     let is_comment = |&(offset, _): &(usize, &str)| value[..offset].ends_with([' ', '\t', '\n']);
     let (offset, _) = value.match_indices('#').find(is_comment)?;
     let before = &value[line_around(value, offset).start..offset];
     let is_hashtag = !before.is_empty() && value[offset + 1..].starts_with(char::is_alphanumeric);
-    (is_hashtag || !before.trim().is_empty()).then_some(offset)
+    let is_set_apart = before.trim().is_empty()
+        || (value[offset + 1..].starts_with(' ')
+            && [". ", "  ", "\t"].iter().any(|gap| before.ends_with(gap)));
+    (is_hashtag || !is_set_apart).then_some(offset)
 }
 
 pub(super) const EXPLANATION: &str = r#"# truncated-description
@@ -48,7 +51,8 @@ pub(super) const EXPLANATION: &str = r#"# truncated-description
 YAML drops part of an unquoted description.
 
 ` #` starts a comment, and a leading `!` starts a tag. The file still parses,
-but the model never sees the lost words.
+but the model never sees the lost words. A `# comment` after a full stop or two
+spaces passes.
 
 ## Bad
 

@@ -9,6 +9,9 @@ use crate::path::{self, SKILL_FILE};
 
 const ONLY_SKILL_FILES: &str = "this file has a name and a description, but only a `SKILL.md` is read";
 
+/// A project's own documents, which may have a name and a description too.
+const PROJECT_DOCUMENTS: [&str; 5] = ["AGENTS", "CLAUDE", "DESIGN", "GEMINI", "PRODUCT"];
+
 pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
     if let Fact::Unlisted { skill, source, path: folder } = fact {
         let help = format!("add the lines `[sources.{source}]` and `path = {}` to it", toml_string(folder));
@@ -55,7 +58,9 @@ fn check_file(walker: &Walker<'_>, discovery: &Discovery, file: &Child, findings
     }
     let archive = ("this archive is not read", "unpack it here");
     let (message, help): (_, &str) = match extension.to_ascii_lowercase().as_str() {
-        "md" | "markdown" | "mdx" if !is_other_kind(stem) && has_header(walker, file) => {
+        "md" | "markdown" | "mdx"
+            if !is_other_kind(stem) && !PROJECT_DOCUMENTS.contains(&stem) && has_header(walker, file) =>
+        {
             (ONLY_SKILL_FILES, &format!("move it to {}", code(&path::join(stem, SKILL_FILE))))
         }
         // An archive beside its own folder was made from that.
@@ -121,7 +126,8 @@ The agent would run without it and say nothing. The rule finds:
 - a skill that no source of a `skills.toml` has, if it is in `skills` or its
   folder is directly beside the manifest and not hidden
 
-A file that a skill links to is not reported.
+A file that a skill links to is not reported, nor is a project's own document,
+such as `DESIGN.md`.
 
 ## Bad
 

@@ -14,7 +14,7 @@ use std::path::Path;
 pub use self::location::Location;
 pub use self::write::{resource_paths, tables};
 use super::{Reader, Stored, Writer};
-use crate::loader::Levels;
+use crate::loader::{Levels, conclude};
 use crate::{DiskTree, Inspection, Level, Options, Report, Rule, Tree, inspect};
 
 /// The rules that a pack leaves at their default level, so that it cannot serve a call that sets another.
@@ -47,8 +47,8 @@ impl Location {
 
     /// The report that reading the tree would give, if the pack can serve a call with these `options`.
     ///
-    /// Its skills have only their names and descriptions. The tree's root is shown as `label`.
-    pub fn report(&self, label: &str, options: &Options) -> Option<Report> {
+    /// Its skills have only their names, their descriptions and the paths of their files.
+    pub fn report(&self, tree: &DiskTree, options: &Options) -> Option<Report> {
         let levels = Levels::new(options);
         let has_globs = !options.include.is_empty() || !options.exclude.is_empty();
         if has_globs || FIXED_RULES.iter().any(|&rule| levels.is_set(rule)) {
@@ -62,7 +62,7 @@ impl Location {
         }
         // Some errors are mended in ways that Cargo does not notice, such as a change of permissions. Reading the
         // tree again keeps them from outliving their cause, and costs only a build that fails.
-        Some(inspection.judge(label, options)).filter(|report| !report.has_errors())
+        Some(conclude(inspection, tree, options)).filter(|report| !report.has_errors())
     }
 }
 

@@ -4,14 +4,14 @@ use crate::fields::Fields;
 use crate::governance::SkillGovernance;
 use crate::pack::{Reader, Stored, Writer, stored_structs};
 use crate::{
-    CheckedSkill, Finding, InspectedFolder, InspectedManifest, InspectedSource, Inspection, Level, Mention,
-    Mentions, Part, Phrase, Place, Position, Rule,
+    CheckedResource, CheckedSkill, Finding, InspectedFolder, InspectedManifest, InspectedSource, Inspection,
+    Level, Mention, Mentions, Part, Phrase, Place, Position, Rule,
 };
 
 stored_structs! {
     Inspection { findings, folders, skipped, left_out, is_too_large, manifest }
     InspectedManifest { file, text, sources }
-    InspectedSource { name, folder, is_untrusted, overrides, levels, tools, findings, inspection }
+    InspectedSource { name, folder, is_untrusted, is_locked, overrides, levels, tools, findings, inspection }
     InspectedFolder { path, name, skill, findings }
     Finding { rule, name, folder_name, message, help, place, related; fix }
     Phrase { 0 }
@@ -21,7 +21,7 @@ stored_structs! {
     Mention { name, span }
 }
 
-/// Only what [`Inspection::judge`] and the macro's enum need is kept. The pack has the rest.
+/// Only what is needed to ask git, to [judge](Inspection::judge) and to write the macro's enum is kept. The pack has the rest.
 impl Stored for CheckedSkill {
     fn write(&self, to: &mut Writer) {
         let frontmatter = &self.source[..self.body.start];
@@ -30,6 +30,7 @@ impl Stored for CheckedSkill {
         }
         self.name_span.write(to);
         self.mentions.write(to);
+        to.list(&self.resources, |to, resource| to.bytes(&resource.path));
     }
 
     fn read(from: &mut Reader<'_>) -> Option<Self> {
@@ -46,7 +47,9 @@ impl Stored for CheckedSkill {
             mentions: Stored::read(from)?,
             body: 0..0,
             governance: SkillGovernance::new(),
-            resources: Vec::new(),
+            resources: from.list(|from| {
+                Some(CheckedResource { path: Stored::read(from)?, size: 0, is_executable: false })
+            })?,
         })
     }
 }

@@ -27,6 +27,34 @@ fn edits_are_noticed_and_a_build_script_adds_new_files() {
     assert_eq!(package.run().0, "a=the second;b=added;");
 }
 
+#[test]
+fn what_git_ignores_is_never_out_of_date() {
+    for is_packed in [false, true] {
+        let package = Package::new("ignoring");
+        let git = |arguments: &[&str]| {
+            let mut git = std::process::Command::new("git");
+            git.env_remove("GIT_DIR")
+                .env_remove("GIT_INDEX_FILE")
+                .args(arguments)
+                .current_dir(package.join(""));
+            assert!(git.output().unwrap().status.success());
+        };
+        package.write("src/main.rs", MAIN);
+        package.pack(is_packed.then_some("skills"));
+        package.write_skill("skills/a", "first");
+        package.write("skills/a/notes.log", "");
+        package.write(".gitignore", "");
+        git(&["init"]);
+        assert_eq!(package.run().0, "a=first;");
+
+        package.write(".gitignore", "*.log");
+        assert!(package.errors().contains("[ignored-file]"));
+        git(&["add", "--force", "skills"]);
+        assert_eq!(package.run().0, "a=first;");
+        assert_eq!(package.included() == ["pack"], is_packed);
+    }
+}
+
 /// Other systems' linkers add a time or an id of their own.
 #[cfg(target_os = "linux")]
 #[test]

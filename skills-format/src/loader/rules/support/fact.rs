@@ -54,6 +54,10 @@ pub(crate) enum Fact<'a> {
     /// Every skill that was read, with all its fields.
     Skills(&'a [&'a CheckedSkill]),
 
+    // Known from git, which is asked anew for each report.
+    /// A skill, and the sorted paths from its folder that git ignores and does not track.
+    Ignored { skill: &'a CheckedSkill, paths: &'a [String] },
+
     // Known while a manifest is read.
     /// Something in a manifest or a lock that its reader could not take.
     Mistake(Mistake<'a>),

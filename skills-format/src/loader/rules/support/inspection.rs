@@ -100,6 +100,8 @@ pub(crate) struct InspectedSource {
     pub(crate) folder: String,
     /// Whether it, or the manifest, is untrusted.
     pub(crate) is_untrusted: bool,
+    /// Whether it is fetched, so that the lock lists its files.
+    pub(crate) is_locked: bool,
     pub(crate) overrides: bool,
     /// `allow`, `warn` and `deny`.
     pub(crate) levels: Vec<(Level, String)>,

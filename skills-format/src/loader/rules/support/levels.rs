@@ -62,7 +62,6 @@ impl Levels {
         let is_named = |skill: &String| names.iter().flatten().any(|name| name::normalized(name) == *skill);
         let default = match rule {
             Rule::SymlinkEscape if self.is_untrusted => return Level::Forbid,
-            Rule::HiddenText if self.is_untrusted => Level::Deny,
             // A runtime leaves such a skill out, and goes on.
             Rule::UnknownGuardrail if self.is_untrusted => Level::Warn,
             _ => rule.default_level(),

@@ -1,5 +1,3 @@
-#![deny(deprecated)]
-
 fn main() {
     skills_runtime::skills!("trees/misspelled-field", allow = ["untracked-directory"]).len();
 }

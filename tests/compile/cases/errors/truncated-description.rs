@@ -1,5 +1,3 @@
-#![deny(deprecated)]
-
 fn main() {
     skills_runtime::skills!("trees/truncated-description", allow = ["untracked-directory"]).len();
 }

@@ -1,0 +1,116 @@
+//! Asks git which files it ignores.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use crate::path;
+
+/// Git compares each file with each folder that it is given, so beyond this many it gets the folder above them all.
+const MOST_NAMED_FOLDERS: usize = 32;
+
+/// Git sets these for a hook, and they would send it to that hook's repository.
+const REPOSITORY_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"];
+
+/// What git says of some folders.
+#[derive(Debug, Default)]
+pub(crate) struct Ignored {
+    /// For each folder, the sorted paths from it that git ignores and does not track.
+    pub(crate) paths: Vec<Vec<String>>,
+    /// The files above those folders that say what is ignored.
+    pub(crate) pattern_files: Vec<PathBuf>,
+    /// The top folder of each repository that ignores something there.
+    repositories: Vec<PathBuf>,
+}
+
+impl Ignored {
+    /// Asks once in each repository that holds one of `folders`, which are real paths.
+    pub(crate) fn below(folders: &[PathBuf]) -> Self {
+        let mut ignored = Self { paths: vec![Vec::new(); folders.len()], ..Self::default() };
+        for (top, members) in by_repository(folders) {
+            let listed = list(top, members.iter().map(|(_, folder)| folder.as_str()));
+            for (index, folder) in &members {
+                let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+                let from_here = &listed[listed.partition_point(|path| *path < prefix)..];
+                let inside = from_here.iter().map_while(|path| path.strip_prefix(&prefix));
+                ignored.paths[*index] = inside.map(str::to_owned).collect();
+            }
+            ignored.repositories.extend((!listed.is_empty()).then(|| top.to_owned()));
+            ignored.pattern_files.extend(pattern_files(top, &members));
+        }
+        ignored
+    }
+
+    /// The files that `git add` would change.
+    pub(crate) fn indexes(&self) -> impl Iterator<Item = PathBuf> {
+        let index = |top: &PathBuf| top.join(run(top, &["rev-parse", "--git-path", "index"]).trim_end());
+        self.repositories.iter().map(index).filter(|file| file.is_file())
+    }
+}
+
+/// The position of each folder and its path in its repository, by the top folder of that repository.
+fn by_repository(folders: &[PathBuf]) -> BTreeMap<&Path, Vec<(usize, String)>> {
+    let is_top = |folder: &&Path| folder.join(".git").exists();
+    let mut repositories: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    // Most skills lie beside the one before, and share what is above them.
+    let (mut parent, mut top_above) = (None, None);
+    for (index, folder) in folders.iter().enumerate() {
+        if folder.parent() != parent {
+            (parent, top_above) = (folder.parent(), folder.ancestors().skip(1).find(is_top));
+        }
+        if let Some(top) = Some(folder.as_path()).filter(is_top).or(top_above)
+            && let Some(inside) = folder.strip_prefix(top).ok().and_then(Path::to_str)
+        {
+            repositories
+                .entry(top)
+                .or_default()
+                .push((index, inside.replace(std::path::MAIN_SEPARATOR, "/")));
+        }
+    }
+    repositories
+}
+
+/// The ignored paths in `folders` of the repository at `top`, sorted. There may be others among them.
+fn list<'a>(top: &Path, folders: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let mut folders: Vec<&str> = folders.collect();
+    if folders.len() > MOST_NAMED_FOLDERS {
+        let mut common = folders[0];
+        while !common.is_empty() && folders.iter().any(|folder| path::below(common, folder).is_none()) {
+            common = path::parent(common);
+        }
+        folders = vec![common];
+    }
+    let mut arguments = vec!["ls-files", "--others", "--ignored", "--exclude-standard", "-z", "--"];
+    arguments.extend(folders.iter().map(|&folder| if folder.is_empty() { "." } else { folder }));
+    let answer = run(top, &arguments);
+    let mut paths: Vec<_> =
+        answer.split_terminator('\0').map(|path| path.trim_end_matches('/').to_owned()).collect();
+    paths.sort();
+    paths
+}
+
+fn pattern_files(top: &Path, members: &[(usize, String)]) -> impl Iterator<Item = PathBuf> {
+    let mut above = BTreeSet::new();
+    for (_, folder) in members {
+        let mut folder = path::parent(folder);
+        while above.insert(folder) {
+            folder = path::parent(folder);
+        }
+    }
+    let files = above.into_iter().map(|folder| top.join(folder).join(".gitignore"));
+    files.chain([top.join(".git/info/exclude")]).filter(|file| file.is_file())
+}
+
+/// What git prints in the folder `top`, or nothing if it is missing or fails.
+fn run(top: &Path, arguments: &[&str]) -> String {
+    let mut git = Command::new("git");
+    // A repository's settings can name programs: a file monitor, hooks, and the transport of a partial clone.
+    git.args(["-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null", "--literal-pathspecs"]);
+    git.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");
+    for variable in REPOSITORY_VARIABLES {
+        git.env_remove(variable);
+    }
+    let output = git.args(arguments).current_dir(top).stdin(Stdio::null()).output();
+    let output = output.ok().filter(|output| output.status.success());
+    output.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default()
+}

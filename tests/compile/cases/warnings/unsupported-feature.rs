@@ -1,0 +1,5 @@
+#![deny(deprecated)]
+
+fn main() {
+    skills_runtime::skills!("trees/unsupported-feature", allow = ["untracked-directory"]).len();
+}
