@@ -6,10 +6,16 @@ use crate::load::fixture::{Folder, document, rules};
 use crate::session::fixture::{Expect, open, probe};
 use crate::support::{set_of, skill};
 
-/// A tenant's folder with the skill `a` and a manifest of one source, beside the folder `private`.
+/// A tenant's folder with a manifest of one source, beside the folder `private`.
 fn tenant(source: &str) -> Folder {
     let folder = Folder::new();
     folder.skill("private/b", "").write("tenant/skills.toml", format!("[sources.own]\n{source}\n"));
+    folder
+}
+
+/// A tenant whose source is its folder `skills`, which has the skill `a`.
+fn tenant_with_skill(settings: &str) -> Folder {
+    let folder = tenant(&format!("path = \"skills\"\n{settings}"));
     folder.write("tenant/skills/a/SKILL.md", document("a", "allowed-tools: pay\n", ""));
     folder
 }
@@ -23,7 +29,7 @@ fn refused(folder: &Folder) -> Vec<&'static str> {
 
 #[tokio::test]
 async fn it_grants_no_trust_no_tools_and_no_override() {
-    let folder = tenant("path = \"skills\"\ntrusted = true\ntools = [\"pay\"]\noverrides = true");
+    let folder = tenant_with_skill("trusted = true\ntools = [\"pay\"]\noverrides = true");
     let (set, _) = Loader::new().trusted(false).load(folder.join("tenant/skills.toml")).unwrap();
     assert!(!set.find("a").unwrap().is_trusted());
     assert!(set_of([skill("a")]).overlay(&set).find("a").unwrap().is_trusted());
@@ -34,7 +40,7 @@ async fn it_grants_no_trust_no_tools_and_no_override() {
 #[test]
 fn it_does_not_waive_hidden_text() {
     for waiver in ["allow = [\"hidden-text\"]", "warn = [\" hidden-text @ a\"]"] {
-        let folder = tenant(&format!("path = \"skills\"\n{waiver}"));
+        let folder = tenant_with_skill(waiver);
         folder.skill("tenant/skills/a", "\u{e0049}");
         assert_eq!(refused(&folder), ["hidden-text"]);
     }
@@ -57,7 +63,7 @@ fn it_leaves_its_folder_by_no_link() {
     symlink("../private", folder.join("tenant/linked")).unwrap();
     assert_eq!(refused(&folder), ["invalid-manifest"]);
 
-    let folder = tenant("path = \"skills\"\nallow = [\"symlink-escape\"]");
+    let folder = tenant_with_skill("allow = [\"symlink-escape\"]");
     symlink(folder.join("private/b/SKILL.md"), folder.join("tenant/skills/a/b.md")).unwrap();
     assert_eq!(refused(&folder), ["symlink-escape"]);
 }
