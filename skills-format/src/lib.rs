@@ -11,6 +11,7 @@ pub mod archive;
 pub mod disk;
 pub mod fields;
 pub mod governance;
+pub mod host;
 pub mod interpreter;
 pub mod limits;
 pub mod name;

@@ -28,6 +28,9 @@ pub const TREE_DEPTH: usize = 64;
 pub const MANIFEST_BYTES: u64 = 1 << 20;
 /// Sources in a manifest.
 pub const SOURCES: usize = 256;
+
+/// The `[skills.NAME]` tables of a manifest.
+pub const SKILL_TABLES: usize = 1024;
 /// Bytes in a lock.
 pub const LOCK_BYTES: u64 = 64 << 20;
 

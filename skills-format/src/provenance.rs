@@ -18,15 +18,27 @@ pub struct Provenance {
     pub url: Option<String>,
     /// That source's locked commit.
     pub commit: Option<String>,
+    /// What its own table in that manifest lets its scripts reach.
+    pub network: NetworkGrant,
+}
+
+/// The `hosts` and `secrets` of a skill's table in a manifest.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct NetworkGrant {
+    /// Each is a valid [`HostPattern`](crate::host::HostPattern), as it was written.
+    pub hosts: Vec<String>,
+    /// The name of each variable, and the host that gets its value. The value itself is never stored.
+    pub secrets: Vec<(String, String)>,
 }
 
 impl PartialEq for Provenance {
     fn eq(&self, other: &Self) -> bool {
-        // A trusted skill may do everything, so what was granted to it makes no difference.
+        // A trusted skill may offer any tool and replace any skill, so those grants make no difference to it.
         let has_same_grants =
             !self.is_untrusted || (&self.tools, self.overrides) == (&other.tools, other.overrides);
         self.is_untrusted == other.is_untrusted
             && has_same_grants
+            && self.network == other.network
             && (&self.source, &self.url, &self.commit) == (&other.source, &other.url, &other.commit)
     }
 }
@@ -40,7 +52,8 @@ pub struct Inherited {
 }
 
 stored_structs! {
-    Provenance { is_untrusted, tools, overrides, source, url, commit }
+    Provenance { is_untrusted, tools, overrides, source, url, commit, network }
+    NetworkGrant { hosts, secrets }
     Inherited { guardrails, tools }
 }
 

@@ -1,5 +1,6 @@
 //! `cargo skills serve`. Everything that it says goes to stderr, since stdout may carry the protocol.
 
+mod grants;
 mod http;
 mod scripts;
 mod server;

@@ -14,7 +14,7 @@ use tracing_subscriber::prelude::*;
 
 use super::http::HttpArgs;
 use super::scripts::ScriptArgs;
-use super::signals;
+use super::{grants, signals};
 use crate::output::{self, counted};
 
 #[derive(Debug, Args)]
@@ -57,6 +57,7 @@ impl ServerArgs {
                 builder.guardrail(Guardrail::input(name, move |_| future::ready(Verdict::reject(&refusal))));
         }
         if let Some(scripts) = scripts {
+            grants::show(set);
             builder = builder.scripts(scripts).workspace_tools(self.scripts.workspace_tools);
         }
         Ok(builder.build()?)

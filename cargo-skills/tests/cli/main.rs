@@ -9,6 +9,8 @@ mod fix;
 mod interrupted;
 mod invocation;
 mod list;
+#[cfg(target_os = "linux")]
+mod network;
 mod new;
 mod project;
 mod search;

@@ -3,6 +3,7 @@
 //! `v1/` was written by the first release that had them. Never change it: every later release must read it.
 
 mod ceiling;
+mod grants;
 mod lock;
 mod plain;
 mod sources;

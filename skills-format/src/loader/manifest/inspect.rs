@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use super::skill_table::skill_name;
 use super::verify::verify;
 use super::{
     Lock, LockedSource, MANIFEST_FILE, Manifest, Source, Subtree, Unlisted, VENDOR_FOLDER, lock_file, parse,
@@ -17,7 +18,7 @@ use crate::loader::rules::{
 };
 use crate::loader::scan::Note;
 use crate::loader::tree::Tree;
-use crate::path;
+use crate::{path, suggest};
 
 /// Inspects the manifest `file`, which is at the top of `tree`.
 pub(crate) fn inspect(tree: &dyn Tree, file: &str, options: &Options) -> Inspection {
@@ -54,7 +55,10 @@ fn read(tree: &dyn Tree, file: &str, options: &Options) -> Result<Inspection, Ve
     // A source whose path is wrong may have been meant for the skills that seem to be unlisted.
     let mut about_sources = sources.iter().flat_map(|source| &source.findings);
     let has_wrong_source = about_sources.any(|finding| finding.rule.default_level() == Level::Forbid);
-    let findings = if has_wrong_source { Vec::new() } else { context.check_unlisted() };
+    let mut findings = if has_wrong_source { Vec::new() } else { context.check_unlisted() };
+    if !options.provenance.is_untrusted {
+        findings.extend(context.apply_skill_tables(&mut sources));
+    }
     let manifest = InspectedManifest { file: file.to_owned(), text: context.manifest.text, sources };
     Ok(Inspection { findings, manifest: Some(manifest), ..Inspection::default() })
 }
@@ -108,6 +112,36 @@ impl Context<'_> {
                     Fact::Unlisted { skill, source: &source.name, path: &source.folder() }.check_in(skill),
                 );
             }
+        }
+        findings
+    }
+
+    /// Gives each `[skills.NAME]` table to its skill, and reports those for which there is not clearly one.
+    fn apply_skill_tables(&self, sources: &mut [InspectedSource]) -> Vec<Finding> {
+        let Options { only, include, exclude, .. } = self.options;
+        let has_every_skill = only.is_none()
+            && include.is_empty()
+            && exclude.is_empty()
+            && sources.iter().all(|source| source.findings.is_empty() && !source.inspection.is_too_large);
+        let mut findings = Vec::new();
+        for table in &self.manifest.skills {
+            let mut holders: Vec<_> = sources.iter_mut().filter(|source| table.is_in(source)).collect();
+            let mistake = match &mut holders[..] {
+                // A skill chooses its own name, so an untrusted one could take a grant by replacing its holder.
+                [.., replaced, last] if last.is_untrusted => {
+                    Mistake::ContestedSkill { name: &table.name, sources: [&replaced.name, &last.name] }
+                }
+                [.., last] => {
+                    table.apply(last);
+                    continue;
+                }
+                [] if has_every_skill => {
+                    let names = sources.iter().flat_map(|source| &source.inspection.folders).map(skill_name);
+                    Mistake::NoSuchSkill { name: &table.name, likely: suggest::likely(&table.name, names) }
+                }
+                [] => continue,
+            };
+            findings.extend(self.check(&table.span, Fact::Mistake(mistake)));
         }
         findings
     }

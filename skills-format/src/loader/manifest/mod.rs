@@ -10,6 +10,7 @@ mod lock;
 mod lookalike;
 mod parse;
 mod reader;
+mod skill_table;
 mod source;
 mod subtree;
 mod unlisted;
@@ -21,6 +22,7 @@ pub use self::copy::{ATTRIBUTES_FILE, differences};
 pub(crate) use self::inputs::inputs;
 pub(crate) use self::inspect::inspect;
 pub use self::lock::{Lock, LockedFile, LockedSource, sha256};
+pub use self::skill_table::SkillTable;
 pub use self::source::{Location, Reference, Source, Upstream};
 pub use self::subtree::Subtree;
 pub use self::unlisted::{Unlisted, unlisted};
@@ -31,11 +33,13 @@ use super::rules::{Fact, Finding, Mistake};
 use super::tree::{Kind, Tree};
 pub use crate::path::{MANIFEST_FILE, VENDOR_FOLDER};
 
-/// The sources of a program's skills.
+/// The sources of a program's skills, and what single skills are granted.
 #[derive(Debug, Clone, Default)]
 pub struct Manifest {
     /// In the order in which they are written.
     pub sources: Vec<Source>,
+    /// The `[skills.NAME]` tables, in the same order.
+    pub skills: Vec<SkillTable>,
     /// The file's text with credentials masked, for excerpts.
     text: String,
 }

@@ -7,8 +7,8 @@ use toml::de::DeTable;
 
 use super::reader::{Reader, UPSTREAM_KEYS, names};
 use super::source::Spans;
-use super::{Location, Manifest, Source};
-use crate::limits::SOURCES;
+use super::{Location, Manifest, SkillTable, Source};
+use crate::limits::{SKILL_TABLES, SOURCES};
 use crate::loader::options::{Level, Options};
 use crate::loader::parse::Mention;
 use crate::loader::rules::{Fact, Finding, Mistake};
@@ -18,7 +18,7 @@ const OPTION_KEYS: [&str; 10] =
 
 pub(super) fn manifest(file: &str, text: &str) -> Result<Manifest, Vec<Finding>> {
     let (mut reader, top) = Reader::open(file, text, Manifest::VERSION)?;
-    reader.refuse_others(&top, &["sources", "version"]);
+    reader.refuse_others(&top, &["skills", "sources", "version"]);
     let (mut sources, mut folders) = (Vec::new(), HashSet::new());
     for (name, value) in reader.entries(&top, "sources") {
         let span = name.span.clone();
@@ -33,8 +33,17 @@ pub(super) fn manifest(file: &str, text: &str) -> Result<Manifest, Vec<Finding>>
         let table = reader.table(&name.name, value);
         sources.extend(table.and_then(|table| source(&mut reader, name, table)));
     }
+    let mut skills = Vec::new();
+    for (name, value) in reader.entries(&top, "skills") {
+        if skills.len() == SKILL_TABLES {
+            reader.report(name.span, Mistake::TooManySkillTables);
+            break;
+        }
+        let table = reader.table(&name.name, value);
+        skills.extend(table.map(|table| SkillTable::read(&mut reader, name, table)));
+    }
     let text = mem::take(&mut reader.text);
-    reader.finish(Manifest { sources, text })
+    reader.finish(Manifest { sources, skills, text })
 }
 
 fn source(reader: &mut Reader<'_>, name: Mention, table: &DeTable<'_>) -> Option<Source> {

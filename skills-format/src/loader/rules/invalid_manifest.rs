@@ -1,7 +1,7 @@
 //! A manifest or a lock that cannot be read.
 
 use super::{Fact, Findings, Mistake, code};
-use crate::limits::SOURCES;
+use crate::limits::{SKILL_TABLES, SOURCES};
 use crate::suggest;
 
 const RESTORE_LOCK: &str =
@@ -63,6 +63,26 @@ pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
             (format!("{} cannot name a commit", code(name)), "write it as git does")
         }
         Mistake::SubdirLeavesSource => ("`subdir` leads out of the source".to_owned(), "remove each `..`"),
+        Mistake::TooManySkillTables => {
+            (format!("more than {SKILL_TABLES} skills have a table"), "use several manifests")
+        }
+        Mistake::NoSuchSkill { name, likely } => (
+            format!("no source has a skill named {}", code(name)),
+            &likely.map_or("remove its table".to_owned(), |likely| format!("write {}", code(likely))),
+        ),
+        Mistake::ContestedSkill { name, sources: [first, second] } => (
+            format!("this table could be for the {} of `{first}` or of the untrusted `{second}`", code(name)),
+            "leave the skill out of one source, with `skills` or `exclude`",
+        ),
+        Mistake::BadHost { help } => ("this does not name a host".to_owned(), help),
+        Mistake::BadSecretName(name) => (
+            format!("{} cannot name a variable", code(name)),
+            "use ASCII letters, digits and `_`, and no digit first",
+        ),
+        Mistake::SecretWithoutHost(name) => (
+            format!("the secret {} is for a host that is not granted", code(name)),
+            "name one of the skill's `hosts`, with its port; the secret's value comes from the environment",
+        ),
         Mistake::LockWithoutVersion => ("the lock has no `version`".to_owned(), RESTORE_LOCK),
         Mistake::DamagedEntry(key) => (format!("the entry for {} is damaged", code(key)), RESTORE_LOCK),
     };
@@ -79,7 +99,8 @@ fn key_help(key: &str, known: &[&str]) -> String {
 pub(super) const EXPLANATION: &str = r#"# invalid-manifest
 
 `skills.toml` or `skills.lock` is not valid TOML, has an unknown key or a value
-of the wrong type, or is of a later version.
+of the wrong type, has a table for a skill that is not there, or is of a later
+version.
 
 A key that did nothing would hide the mistake, and with it a waiver or a limit.
 

@@ -45,6 +45,16 @@ impl Skill {
         Some(Origin { name: source.as_deref()?, url: url.as_deref()?, commit: commit.as_deref() })
     }
 
+    /// The `hosts` of the skill's table in a manifest, which its scripts may reach.
+    pub fn granted_hosts(&self) -> impl Iterator<Item = &str> {
+        self.fields().provenance.network.hosts.iter().map(String::as_str)
+    }
+
+    /// The `secrets` of that table: the name of each variable, and the host that gets its value.
+    pub fn granted_secrets(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.fields().provenance.network.secrets.iter().map(|(name, host)| (name.as_str(), host.as_str()))
+    }
+
     /// Whether this skill may replace a trusted one of its name.
     pub(crate) fn may_replace_trusted(&self) -> bool {
         self.is_trusted() || self.fields().provenance.overrides

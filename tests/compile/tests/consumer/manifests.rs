@@ -24,6 +24,7 @@ const PROGRAM: &str = r#"
         assert_eq!(*Name::set(), skills!("skills.toml", exclude = ["nothing"]));
         let pdf = Name::Pdf.skill();
         assert!(pdf.resource("scripts/fill.sh").unwrap().is_executable());
+        assert!(pdf.granted_hosts().eq(["api.example.com"]));
         print!("{}", pdf.origin().unwrap().url());
         Name::ALL.iter().for_each(|name| print!(" {name}:{}", name.skill().is_trusted()));
     }
@@ -36,7 +37,8 @@ fn a_manifest_is_embedded_only_with_a_pack_and_only_as_it_was_locked() {
     for file in FILES {
         package.write(file, read(file));
     }
-    package.write("skills.toml", read("skills.toml").replace("https://", "https://me:hunter22@"));
+    let grant = "[skills.pdf]\nhosts = ['api.example.com']\n";
+    package.write("skills.toml", read("skills.toml").replace("https://", "https://me:hunter22@") + grant);
     package.write("src/main.rs", PROGRAM);
     assert!(package.errors().contains(r#"fn main() { skills_build::pack("skills.toml"); }"#));
 

@@ -43,6 +43,23 @@ pub(crate) enum Mistake<'a> {
     NeedsGit(&'a str),
     BadReference(&'a str),
     SubdirLeavesSource,
+    TooManySkillTables,
+    /// A `[skills.NAME]` table is for a skill that no source has.
+    NoSuchSkill {
+        name: &'a str,
+        likely: Option<&'a str>,
+    },
+    /// Such a table is for a name that two sources have, of which the later is untrusted.
+    ContestedSkill {
+        name: &'a str,
+        sources: [&'a str; 2],
+    },
+    BadHost {
+        help: &'a str,
+    },
+    BadSecretName(&'a str),
+    /// The secret of this name is for a host that is not among the skill's `hosts`.
+    SecretWithoutHost(&'a str),
     LockWithoutVersion,
     /// The lock's entry under this key is incomplete or not valid.
     DamagedEntry(&'a str),
