@@ -39,7 +39,7 @@ enum Command {
     Vendor(vendor::Vendor),
     Explain(explain::Explain),
     Doctor(doctor::Doctor),
-    Serve(serve::Serve),
+    Serve(Box<serve::Serve>),
     Bundle(bundle::Bundle),
     /// Install this program's own skill, on writing and checking skills, for coding agents
     #[command(alias = "skills")]

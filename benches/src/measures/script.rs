@@ -36,7 +36,7 @@ pub(super) async fn measure() -> Result<Vec<Figure>> {
     let folder = places::scratch("script");
     let mut shell = Command::new(SHELL);
     shell.arg(&file);
-    let sandboxed = rounds(Scripts::sandboxed(), shell, 200).await?;
+    let sandboxed = rounds(Scripts::landlock(), shell, 200).await?;
     let isolated = rounds(Scripts::isolated(), bare_bwrap(&folder), 50).await?;
     Ok(vec![
         Figure::time("Empty script in the sandbox", "a bare spawn", 3.0, sandboxed),

@@ -41,7 +41,7 @@ struct Lack {
 impl Doctor {
     pub(crate) fn run(self) -> Result<Outcome> {
         let mut text = format!("{BOLD}Sandboxes{BOLD:#}\n");
-        for (name, scripts) in [("isolated", Scripts::isolated()), ("landlock", Scripts::sandboxed())] {
+        for (name, scripts) in [("isolated", Scripts::isolated()), ("landlock", Scripts::landlock())] {
             writeln!(text, "  {name}: {}", printable(&sandbox_status(scripts)))?;
         }
         output::answer(&text)?;

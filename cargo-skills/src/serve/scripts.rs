@@ -1,7 +1,9 @@
 //! The flags for running skills' scripts.
 
 use std::env;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{ArgGroup, Args, ValueEnum};
 use skills_runtime::Scripts;
@@ -14,7 +16,7 @@ pub(super) struct ScriptArgs {
     #[arg(long)]
     scripts: bool,
 
-    /// Run scripts, in this sandbox [default: landlock]
+    /// Run scripts, and insist on this sandbox [default: isolated where it works, and otherwise landlock]
     #[arg(long, value_enum)]
     sandbox: Option<Sandbox>,
 
@@ -38,9 +40,25 @@ pub(super) struct ScriptArgs {
     #[arg(long, requires = "running")]
     allow_network: bool,
 
-    /// Give scripts a variable. A bare name passes this process's value on, and keeps a secret out of `ps`
+    /// Give trusted skills' scripts a variable. A bare name passes this process's value on, and keeps a secret out of `ps`
     #[arg(long, value_name = "NAME[=VALUE]", value_parser = variable, requires = "running")]
     env: Vec<(String, String)>,
+
+    /// End a call after this long, as in `90`, `90s` or `5m`, unless its skill sets a timeout [default: 60s]
+    #[arg(long, value_name = "TIME", value_parser = duration, requires = "running")]
+    timeout: Option<Duration>,
+
+    /// End a call that uses more memory, as in `200M` [default: 2G]
+    #[arg(long, value_name = "SIZE", value_parser = size, requires = "running")]
+    max_memory: Option<u64>,
+
+    /// End a call that has more processes [default: 512]
+    #[arg(long, value_name = "COUNT", requires = "running")]
+    max_processes: Option<NonZeroUsize>,
+
+    /// End a call that makes its workspace larger [default: 1G]
+    #[arg(long, value_name = "SIZE", value_parser = size, requires = "running")]
+    max_disk: Option<u64>,
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
@@ -54,11 +72,17 @@ enum Sandbox {
 impl ScriptArgs {
     /// `None` if no script is to run.
     pub(super) fn settings(&self) -> Option<Scripts> {
+        let scripts = match self.sandbox {
+            Some(Sandbox::Landlock) => Scripts::landlock(),
+            Some(Sandbox::Isolated) => Scripts::isolated(),
+            None if self.scripts || self.workspace_tools => Scripts::sandboxed(),
+            None => return None,
+        };
+        let scripts = self.timeout.into_iter().fold(scripts, Scripts::timeout);
+        let scripts = self.max_memory.into_iter().fold(scripts, Scripts::max_memory);
         let scripts =
-            match self.sandbox.or((self.scripts || self.workspace_tools).then_some(Sandbox::Landlock))? {
-                Sandbox::Landlock => Scripts::sandboxed(),
-                Sandbox::Isolated => Scripts::isolated(),
-            };
+            self.max_processes.map(NonZeroUsize::get).into_iter().fold(scripts, Scripts::max_processes);
+        let scripts = self.max_disk.into_iter().fold(scripts, Scripts::max_disk);
         let scripts = self
             .interpreter
             .iter()
@@ -83,4 +107,26 @@ fn variable(text: &str) -> Result<(String, String), env::VarError> {
         Some((name, value)) => Ok((name.to_owned(), value.to_owned())),
         None => Ok((text.to_owned(), env::var(text)?)),
     }
+}
+
+/// The units are powers of 1024, however they are spelt, as for Docker. A bare number is refused: `200` is more
+/// likely to be a slip than to mean bytes.
+fn size(text: &str) -> Result<u64, &'static str> {
+    let text = text.to_lowercase();
+    let units = [("k", 1 << 10), ("m", 1 << 20), ("g", 1 << 30), ("t", 1 << 40)];
+    let short = text.strip_suffix("ib").or_else(|| text.strip_suffix('b')).unwrap_or(&text);
+    amount(short, &units).ok_or("write a whole number and a unit, as in `200M` or `2G`")
+}
+
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    let seconds = amount(text, &[("", 1), ("s", 1), ("m", 60), ("h", 3600)]);
+    seconds.map(Duration::from_secs).ok_or("write it as in `90`, `90s` or `5m`")
+}
+
+/// Reads a whole number above zero that is followed by one of the `units`.
+fn amount(text: &str, units: &[(&str, u64)]) -> Option<u64> {
+    let read = |&(unit, factor): &(&str, u64)| {
+        text.strip_suffix(unit)?.trim().parse::<u64>().ok()?.checked_mul(factor)
+    };
+    units.iter().find_map(read).filter(|&amount| amount > 0)
 }

@@ -208,7 +208,7 @@ fn a_hang_up_or_a_signal_in_mid_call_stops_the_script_and_removes_the_workspace(
     let project = tea().file("skills/tea/run.sh", script);
     for signal in [None, Some("TERM"), Some("HUP")] {
         // The tests may themselves run under `nohup`, which a child inherits.
-        let arguments = ["--default-signal=HUP", BINARY, "serve", "--scripts"];
+        let arguments = ["--default-signal=HUP", BINARY, "serve", "--sandbox", "landlock"];
         let mut server = Server::start(project.program("env").args(arguments));
         let answer = server.run_script("tea");
         let folder = Path::new(answer.lines().find(|line| line.starts_with('/')).unwrap());

@@ -9,7 +9,7 @@ use skills_format::path;
 
 use super::Runner;
 use super::interpreter::CommandLine;
-use super::layout::{GRANTED_HOME, HOME, TEMPORARY};
+use super::layout::{HOME, TEMPORARY};
 use super::output::Capture;
 
 const LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
@@ -39,8 +39,9 @@ pub(super) enum Caller {
         granted: Option<String>,
         /// The skill's folder, from the workspace's root.
         folder: String,
-        #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only a sandbox reads it"))]
         is_trusted: bool,
+        /// The workspace's folders to which the skill's folder has a link.
+        links: Vec<&'static str>,
     },
 }
 
@@ -51,6 +52,15 @@ impl Caller {
             Self::Model => None,
             Self::Skill { granted, .. } => granted.as_deref(),
         }
+    }
+
+    pub(super) fn is_trusted(&self) -> bool {
+        !matches!(self, Self::Skill { is_trusted: false, .. })
+    }
+
+    /// Whether its home and temporary folder are kept from the rest of the session, where a sandbox can do that.
+    pub(super) fn has_own_home(&self) -> bool {
+        self.granted().is_some() || !self.is_trusted()
     }
 }
 
@@ -108,20 +118,19 @@ impl Runner {
             Caller::Model => root.to_owned(),
             Caller::Skill { folder, .. } => path::join(root, folder),
         };
-        let (home, temporary) = match caller.granted() {
-            Some(_) => (GRANTED_HOME.to_owned(), "/tmp".to_owned()),
-            None => (format!("{root}/{HOME}"), format!("{root}/{TEMPORARY}")),
-        };
         let defaults = [
-            ("HOME", &*home),
-            ("TMPDIR", &temporary),
             ("LANG", LOCALE),
             ("PYTHONUTF8", "1"),
             // Python holds back what it prints to a pipe, and a timeout would lose that. Any program may start it.
             ("PYTHONUNBUFFERED", "1"),
         ];
         let mut env = BTreeMap::from(defaults.map(|(key, value)| (key.to_owned(), value.to_owned())));
-        env.extend(self.grant(&caller).env.clone());
+        // Only the sandbox knows where the caller will find folders of its own, so it sets these then.
+        if !(self.is_local() && caller.has_own_home()) {
+            env.insert("HOME".to_owned(), path::join(root, HOME));
+            env.insert("TMPDIR".to_owned(), path::join(root, TEMPORARY));
+        }
+        env.extend(self.variables(&caller));
         env.entry("PYTHONPATH".to_owned())
             .and_modify(|rest| *rest = format!("{folder}{PATH_SEPARATOR}{rest}"))
             .or_insert_with(|| folder.clone());

@@ -11,5 +11,6 @@ pub(super) const FOLDERS: [&str; 5] = [SKILLS, UPLOADS, OUTPUTS, HOME, TEMPORARY
 /// Where an isolated program finds the workspace. It is not `/workspace`, which many hosts have and may grant.
 pub(super) const ISOLATED_ROOT: &str = "/session/workspace";
 
-/// The home of a skill that has a grant.
-pub(super) const GRANTED_HOME: &str = "/session/home";
+/// Where an isolated program finds a home that it does not share with the rest of the session.
+#[cfg(target_os = "linux")]
+pub(super) const PRIVATE_HOME: &str = "/session/home";

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::grant::PerGrant;
+use super::limits::Limits;
 use super::output::OutputLimit;
 use super::{Executor, Grant};
 
@@ -16,7 +17,7 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_mins(1);
 /// ```no_run
 /// # use skills_runtime::{Scripts, SkillRuntime, SkillSet, skills};
 /// # static SKILLS: SkillSet = skills!("skills");
-/// let scripts = Scripts::isolated().interpreter("py", ".venv/bin/python");
+/// let scripts = Scripts::sandboxed().interpreter("py", ".venv/bin/python");
 /// let runtime = SkillRuntime::builder(&SKILLS).scripts(scripts).build()?;
 /// # Ok::<_, skills_runtime::BuildError>(())
 /// ```
@@ -28,32 +29,43 @@ pub struct Scripts {
     pub(super) parent: Option<PathBuf>,
     pub(super) keeps_workspaces: bool,
     pub(super) output_limit: OutputLimit,
+    pub(super) limits: Limits,
     pub(crate) timeout: Duration,
     pub(crate) max_timeout: Option<Duration>,
 }
 
 #[derive(Clone)]
 pub(super) enum Mode {
-    Isolated,
     Sandboxed,
+    Isolated,
+    Landlock,
     Unconfined,
     Remote(Arc<dyn Executor>),
 }
 
 impl Scripts {
-    /// Runs scripts in a container that has only the system's folders, the workspace, and a `/tmp`, a `/proc` and
-    /// a loopback of its own. Office programs and browsers work in it.
+    /// Runs scripts in a sandbox. They can read the system's programs and write their workspace, have no network,
+    /// and are limited in memory, processes and disk.
     ///
-    /// It takes Linux with bubblewrap (`bwrap`) on `PATH`. Otherwise building the runtime fails, and says why.
+    /// The sandbox is that of [`isolated`](Self::isolated) where it works. Otherwise it is that of
+    /// [`landlock`](Self::landlock), and a warning is logged once. If neither works, building the runtime fails.
+    pub fn sandboxed() -> Self {
+        Self::new(Mode::Sandboxed)
+    }
+
+    /// Like [`sandboxed`](Self::sandboxed), but insists on bubblewrap. It gives scripts a `/tmp`, a `/proc` and a
+    /// loopback of their own, which office programs and browsers need.
+    ///
+    /// It takes Linux with `bwrap` on `PATH`. Otherwise building the runtime fails, and says why.
     pub fn isolated() -> Self {
         Self::new(Mode::Isolated)
     }
 
-    /// Runs scripts in a sandbox: they can read the system's folders and write their workspace, with no network.
+    /// Like [`sandboxed`](Self::sandboxed), but insists on Landlock, which needs nothing installed.
     ///
-    /// It takes Linux 6.2 or later with Landlock, and nothing installed. Anywhere else, building the runtime fails.
-    pub fn sandboxed() -> Self {
-        Self::new(Mode::Sandboxed)
+    /// It takes Linux 6.2 or later. Otherwise building the runtime fails, and says why.
+    pub fn landlock() -> Self {
+        Self::new(Mode::Landlock)
     }
 
     /// Runs scripts with all the rights of this process. For skills, and models, that you trust that far.
@@ -66,14 +78,15 @@ impl Scripts {
         Self::new(Mode::Remote(Arc::new(executor)))
     }
 
-    /// Like [`remote`](Self::remote), but keeps the variables and the limits that are set here.
+    /// Like [`remote`](Self::remote), but keeps the variables, the timeouts and the output limit.
     ///
-    /// Interpreters, folders and network access are settings for this machine, so they are dropped.
+    /// The other settings are for this machine, so they are dropped.
     pub fn moved_to(self, executor: impl Executor + 'static) -> Self {
         // Grants to single skills stay, so that building fails instead of running those skills without them.
         let common = Grant { env: self.grants.common.env, ..Grant::new() };
         let grants = PerGrant { common, by_skill: self.grants.by_skill };
-        Self { mode: Mode::Remote(Arc::new(executor)), grants, parent: None, keeps_workspaces: false, ..self }
+        let Self { output_limit, timeout, max_timeout, .. } = self;
+        Self { grants, output_limit, timeout, max_timeout, ..Self::remote(executor) }
     }
 
     fn new(mode: Mode) -> Self {
@@ -83,6 +96,7 @@ impl Scripts {
             parent: None,
             keeps_workspaces: false,
             output_limit: OutputLimit(32 << 10),
+            limits: Limits::default(),
             timeout: DEFAULT_TIMEOUT,
             max_timeout: None,
         }
@@ -96,7 +110,8 @@ impl Scripts {
         self.for_all(Grant::new().interpreter(extension, program))
     }
 
-    /// Passes an environment variable to every script. None but `PATH` is inherited from this process.
+    /// Passes an environment variable to `bash` and to trusted skills' scripts. An untrusted skill gets one only
+    /// through [`for_skill`](Self::for_skill). None but `PATH` is inherited from this process.
     pub fn env(self, key: impl Into<String>, value: impl Into<String>) -> Self {
         self.for_all(Grant::new().env(key, value))
     }
@@ -124,8 +139,8 @@ impl Scripts {
     /// Gives `grant` to the scripts of one skill, and not to `bash` or to another skill's.
     ///
     /// That skill gets a home and a `/tmp` of its own, and nothing else can change its folder. A skill from another
-    /// source that later takes its name gets nothing. Building the runtime fails unless scripts are
-    /// [`isolated`](Self::isolated) and the skill exists.
+    /// source that later takes its name gets nothing. Building the runtime fails unless the sandbox is
+    /// bubblewrap and the skill exists.
     pub fn for_skill(mut self, skill: impl Into<String>, grant: Grant) -> Self {
         self.grants.by_skill.entry(skill.into()).or_default().merge(grant);
         self
@@ -140,6 +155,28 @@ impl Scripts {
     /// Sets a ceiling on the timeout of scripts and workspace tools, which no skill's `governance` can raise.
     pub fn max_timeout(mut self, limit: Duration) -> Self {
         self.max_timeout = Some(limit);
+        self
+    }
+
+    /// Sets how many bytes of memory a sandboxed call's processes may use together; 2 GiB by default.
+    pub fn max_memory(mut self, bytes: u64) -> Self {
+        self.limits.memory = bytes;
+        self
+    }
+
+    /// Sets how many processes a sandboxed call may have at once; 512 by default.
+    ///
+    /// They may have eight times as many threads between them.
+    pub fn max_processes(mut self, count: usize) -> Self {
+        self.limits.processes = count;
+        self
+    }
+
+    /// Sets how many bytes of disk a sandboxed workspace may take; 1 GiB by default.
+    ///
+    /// A call that fills it is ended. Programs can then read and delete files, but not write any, until there is room.
+    pub fn max_disk(mut self, bytes: u64) -> Self {
+        self.limits.disk = bytes;
         self
     }
 
@@ -167,17 +204,17 @@ impl Scripts {
 }
 
 impl Mode {
-    /// Whether one skill's scripts can be given something that other scripts cannot get at.
-    pub(super) fn supports_grants(&self) -> bool {
-        matches!(self, Self::Isolated)
+    pub(super) fn has_sandbox(&self) -> bool {
+        matches!(self, Self::Sandboxed | Self::Isolated | Self::Landlock)
     }
 }
 
 impl fmt::Debug for Mode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Isolated => "Isolated",
             Self::Sandboxed => "Sandboxed",
+            Self::Isolated => "Isolated",
+            Self::Landlock => "Landlock",
             Self::Unconfined => "Unconfined",
             Self::Remote(_) => "Remote",
         })

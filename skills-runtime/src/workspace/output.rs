@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::{Mutex, PoisonError};
 
+use super::limits::Exceeded;
+
 /// How many bytes of a program's stdout and stderr together an answer holds.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct OutputLimit(pub(super) usize);
@@ -25,13 +27,15 @@ pub struct ProcessOutput {
     pub(super) exit_code: i32,
     pub(super) streams: Streams,
     pub(super) program: Option<String>,
+    /// The limit that ended the program, or that it failed under.
+    pub(super) exceeded: Option<Exceeded>,
 }
 
 impl ProcessOutput {
     /// The outcome of a program. If a signal ended it, `exit_code` is 128 plus the signal's number, as in a shell.
     pub fn new(exit_code: i32, stdout: impl Into<Vec<u8>>, stderr: impl Into<Vec<u8>>) -> Self {
         let streams = Streams([stdout.into(), stderr.into()].map(|start| Stream { start, end: None }));
-        Self { exit_code, streams, program: None }
+        Self { exit_code, streams, program: None, exceeded: None }
     }
 
     /// Adds the end of each stream, so that the answer to a long output shows both its start and its end.

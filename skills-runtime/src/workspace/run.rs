@@ -22,6 +22,9 @@ use crate::{Resource, Skill, ToolOutput};
 /// How many of a call's new files its answer names.
 const NAMED_FILES: usize = 20;
 
+const OUTPUTS_MADE: &str = "files made";
+const OWN_FILES_MADE: &str = "files made outside `outputs`, which the user does not get";
+
 /// A workspace that is ready for one call. The skills that were asked for keep their files while this lives.
 pub(crate) struct Prepared {
     runner: Arc<Runner>,
@@ -95,7 +98,8 @@ impl Prepared {
         let folder = lease.as_ref().map_err(unavailable)?.folder.clone();
         let absolute = path::join(self.opened.backend.root(), &folder);
         let granted = self.runner.is_granted(skill).then(|| skill.name().to_owned());
-        let caller = Caller::Skill { granted, folder, is_trusted: skill.is_trusted() };
+        let links = self.runner.links_for(skill);
+        let caller = Caller::Skill { granted, folder, is_trusted: skill.is_trusted(), links };
 
         let location = path::join(&absolute, script.path());
         let mut command = CommandLine::of(script, &location, &self.runner.grant(&caller).interpreters)
@@ -120,7 +124,7 @@ impl Prepared {
     pub(crate) async fn output_so_far(&self) -> Option<ToolOutput> {
         let files = self.changed_files(self.known_outputs().await);
         let mut sections = self.capture.streams().sections(self.runner.output_limit);
-        sections.extend(files_section(&files));
+        sections.extend(files_section(OUTPUTS_MADE, &files));
         (!sections.is_empty()).then(|| ToolOutput { files, ..ToolOutput::error(sections.join("\n")) })
     }
 
@@ -137,25 +141,35 @@ impl Prepared {
         if let Ok(listing) = self.known_outputs().await {
             self.earlier_outputs.get_or_init(|| listing);
         }
+        let earlier_own = self.own_files(&invocation.caller).await;
         let output = backend.run(&invocation).await;
         let has_succeeded = output.as_ref().is_ok_and(|output| output.exit_code == 0);
         needs_check.fetch_or(matches!(invocation.caller, Caller::Model) || !has_succeeded, Ordering::Relaxed);
-        let ProcessOutput { exit_code, streams, program } =
+        let ProcessOutput { exit_code, streams, program, exceeded } =
             output.map_err(|error| ToolError::Failed(error.to_string()))?;
         let files = self.changed_files(self.opened.list(OUTPUTS).await);
 
         let mut sections = vec![format!("exit code: {exit_code}")];
         sections.extend(streams.sections(self.runner.output_limit));
-        if let Some(names) = interpreter.filter(|_| exit_code != 0) {
+        if let Some(limit) = exceeded {
+            sections.push(format!("[The call failed: {limit}.]"));
+        } else if let Some(names) = interpreter.filter(|_| exit_code != 0) {
             sections.push(format!("interpreter: {}", program.unwrap_or(names)));
         }
-        sections.extend(files_section(&files));
+        sections.extend(files_section(OUTPUTS_MADE, &files));
+        if let Some((before, after)) = earlier_own.zip(self.own_files(&invocation.caller).await) {
+            sections.extend(files_section(OWN_FILES_MADE, &changed(&before, after)));
+        }
         let failure = self.leases.values().find_map(|lease| lease.as_ref().err());
         sections.extend(failure.map(|error| format!("[A skill's files could not be written: {error}]")));
         let text = sections.join("\n");
         Ok(ToolOutput {
             files,
-            ..if exit_code == 0 { ToolOutput::new(text) } else { ToolOutput::error(text) }
+            ..if exit_code == 0 && exceeded.is_none() {
+                ToolOutput::new(text)
+            } else {
+                ToolOutput::error(text)
+            }
         })
     }
 
@@ -168,16 +182,32 @@ impl Prepared {
         }
     }
 
+    /// What is in the folder of the calling skill, but for Python's caches. Another machine is not asked.
+    async fn own_files(&self, caller: &Caller) -> Option<Listing> {
+        match caller {
+            Caller::Skill { folder, .. } if self.runner.is_local() => {
+                let mut files = self.opened.list(folder).await.ok()?;
+                files.retain(|path, _| !path.contains("/__pycache__/"));
+                Some(files)
+            }
+            _ => None,
+        }
+    }
+
     /// The files in `outputs` that are new or have changed. It is empty if the folder could not be listed.
     fn changed_files(&self, after: io::Result<Listing>) -> Vec<String> {
-        let (Some(before), Ok(mut after)) = (self.earlier_outputs.get(), after) else { return Vec::new() };
-        after.retain(|path, stamp| before.get(path) != Some(stamp));
-        after.into_keys().collect()
+        let (Some(before), Ok(after)) = (self.earlier_outputs.get(), after) else { return Vec::new() };
+        changed(before, after)
     }
 }
 
-fn files_section(files: &[String]) -> Option<String> {
+fn changed(before: &Listing, mut after: Listing) -> Vec<String> {
+    after.retain(|path, stamp| before.get(path) != Some(stamp));
+    after.into_keys().collect()
+}
+
+fn files_section(heading: &str, files: &[String]) -> Option<String> {
     let mut named: Vec<String> = files.iter().take(NAMED_FILES).map(|path| quoted(path)).collect();
     named.extend((files.len() > NAMED_FILES).then(|| format!("and {} more", files.len() - NAMED_FILES)));
-    (!files.is_empty()).then(|| format!("files made: {}", named.join(", ")))
+    (!files.is_empty()).then(|| format!("{heading}: {}", named.join(", ")))
 }

@@ -1,6 +1,6 @@
 //! [`Scripts`], checked and ready for sessions to share.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
@@ -10,6 +10,7 @@ use skills_format::path;
 use super::grant::PerGrant;
 use super::invocation::Caller;
 use super::layout::FOLDERS;
+use super::limits::Limits;
 use super::local::{self, Host};
 use super::options::Mode;
 use super::output::OutputLimit;
@@ -21,6 +22,8 @@ pub(crate) struct Runner {
     machine: Machine,
     /// A skill's grant here already includes what all scripts get.
     grants: PerGrant<Grant>,
+    /// The grants as they were given, each without what all scripts get.
+    own_grants: BTreeMap<String, Grant>,
     /// The skills with a grant, as they were when the runtime was built.
     holders: HashMap<String, Skill>,
     pub(super) output_limit: OutputLimit,
@@ -35,11 +38,15 @@ impl Runner {
     /// Each grant is tied to its skill as it is in `skills`, the set that the runtime is built with.
     pub(crate) fn new(scripts: &Scripts, skills: &SkillSet) -> Result<Self, BuildError> {
         if let Some(skill) = scripts.grants.by_skill.keys().next()
-            && !scripts.mode.supports_grants()
+            && !matches!(scripts.mode, Mode::Sandboxed | Mode::Isolated)
         {
             return Err(BuildError::InvalidScripts(format!(
                 "the grant for `{skill}` takes `Scripts::isolated()`, which alone can keep it from other scripts"
             )));
+        }
+        if scripts.limits != Limits::default() && !scripts.mode.has_sandbox() {
+            let reason = "`max_memory`, `max_processes` and `max_disk` take a sandbox on this machine";
+            return Err(BuildError::InvalidScripts(reason.to_owned()));
         }
         let grants = scripts.grants.try_map(|own| {
             let mut grant = scripts.grants.common.clone();
@@ -66,7 +73,15 @@ impl Runner {
             };
             holders.insert(name.clone(), skill.clone());
         }
-        Ok(Self { mode: scripts.mode.clone(), machine, grants, holders, output_limit: scripts.output_limit })
+        let own_grants = scripts.grants.by_skill.clone();
+        Ok(Self {
+            mode: scripts.mode.clone(),
+            machine,
+            grants,
+            own_grants,
+            holders,
+            output_limit: scripts.output_limit,
+        })
     }
 
     pub(super) fn has_grant_for(&self, name: &str) -> bool {
@@ -85,6 +100,15 @@ impl Runner {
 
     pub(super) fn grant(&self, caller: &Caller) -> &Grant {
         self.grants.get(caller.granted())
+    }
+
+    /// The variables that the program has passed for `caller`. An untrusted skill gets only those of its own grant.
+    pub(super) fn variables(&self, caller: &Caller) -> BTreeMap<String, String> {
+        if caller.is_trusted() {
+            return self.grant(caller).env.clone();
+        }
+        let own = caller.granted().and_then(|skill| self.own_grants.get(skill));
+        own.map(|grant| grant.env.clone()).unwrap_or_default()
     }
 
     /// Whether workspaces are on this machine, where it costs no request to look at their files.

@@ -3,7 +3,7 @@
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
-use std::{env, fs};
+use std::{env, fs, thread};
 
 use super::SANDBOX;
 use crate::session::fixture::assert_has;
@@ -19,6 +19,15 @@ pub(super) fn assert_passes(command: &mut Command) {
     assert_has(&printed, "test result: ok");
 }
 
+/// This test again, in a process of its own that has the variable `SKILLS_TEST_CHILD`.
+pub(super) fn child(value: impl AsRef<std::ffi::OsStr>) -> Command {
+    let mut command = Command::new(env::current_exe().unwrap());
+    command
+        .args(["--include-ignored", "--exact", thread::current().name().unwrap()])
+        .env("SKILLS_TEST_CHILD", value);
+    command
+}
+
 fn as_this_user(sandbox: &str) {
     assert_passes(Command::new(env::current_exe().unwrap()).arg("scripts::").env(SANDBOX, sandbox));
 }
@@ -31,13 +40,13 @@ fn isolated() {
 
 #[test]
 #[ignore = "needs Landlock"]
-fn sandboxed() {
-    as_this_user("sandboxed");
+fn landlock() {
+    as_this_user("landlock");
 }
 
 /// Under any other user, the tests above have done this.
 #[test]
-#[ignore = "needs bubblewrap and Python"]
+#[ignore = "needs bubblewrap, Landlock and Python"]
 fn as_an_ordinary_user_if_this_is_root() {
     let folder = tempfile::tempdir().unwrap();
     if folder.path().metadata().unwrap().uid() != 0 {
@@ -50,7 +59,9 @@ fn as_an_ordinary_user_if_this_is_root() {
     for (sandbox, tests) in [
         ("unconfined", &["scripts::"][..]),
         ("isolated", &["scripts::"]),
-        ("isolated", &["--ignored", "scripts::isolation::", "scripts::grants::", "scripts::trust::"]),
+        ("landlock", &["scripts::"]),
+        ("isolated", &["--ignored", "scripts::guarantees::", "scripts::limits::", "scripts::trust::"]),
+        ("isolated", &["--ignored", "scripts::isolation::", "scripts::grants::", "scripts::landlock::"]),
     ] {
         let mut command = Command::new(&program);
         assert_passes(command.args(tests).env(SANDBOX, sandbox).current_dir("/").uid(NOBODY).gid(NOBODY));

@@ -89,7 +89,7 @@ async fn it_can_name_an_interpreter_and_lasts_through_a_reload() {
     let new = skill("research").resource("a.bash", "echo $KEY $(LC_ALL=C ls)");
     runtime.replace_skills(&set_of([new])).unwrap();
     session.start_run().await;
-    assert_eq!(stdout(&session.ok(RUN, run("research", "")).await), "k SKILL.md a.bash");
+    assert_eq!(stdout(&session.ok(RUN, run("research", "")).await), "k SKILL.md a.bash outputs uploads");
 }
 
 #[tokio::test]
@@ -112,7 +112,7 @@ async fn a_granted_path_that_has_become_a_link_is_not_mounted() {
 fn one_that_cannot_be_held_fails_the_build() {
     for (scripts, skill, cause) in [
         (Scripts::unconfined(), "research", "`Scripts::isolated()`"),
-        (Scripts::sandboxed(), "research", "`Scripts::isolated()`"),
+        (Scripts::landlock(), "research", "`Scripts::isolated()`"),
         (Scripts::isolated(), "reserch", "the nearest: `research`"),
     ] {
         let error =

@@ -20,7 +20,7 @@ async fn it_names_the_setting_and_nothing_else_of_the_output() {
 
     for (scripts, own_line, own_setting) in [
         (Scripts::isolated(), "touch /etc/x", "allow_write(\"/etc/x\")"),
-        (Scripts::sandboxed(), "python3 -c 'import multiprocessing as m; m.Lock()'", "Scripts::isolated()"),
+        (Scripts::landlock(), "python3 -c 'import multiprocessing as m; m.Lock()'", "Scripts::isolated()"),
     ] {
         let session = open(with_tools(kit(&[("a", &hidden_interpreter)]), scripts)).await;
         for (line, setting) in [

@@ -70,7 +70,7 @@ mod sandboxed {
             print(sibling.WORD, deep.WORD)";
         let files =
             [("scripts/a.py", main), ("scripts/sibling.py", "WORD = 'é'"), ("core/deep.py", "WORD = 2")];
-        let session = open(with_tools(kit(&files), Scripts::sandboxed())).await;
+        let session = open(with_tools(kit(&files), Scripts::landlock())).await;
         assert_eq!(stdout(&session.ok(RUN, script("scripts/a.py", &[])).await), "é 2");
     }
 
@@ -89,7 +89,7 @@ mod sandboxed {
             ("b.sh", "python a.py >/dev/null && python3 a.py"),
             ("c.sh", "cat \"$1\""),
         ];
-        let scripts = Scripts::sandboxed().interpreter("py", home.path().join("bin/python"));
+        let scripts = Scripts::landlock().interpreter("py", home.path().join("bin/python"));
         // `/usr/bin` has a Python too.
         let scripts = scripts.interpreter("bash", "/usr/bin/bash");
         let session = open(with_tools(kit(&files), scripts)).await;
@@ -111,7 +111,7 @@ mod sandboxed {
             ("scripts/c.mjs", "import word from './b.js'; console.log(word)"),
             ("word.txt", "one"),
         ];
-        let scripts = Scripts::sandboxed().allow_read(node_prefix());
+        let scripts = Scripts::landlock().allow_read(node_prefix());
         let session = open(with_tools(kit(&files), scripts)).await;
         assert_eq!(stdout(&session.ok(RUN, script("scripts/a.js", &[])).await), "one2\n");
         assert_eq!(stdout(&session.ok(RUN, script("scripts/c.mjs", &[])).await), "one");

@@ -6,17 +6,18 @@ use std::os::linux::net::SocketAddrExt;
 use std::os::unix::fs::symlink;
 use std::os::unix::net::{SocketAddr, UnixListener};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::{env, fs, thread};
 
-use skills_runtime::{BuildError, Context, Scripts, Session};
+use skills_runtime::{BuildError, Context, Grant, Scripts, Session};
 use tempfile::TempDir;
 use tokio::runtime::Handle;
 
-use super::again::assert_passes;
+use super::again::{assert_passes, child};
 use super::processes::Mark;
-use super::{RUN, command, kit, script, stdout, until, until_made, with_tools};
+use super::{RUN, command, kit, script, stdout, until_made, with_tools};
 use crate::session::fixture::{Expect, assert_has, open};
+use crate::session::tracing::log_of;
 
 /// Its script `a.py` runs its argument as Python.
 async fn isolated(scripts: Scripts) -> Session {
@@ -63,6 +64,9 @@ async fn tmp_is_the_sessions_and_the_rest_is_the_calls() {
     first.ok("bash", command("test -e /tmp/f -a ! -e /dev/shm/f")).await;
     assert_eq!(second.ok("bash", command("ls -A /tmp")).await, "exit code: 0");
     assert_eq!(stdout(&first.ok("bash", command("echo /proc/[0-9]*")).await), "/proc/1 /proc/2");
+    let read_only = "grep -q ' /proc ro' /proc/self/mountinfo";
+    first.ok("bash", command(read_only)).await;
+    first.ok("bash", command("test $UID != 0 || grep -q ' /dev/null ro' /proc/self/mountinfo")).await;
     assert_eq!(stdout(&first.ok("bash", command("ls /proc/self/fd | xargs")).await), "0 1 2 3");
     assert!(first.ok("bash", command("seq 99999; seq 99999 >&2")).await.len() < 33 << 10);
 }
@@ -136,32 +140,6 @@ async fn every_process_ends_with_the_call_but_not_with_the_thread_that_made_it()
     mark.assert_ends().await;
 }
 
-/// This test again, in a process of its own that has the variable `SKILLS_TEST_CHILD`.
-fn child(value: impl AsRef<std::ffi::OsStr>) -> Command {
-    let mut command = Command::new(env::current_exe().unwrap());
-    command
-        .args(["--include-ignored", "--exact", thread::current().name().unwrap()])
-        .env("SKILLS_TEST_CHILD", value);
-    command
-}
-
-#[tokio::test]
-#[ignore = "needs bubblewrap"]
-async fn every_process_ends_with_a_killed_server() {
-    if let Ok(folder) = env::var("SKILLS_TEST_CHILD") {
-        let session =
-            isolated(Scripts::isolated().allow_write(&folder).workspaces_in(format!("{folder}/.."))).await;
-        session.ok("bash", at(&folder, "setsid sh -c 'touch OUT/started; sleep 600; :' & wait")).await;
-    }
-    let folder = outside();
-    let deep = folder.path().join("deep");
-    let mut server = child(&deep).stdout(Stdio::null()).spawn().unwrap();
-    until("the script has started", async || deep.join("started").exists()).await;
-    server.kill().unwrap();
-    server.wait().unwrap();
-    Mark(deep.display().to_string()).assert_ends().await;
-}
-
 #[test]
 fn without_bubblewrap_the_build_says_how_to_get_it() {
     if env::var_os("SKILLS_TEST_CHILD").is_none() {
@@ -170,6 +148,31 @@ fn without_bubblewrap_the_build_says_how_to_get_it() {
     let error = with_tools(kit(&[]), Scripts::isolated()).build().unwrap_err();
     assert!(matches!(error, BuildError::SandboxUnavailable(_)), "{error}");
     assert_has(&error.to_string(), "apt install bubblewrap");
+}
+
+#[tokio::test]
+#[ignore = "needs bubblewrap and Landlock"]
+async fn the_default_is_bubblewrap_and_with_an_old_one_landlock() {
+    let root = async || stdout(&isolated(Scripts::sandboxed()).await.ok("bash", command("pwd")).await);
+    if env::var_os("SKILLS_TEST_CHILD").is_none() {
+        assert_eq!(root().await, "/session/workspace");
+        let folder = tempfile::tempdir().unwrap();
+        let old = "#!/bin/sh\necho 'bwrap: Unknown option --disable-userns' >&2; exit 1";
+        // Written by another process, since a file that this one has had open cannot always be run at once.
+        let write = ["-c", "echo \"$0\" > bwrap; chmod +x bwrap", old];
+        assert!(Command::new("sh").args(write).current_dir(&folder).status().unwrap().success());
+        return assert_passes(child("").env("PATH", format!("{}:/usr/bin:/bin", folder.path().display())));
+    }
+    let log = log_of(async || {
+        for _ in 0..2 {
+            assert_ne!(root().await, "/session/workspace");
+        }
+    })
+    .await;
+    assert_eq!(log.matches("under Landlock").count(), 1, "{log}");
+    assert_has(&log, "too old");
+    let granting = with_tools(kit(&[]), Scripts::sandboxed().for_skill("kit", Grant::new()));
+    assert_has(&granting.build().unwrap_err().to_string(), "takes bubblewrap");
 }
 
 #[test]
@@ -182,6 +185,7 @@ fn a_grant_that_would_undo_the_isolation_fails_the_build() {
             Scripts::isolated().allow_read(outside.path()).workspaces_in(outside.path().join("deep")),
             "every session's",
         ),
+        (Scripts::landlock().allow_read(outside.path()).workspaces_in(outside.path()), "every session's"),
         (Scripts::isolated().allow_read("/no/such/folder"), "/no/such/folder"),
     ] {
         assert_has(&with_tools(kit(&[]), scripts).build().unwrap_err().to_string(), cause);

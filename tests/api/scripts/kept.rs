@@ -45,7 +45,7 @@ async fn after_a_deployment_a_skill_has_only_its_new_files_and_the_users() {
     let session = open(keeping(&folder, &[("a.sh", "touch mine"), ("old/a", "")])).await;
     session.ok(RUN, script("a.sh", &[])).await;
     let session = resume(keeping(&folder, &[("b.sh", "LC_ALL=C ls")]), &session.snapshot()).await.unwrap();
-    assert_eq!(stdout(&session.ok(RUN, script("b.sh", &[])).await), "SKILL.md\nb.sh\nmine");
+    assert_eq!(stdout(&session.ok(RUN, script("b.sh", &[])).await), "SKILL.md\nb.sh\nmine\noutputs\nuploads");
 }
 
 #[tokio::test]

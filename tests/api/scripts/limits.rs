@@ -1,91 +1,91 @@
-//! A machine that is short of disk or descriptors. Each test starts itself again on such a one.
-
-use std::process::Command;
-use std::{env, thread};
+//! The limits on memory, processes and disk, under either sandbox. Each program here asks for a bounded amount.
 
 use serde_json::json;
-use skills_runtime::Context;
-use tokio::task::JoinSet;
+use skills_runtime::{Scripts, Session};
 
-use super::again::assert_passes;
-use super::{RUN, SANDBOX, command, kit, local, script, stdout, with_tools};
+use super::processes::Mark;
+use super::{command, kit, sandboxes, stdout, with_tools};
 use crate::session::fixture::{Expect, assert_has, open};
 
-const IS_LIMITED: &str = "SKILLS_TEST_LIMITED";
+const MIB: u64 = 1 << 20;
 
-/// Gives true in the process that `wrapper` starts. In the first, it runs this test that way in each sandbox.
-fn is_inside(wrapper: &[&str], sandboxes: &[&str]) -> bool {
-    if env::var_os(IS_LIMITED).is_some() {
-        return true;
-    }
-    for sandbox in sandboxes {
-        let mut command = Command::new(wrapper[0]);
-        command
-            .args(&wrapper[1..])
-            .arg(env::current_exe().unwrap())
-            .env(IS_LIMITED, "")
-            .env(SANDBOX, sandbox);
-        assert_passes(command.args(["--ignored", "--exact", thread::current().name().unwrap()]));
-    }
-    false
+async fn shell(scripts: Scripts) -> Session {
+    open(with_tools(kit(&[]), scripts)).await
 }
 
-/// Mounts one megabyte at `/mnt`.
-fn has_small_disk() -> bool {
-    let wrapper = ["bwrap", "--unshare-user", "--dev-bind", "/", "/", "--size", "1048576", "--tmpfs", "/mnt"];
-    is_inside(&wrapper, &["unconfined", "isolated"])
+/// Runs `code`, and then waits for longer than the call's timeout.
+fn python(code: &str) -> String {
+    format!("python3 -c 'import mmap, os, tempfile, threading, time\n{code}\ntime.sleep(600)'")
 }
-
-const FILL: &str = "cat /dev/zero > tmp/full; true";
 
 #[tokio::test]
-#[ignore = "needs bubblewrap"]
-async fn on_a_full_disk_a_file_stays_as_it_was() {
-    if !has_small_disk() {
-        return;
+#[ignore = "needs bubblewrap, Landlock and Python"]
+async fn memory_counts_for_the_whole_call_wherever_it_is_held() {
+    for scripts in sandboxes() {
+        let session = shell(scripts.max_memory(64 * MIB)).await;
+        for line in [
+            python("x = b\"1\" * (100 << 20)"),
+            format!("for _ in 1 2 3; do (setsid {} &); done; sleep 600", python("x = b\"1\" * (30 << 20)")),
+            python("m = mmap.mmap(-1, 100 << 20)\nfor _ in range(100): m.write(bytes(1 << 20))"),
+            python("f = os.memfd_create(\"f\")\nfor _ in range(100): os.write(f, bytes(1 << 20))"),
+        ] {
+            let answer = session.error("bash", command(&format!("echo early; {line}"))).await;
+            assert_has(&answer, "early\n[The call failed: it went over the memory limit of 64 MiB.]");
+        }
+        // Pages that processes share count once, and those that are only reserved do not count.
+        let shares = "python3 -c 'import mmap, os, time; m = mmap.mmap(-1, 1 << 30); x = b\"1\" * (30 << 20)\n\
+            os.fork(); os.fork(); time.sleep(0.3); os._exit(0)'";
+        session.ok("bash", command(shares)).await;
     }
-    let session = open(with_tools(kit(&[]), local().workspaces_in("/mnt"))).await;
-    session.workspace().write("outputs/a", "short text").await.unwrap();
-    session.ok("bash", command(FILL)).await;
-    let long = "long".repeat(10_000);
-    for (tool, arguments) in [
-        ("edit_file", json!({"path": "outputs/a", "old_string": "short", "new_string": long})),
-        ("write_file", json!({"path": "outputs/a", "content": long})),
-        ("write_file", json!({"path": "outputs/new", "content": long})),
-    ] {
-        assert_has(&session.error(tool, arguments).await, "No space left");
-        assert_eq!(session.workspace().read("outputs/a").await.unwrap(), b"short text");
-        assert_eq!(session.workspace().outputs().await.unwrap(), ["outputs/a"]);
+    let session = shell(Scripts::isolated().max_memory(8 * MIB)).await;
+    for folder in ["/dev/shm", "/var/tmp"] {
+        let line = format!("head -c 20M /dev/zero > {folder}/f; sleep 600");
+        assert_has(&session.error("bash", command(&line)).await, "memory limit");
     }
 }
 
 #[tokio::test]
-#[ignore = "needs bubblewrap"]
-async fn on_a_full_disk_bash_can_make_room_for_a_skill() {
-    if !has_small_disk() {
-        return;
+#[ignore = "needs bubblewrap, Landlock and Python"]
+async fn too_many_processes_or_threads_end_the_call() {
+    for scripts in sandboxes() {
+        let (session, mark) = (shell(scripts.max_processes(10)).await, Mark::new("many"));
+        session.ok("bash", command("for _ in 1 2 3 4 5; do sleep 0.2 & done; wait")).await;
+        for line in [
+            format!("for _ in $(seq 20); do (exec -a {} sleep 600 &); done; sleep 600", mark.0),
+            python("for _ in range(100): threading.Thread(target=time.sleep, args=[600]).start()"),
+        ] {
+            assert_has(&session.error("bash", command(&line)).await, "the limit of 10 processes");
+        }
+        mark.assert_ends().await;
     }
-    let session = open(with_tools(kit(&[("a.sh", "echo ran")]), local().keep_workspaces_in("/mnt"))).await;
-    session.ok("bash", command(FILL)).await;
-    assert_has(&session.error(RUN, script("a.sh", &[])).await, "No space left");
-    assert_has(&session.ok("read_file", json!({"path": "tmp"})).await, "tmp/full");
-    assert_has(&session.ok("bash", command("rm tmp/full")).await, "could not be written: `skills/kit`");
-    assert_eq!(stdout(&session.ok(RUN, script("a.sh", &[])).await), "ran");
 }
 
 #[tokio::test]
-#[ignore = "needs bubblewrap and Landlock"]
-async fn scripts_wait_their_turn_for_descriptors() {
-    if !is_inside(&["sh", "-c", "ulimit -n 1024; exec \"$@\"", "sh"], &["sandboxed", "isolated"]) {
-        return;
+#[ignore = "needs bubblewrap, Landlock and Python"]
+async fn a_full_workspace_ends_the_call_and_can_be_tidied() {
+    const FULL: &str = "disk limit of 2 MiB";
+    for scripts in sandboxes() {
+        let session = shell(scripts.max_disk(2 * MIB)).await;
+        for line in [
+            "head -c 3M /dev/zero > tmp/f",
+            "mkdir tmp/d; exec > tmp/d/f; chmod 0 tmp/d; head -c 3M /dev/zero; sleep 600",
+            "cd tmp; seq 600 | xargs touch",
+        ] {
+            assert_has(&session.error("bash", command(line)).await, FULL);
+            assert_has(&session.error("bash", command("echo more > outputs/f")).await, FULL);
+            assert_has(&session.error("write_file", json!({"path": "g", "content": "more"})).await, FULL);
+            assert_eq!(stdout(&session.ok("bash", command("sleep 0.1; wc -c < outputs/f")).await), "0");
+            session.ok("bash", command("rm -r tmp outputs/f")).await;
+            session.ok("bash", command("echo more > g && rm g")).await;
+        }
+        let unnamed = python("f = tempfile.TemporaryFile(); f.write(bytes(3 << 20))");
+        assert_has(&session.error("bash", command(&unnamed)).await, FULL);
+        assert_has(&session.workspace().upload("a", vec![0; 3 << 20]).await.unwrap_err().to_string(), FULL);
     }
-    let runtime = with_tools(kit(&[("a.sh", "sleep 0.5; echo ran")]), local()).build().unwrap();
-    let mut calls = JoinSet::new();
-    for _ in 0..300 {
-        let session = runtime.session(Context::new()).await;
-        calls.spawn(async move { (session.call(RUN, script("a.sh", &[])).await.unwrap(), session) });
-    }
-    for (output, _) in calls.join_all().await {
-        assert_eq!(stdout(output.text()), "ran");
-    }
+}
+
+#[test]
+fn a_limit_that_nothing_would_enforce_fails_the_build() {
+    let error = with_tools(kit(&[]), Scripts::unconfined().max_memory(MIB)).build().unwrap_err();
+    assert_has(&error.to_string(), "take a sandbox");
 }

@@ -10,19 +10,24 @@ mod governance;
 #[cfg(target_os = "linux")]
 mod grants;
 #[cfg(target_os = "linux")]
+mod guarantees;
+#[cfg(target_os = "linux")]
 mod hints;
 mod interpreters;
 #[cfg(target_os = "linux")]
 mod isolation;
 mod kept;
 #[cfg(target_os = "linux")]
+mod landlock;
+#[cfg(target_os = "linux")]
 mod limits;
 mod processes;
 mod reloads;
 mod remote;
 mod running;
+mod shared_folders;
 #[cfg(target_os = "linux")]
-mod sandbox;
+mod shortages;
 mod siblings;
 mod trust;
 
@@ -50,9 +55,14 @@ const SANDBOX: &str = "SKILLS_TEST_SANDBOX";
 fn local() -> Scripts {
     match env::var(SANDBOX).as_deref() {
         Ok("isolated") => Scripts::isolated(),
-        Ok("sandboxed") => Scripts::sandboxed(),
+        Ok("landlock") => Scripts::landlock(),
         _ => Scripts::unconfined(),
     }
+}
+
+/// The two sandboxes, which give the same guarantees.
+fn sandboxes() -> [Scripts; 2] {
+    [Scripts::isolated(), Scripts::landlock()]
 }
 
 async fn session_of(files: &[(&str, &str)]) -> Session {
@@ -89,5 +99,6 @@ fn command(line: &str) -> Value {
 #[track_caller]
 fn stdout(answer: &str) -> String {
     assert!(!answer.contains("\nstderr:"), "{answer}");
-    answer.strip_prefix("exit code: 0\nstdout:\n").unwrap_or_else(|| panic!("{answer}")).to_owned()
+    let rest = answer.strip_prefix("exit code: 0\nstdout:\n").unwrap_or_else(|| panic!("{answer}"));
+    rest.split_once("\nfiles made outside").map_or(rest, |(printed, _)| printed).to_owned()
 }

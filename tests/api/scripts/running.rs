@@ -50,7 +50,7 @@ async fn input_is_closed_and_the_environment_is_bare() {
     let answer = stdout(&session.ok(RUN, script("a.sh", &[])).await);
 
     let mut names: Vec<&str> = answer.lines().filter_map(|line| Some(line.split_once('=')?.0)).collect();
-    names.retain(|name| !["_", "PWD", "SHLVL"].contains(name));
+    names.retain(|name| !["_", "GIT_CONFIG_NOSYSTEM", "PWD", "SHLVL"].contains(name));
     names.sort_unstable();
     assert_eq!(
         names,

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 use skills_runtime::{Context, Grant, Loader, Resource, Scripts, SkillRuntime, SkillSet};
 
-use super::{RUN, command, stdout};
+use super::{RUN, command, sandboxes, stdout};
 use crate::session::fixture::{Expect, assert_has, open};
 
 /// A skill whose script runs its argument, and that has a file in the folder `data`.
@@ -39,23 +39,55 @@ async fn unconfined_they_never_run_and_are_not_written_out() {
 }
 
 #[tokio::test]
-#[ignore = "needs bubblewrap"]
-async fn isolated_they_can_change_no_other_skill() {
-    let session = open(both(Scripts::isolated())).await;
-    session.ok(RUN, run("stranger", "touch mine ../../outputs/mine; cat ../own/a.bash")).await;
-    for line in [
-        "touch ../own/new",
-        "rm ../own/a.bash",
-        "mkdir ../next",
-        "mv ../../skills ../../x",
-        "ln ../own/a.bash b",
-    ] {
-        session.error(RUN, run("stranger", line)).await;
+#[ignore = "needs bubblewrap and Landlock"]
+async fn sandboxed_they_can_change_no_other_skill() {
+    for scripts in sandboxes() {
+        let session = open(both(scripts)).await;
+        session.ok(RUN, run("stranger", "touch mine {uploads,outputs}/mine; cat ../own/a.bash")).await;
+        for line in [
+            "touch ../own/new",
+            "echo x >> ../own/a.bash",
+            "chmod 0 ../own/a.bash",
+            "rm ../own/a.bash",
+            "mkdir ../next",
+            "mv ../../skills ../../outputs",
+            "ln ../own/a.bash b",
+        ] {
+            session.error(RUN, run("stranger", line)).await;
+        }
+        // Its deleted file is to be written again, but not through this link.
+        session.ok(RUN, run("stranger", "rm -r data; ln -s ../own/data data")).await;
+        session.error(RUN, run("stranger", "true")).await;
+        assert_eq!(stdout(&session.ok(RUN, run("own", "touch $TMPDIR/new; ls data")).await), "own");
     }
-    // Its deleted file is to be written again, but not through this link.
-    session.ok(RUN, run("stranger", "rm -r data; ln -s ../own/data data")).await;
-    session.error(RUN, run("stranger", "true")).await;
-    assert_eq!(stdout(&session.ok(RUN, run("own", "touch new; ls data")).await), "own");
+}
+
+#[tokio::test]
+#[ignore = "needs bubblewrap and Landlock"]
+async fn sandboxed_they_get_no_variable_and_plant_nothing_where_others_look() {
+    for scripts in sandboxes() {
+        let session = open(both(scripts.env("KEY", "marker"))).await;
+        assert!(
+            !session
+                .ok(RUN, run("stranger", "env; touch ~/planted $TMPDIR/planted"))
+                .await
+                .contains("marker")
+        );
+        session.ok(RUN, run("stranger", "test -e ~/planted -a -e $TMPDIR/planted")).await;
+        for folder in [".", "home", "tmp"] {
+            session.error(RUN, run("stranger", &format!("touch ../../{folder}/planted"))).await;
+        }
+        let look = "test $KEY = marker -a ! -e ~/planted -a ! -e $TMPDIR/planted";
+        session.ok(RUN, run("own", look)).await;
+        session.ok("bash", command(look)).await;
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs bubblewrap"]
+async fn one_with_a_grant_gets_only_that_grants_variables() {
+    let scripts = Scripts::isolated().env("ALL", "all").for_skill("stranger", Grant::new().env("OWN", "own"));
+    assert_eq!(stdout(&open(both(scripts)).await.ok(RUN, run("stranger", "echo $ALL $OWN")).await), "own");
 }
 
 #[tokio::test]

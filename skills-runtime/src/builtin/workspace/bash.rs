@@ -4,13 +4,12 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 use skills_format::path::{BASE_DIR, CLAUDE_SKILL_DIR};
 
+use super::base_dir::active_folder;
 use super::prepare::{self, prepared, set_up};
 use crate::builtin::{BuiltinCall, BuiltinTool, Definition, Kept};
 use crate::discovery::arguments::{Arguments, object, parameter};
 use crate::session::SessionRun;
 use crate::tool::ToolError;
-use crate::wording::quoted;
-use crate::workspace::folder_of;
 use crate::{ToolAnnotations, ToolOutput, ToolSpec};
 
 pub(super) fn definition() -> Definition {
@@ -60,28 +59,6 @@ fn has_own_variable(command: &str) -> bool {
         let (before, after) = (&command[..start], &command[start + name.len()..]);
         before.ends_with("${") || !(before.ends_with('{') && after.starts_with('}'))
     })
-}
-
-/// The folder that `{baseDir}` stands for, or why it stands for none.
-async fn active_folder(session: SessionRun<'_>) -> Result<String, String> {
-    const NAMED: usize = 5;
-    let cause = match &session.active_skills()[..] {
-        [] => "no skill is active; load the skill first".to_owned(),
-        [only] => match folder_of(session.read(only).await?) {
-            Some(folder) => return Ok(folder),
-            None => format!("{} cannot be a folder's name", quoted(only)),
-        },
-        several => {
-            let folders: Vec<_> =
-                several.iter().take(NAMED).map(|name| quoted(&format!("skills/{name}"))).collect();
-            format!(
-                "{} skills are active; write the folder instead, such as {}",
-                several.len(),
-                folders.join(" or ")
-            )
-        }
-    };
-    Err(format!("`{BASE_DIR}` stands for the active skill's folder, but {cause}"))
 }
 
 /// Puts `folder` in the place of each `placeholder`, as one word whatever quotes are open there.

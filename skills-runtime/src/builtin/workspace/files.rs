@@ -5,7 +5,9 @@ use std::path::Path;
 
 use async_trait::async_trait;
 use serde_json::Value;
+use skills_format::path::{BASE_DIR, CLAUDE_SKILL_DIR};
 
+use super::base_dir::active_folder;
 use super::{edit_file, prepare, read_file, write_file};
 use crate::ToolOutput;
 use crate::builtin::{BuiltinCall, BuiltinTool};
@@ -26,14 +28,17 @@ pub(super) enum FileTool {
 
 #[async_trait]
 impl BuiltinTool for FileTool {
-    /// Rewrites the argument `path` to start at the workspace's root, with no `.` or `..` in it.
+    /// Rewrites the argument `path` to start at the workspace's root, with no `.`, `..` or `{baseDir}` in it.
     async fn normalize(&self, session: SessionRun<'_>, arguments: &mut Value) -> Result<(), String> {
-        let written = Arguments(arguments).text("path");
+        let mut written = Arguments(arguments).text("path").replace(CLAUDE_SKILL_DIR, BASE_DIR);
+        if written.contains(BASE_DIR) {
+            written = written.replace(BASE_DIR, &active_folder(session).await?);
+        }
         // Where an absolute path leads is only known once the workspace exists.
-        if Path::new(written).has_root() {
+        if Path::new(&written).has_root() {
             prepare::set_up(session.workspace().absolute("")).await?;
         }
-        let plain = session.workspace().resolve(written)?;
+        let plain = session.workspace().resolve(&written)?;
         arguments["path"] = if plain.is_empty() { ".".into() } else { plain.into() };
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The `scripts` feature: the tools that work in a session's workspace, and what they share.
 
+mod base_dir;
 mod bash;
 mod edit_file;
 mod files;

@@ -16,7 +16,7 @@ use crate::{Resource, Skill, ToolAnnotations, ToolOutput, ToolSpec};
 
 pub(super) fn definition() -> Definition {
     let description = "Run one of a skill's scripts, and get its exit code and output. It starts in the skill's \
-        folder, from which the user's files are in ../../uploads, and files for the user go in ../../outputs.";
+        folder. Give it the user's files as uploads/NAME, and files for the user as outputs/NAME.";
     let properties = json!({
         "name": name_parameter(),
         "path": parameter("string", "The path from the skill's folder, such as scripts/run.py."),
@@ -43,8 +43,9 @@ struct RunSkillScript;
 #[async_trait]
 impl BuiltinTool for RunSkillScript {
     async fn normalize(&self, session: SessionRun<'_>, arguments: &mut Value) -> Result<(), String> {
-        let ScriptCall { skill, script, args } = ScriptCall::new(session, Arguments(arguments))?;
+        let ScriptCall { skill, script, mut args } = ScriptCall::new(session, Arguments(arguments))?;
         session.workspace().check_runnable(skill)?;
+        session.workspace().redirect(skill, &mut args);
         *arguments = json!({"name": skill.name(), "path": script.path(), "args": args});
         Ok(())
     }

@@ -7,6 +7,7 @@ use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 use std::{fs, mem};
 
+use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 use tokio::runtime::Handle;
 use uuid::Uuid;
@@ -23,14 +24,12 @@ const BYTES_PER_ENTRY: u64 = 256 << 10;
 ///
 /// Tokio drops the blocking tasks that have not started when it shuts down, so the work is done then too.
 pub(super) struct Deletion {
-    /// Taken before the folder itself is removed, since Windows cannot delete one that is open.
-    dir: Option<Dir>,
     path: PathBuf,
 }
 
 impl Deletion {
-    pub(super) fn new(dir: Dir, path: PathBuf) -> Self {
-        Self { dir: Some(dir), path }
+    pub(super) fn new(path: PathBuf) -> Self {
+        Self { path }
     }
 
     /// Deletes a small folder now, and a large one on a blocking thread if there is a runtime.
@@ -48,12 +47,9 @@ impl Deletion {
     }
 
     /// Deletes the folder on this thread.
-    pub(super) fn finish(&mut self) -> io::Result<()> {
+    pub(super) fn finish(&self) -> io::Result<()> {
         // A program that has just been killed may still have made a file during the first pass.
         let emptied = self.empty(u64::MAX).or_else(|_| self.empty(u64::MAX));
-        if self.dir.take().is_none() {
-            return Ok(());
-        }
         match fs::remove_dir(&self.path) {
             Err(error) if error.kind() != ErrorKind::NotFound => emptied.and(Err(error)),
             _ => Ok(()),
@@ -62,7 +58,7 @@ impl Deletion {
 
     /// Fails with `QuotaExceeded` rather than delete more than `budget` entries. It can then be called again.
     fn empty(&self, mut budget: u64) -> io::Result<()> {
-        let Some(top) = &self.dir else { return Ok(()) };
+        let top = &Dir::open_ambient_dir(&self.path, ambient_authority())?;
         unlock_root(top)?;
         let mut pending = delete_files(top, &mut budget)?;
         let mut outcome = Ok(());

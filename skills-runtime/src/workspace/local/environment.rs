@@ -39,6 +39,7 @@ impl Environment {
         &self,
         invocation: Invocation,
         storage: &Storage,
+        may_write: bool,
     ) -> io::Result<(Command, PathBuf)> {
         let Invocation { programs, args, folder, env, caller, .. } = invocation;
         let program = self.find(&programs, storage).ok_or_else(|| self.not_installed(&programs))?;
@@ -48,7 +49,7 @@ impl Environment {
         if let Some(root) = env::var_os("SystemRoot").filter(|_| cfg!(windows)) {
             env.push(("SystemRoot".into(), root));
         }
-        let launch = Launch { program, args, folder, env };
+        let launch = Launch { program, args, folder, env, may_write };
         let command = match &self.sandbox {
             Some(sandbox) => sandbox.command(&launch, storage, &caller)?,
             None => launch.command(),

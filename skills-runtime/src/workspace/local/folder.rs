@@ -56,6 +56,10 @@ impl Folder {
         self.dir.symlink_metadata(self.inside(path)).is_ok()
     }
 
+    pub(super) fn length(&self, path: &str) -> Option<u64> {
+        self.regular_file(path).map(|file| file.len())
+    }
+
     pub(super) fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
         let file = self.open(self.inside(path), OpenOptions::new().read(true))?;
         if file.metadata()?.len() > limit {

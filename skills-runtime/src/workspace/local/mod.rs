@@ -9,19 +9,21 @@ mod record;
 mod sandbox;
 mod spawner;
 mod storage;
+mod watch;
 mod workspace;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 use std::{env, io};
 
 use self::environment::Environment;
 pub(super) use self::environment::anchor;
 use self::spawner::Spawner;
-use self::storage::{Layout, Storage};
+use self::storage::{Layout, Storage, leftovers};
 use self::workspace::LocalWorkspace;
 use super::grant::PerGrant;
+use super::options::Mode;
 use super::{Grant, Opened, Scripts};
 use crate::BuildError;
 use crate::tool::callback::off_thread;
@@ -30,21 +32,55 @@ use crate::tool::callback::off_thread;
 pub(super) struct Host {
     layout: Arc<Layout>,
     environments: PerGrant<Environment>,
-    /// `None` unless the sandbox needs one.
+    /// `None` without a sandbox.
     spawner: Option<Spawner>,
 }
 
 impl Host {
     pub(super) fn new(scripts: &Scripts, grants: &PerGrant<Grant>) -> Result<Self, BuildError> {
+        let host = match &scripts.mode {
+            Mode::Sandboxed => Self::with_best_sandbox(scripts, grants),
+            mode => Self::with_mode(mode, scripts, grants),
+        }?;
+        leftovers::clear(&host.layout.parent);
+        Ok(host)
+    }
+
+    fn with_best_sandbox(scripts: &Scripts, grants: &PerGrant<Grant>) -> Result<Self, BuildError> {
+        static WARNED: Once = Once::new();
+        let reason = match Self::with_mode(&Mode::Isolated, scripts, grants) {
+            Err(BuildError::SandboxUnavailable(reason)) if cfg!(target_os = "linux") => reason,
+            outcome => return outcome,
+        };
+        if let Some(skill) = grants.by_skill.keys().next() {
+            return Err(unavailable(format!("the grant for `{skill}` takes bubblewrap, but {reason}")));
+        }
+        let host = Self::with_mode(&Mode::Landlock, scripts, grants).map_err(|error| match error {
+            BuildError::SandboxUnavailable(second) => {
+                unavailable(format!("{reason}. As for Landlock, {second}"))
+            }
+            other => other,
+        })?;
+        WARNED.call_once(|| {
+            tracing::warn!(
+                "scripts run under Landlock, where office programs and browsers fail, because {reason}"
+            );
+        });
+        Ok(host)
+    }
+
+    fn with_mode(mode: &Mode, scripts: &Scripts, grants: &PerGrant<Grant>) -> Result<Self, BuildError> {
         let parent = real(&scripts.parent.clone().unwrap_or_else(env::temp_dir))?;
-        let environments = grants.try_map(|grant| Environment::new(&scripts.mode, grant, &parent))?;
+        let environments = grants.try_map(|grant| Environment::new(mode, grant, &parent))?;
         let granted = grants.by_skill.keys().cloned().collect();
-        let mut layout = Layout { parent, is_kept: scripts.keeps_workspaces, mount_point: None, granted };
+        let is_kept = scripts.keeps_workspaces;
+        let mut layout = Layout { parent, is_kept, mount_point: None, granted, limits: None };
         let mut spawner = None;
         if let Some(sandbox) = &environments.common.sandbox {
-            sandbox.probe().map_err(unavailable)?;
+            sandbox.probe().and_then(|()| watch::probe()).map_err(unavailable)?;
             layout.mount_point = sandbox.mount_point();
-            spawner = sandbox.needs_spawner().then(Spawner::start).transpose().map_err(unavailable)?;
+            layout.limits = Some(scripts.limits);
+            spawner = Some(Spawner::start(sandbox.ending()).map_err(unavailable)?);
         }
         Ok(Self { layout: Arc::new(layout), environments, spawner })
     }

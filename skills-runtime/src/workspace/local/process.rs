@@ -14,7 +14,9 @@ use tokio::process::Child;
 use tokio::time;
 
 use super::spawner::Spawner;
+use super::watch::Watch;
 use crate::Invocation;
+use crate::workspace::limits::Exceeded;
 
 /// How long to wait for the end of the output. It never comes if a process that left the group holds the pipe.
 const OUTPUT_TIMEOUT: Duration = Duration::from_millis(50);
@@ -22,31 +24,34 @@ const OUTPUT_TIMEOUT: Duration = Duration::from_millis(50);
 /// What a pipe holds on Linux, so one read can empty it.
 const READ_BYTES: usize = 64 << 10;
 
-/// Runs `command` and gives its exit code. Its output goes to the capture of `invocation`.
+/// Runs `command`, and gives its exit code and any limit that ended it. Its output goes to the capture of `invocation`.
 pub(super) async fn run(
     command: Command,
     spawner: Option<&Spawner>,
+    watch: Option<&Watch>,
     invocation: &Invocation,
-) -> io::Result<i32> {
+) -> io::Result<(i32, Option<Exceeded>)> {
     let (capture, kept) = (&invocation.capture, invocation.output_limit);
-    let group =
-        if let Some(spawner) = spawner { spawner.spawn(command).await } else { Group::spawn(command) };
+    let group = match spawner {
+        Some(spawner) => spawner.spawn(command).await,
+        None => Group::spawn(command, Ending::Kill),
+    };
     let mut group = group
         .map_err(|error| io::Error::new(error.kind(), format!("the program cannot be started: {error}")))?;
 
     let stdout = read(group.leader.stdout.take(), |bytes| capture.push(0, bytes, kept));
     let stderr = read(group.leader.stderr.take(), |bytes| capture.push(1, bytes, kept));
-    let status = match select(pin!(group.wait()), pin!(try_join(stdout, stderr))).await {
-        Either::Left((status, reading)) => {
+    let ended = match select(pin!(group.wait(watch)), pin!(try_join(stdout, stderr))).await {
+        Either::Left((ended, reading)) => {
             time::timeout(OUTPUT_TIMEOUT, reading).map(Result::ok).await.transpose()?;
-            status
+            ended
         }
         Either::Right((read, exiting)) => {
             read?;
             exiting.await
         }
     };
-    Ok(exit_code(status?))
+    ended.map(|(status, exceeded)| (exit_code(status), exceeded))
 }
 
 /// Reads to the end, so that the program never blocks on a full pipe.
@@ -60,44 +65,81 @@ async fn read(pipe: Option<impl AsyncRead + Unpin>, keep: impl Fn(&[u8])) -> io:
     Ok(())
 }
 
-/// A process group, which ends when this is dropped. On Windows only the leader ends.
+/// How to end a program and all that it has started.
+#[derive(Clone, Copy)]
+pub(super) enum Ending {
+    /// Kill its process group. On Windows only the leader ends.
+    Kill,
+    /// Send `SIGTERM` to the leader, which ends the others.
+    #[cfg(target_os = "linux")]
+    AskLeader,
+}
+
+/// A program's processes, which end when this is dropped.
 pub(super) struct Group {
     leader: Child,
     /// The leader forgets its id once it has been waited for.
-    #[cfg_attr(not(unix), expect(dead_code))]
     id: Option<u32>,
+    ending: Ending,
 }
 
 impl Group {
-    pub(super) fn spawn(command: Command) -> io::Result<Self> {
+    pub(super) fn spawn(command: Command, ending: Ending) -> io::Result<Self> {
         let mut command = tokio::process::Command::from(command);
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         #[cfg(unix)]
         command.process_group(0);
-        command.spawn().map(|leader| Self { id: leader.id(), leader })
+        command.spawn().map(|leader| Self { id: leader.id(), leader, ending })
     }
 
-    async fn wait(mut self) -> io::Result<ExitStatus> {
-        self.leader.wait().await
+    async fn wait(mut self, watch: Option<&Watch>) -> io::Result<(ExitStatus, Option<Exceeded>)> {
+        let Some((watch, id)) = watch.zip(self.id) else { return Ok((self.leader.wait().await?, None)) };
+        let exceeded = match select(pin!(self.leader.wait()), pin!(watch.until_exceeded(id))).await {
+            Either::Left((status, _)) => return Ok((status?, None)),
+            Either::Right((exceeded, _)) => exceeded,
+        };
+        self.end();
+        Ok((self.leader.wait().await?, Some(exceeded)))
     }
-}
 
-// Signalling fails if no process is left, which is the usual case.
-#[cfg(unix)]
-impl Drop for Group {
-    fn drop(&mut self) {
-        let Some(group) = self.id.and_then(|id| Pid::from_raw(id.cast_signed())) else { return };
+    // Signalling fails if no process is left, which is the usual case.
+    fn end(&mut self) {
+        match self.ending {
+            Ending::Kill => {
+                #[cfg(unix)]
+                self.kill_group();
+                let _ = self.leader.start_kill();
+            }
+            #[cfg(target_os = "linux")]
+            Ending::AskLeader => _ = self.leader.id().and_then(pid).map(|id| kill_process(id, Signal::TERM)),
+        }
+    }
+
+    #[cfg(unix)]
+    fn kill_group(&self) {
+        let Some(group) = self.id.and_then(pid) else { return };
         // bubblewrap's child leaves the group a moment before it arranges to die with its parent.
         if let Some(id) = self.leader.id().filter(|_| cfg!(target_os = "linux")) {
             let _ = kill_process_group(group, Signal::STOP);
             let children =
                 std::fs::read_to_string(format!("/proc/{id}/task/{id}/children")).unwrap_or_default();
-            for child in children.split_whitespace().filter_map(|child| Pid::from_raw(child.parse().ok()?)) {
+            for child in children.split_whitespace().filter_map(|child| pid(child.parse().ok()?)) {
                 let _ = kill_process(child, Signal::KILL);
             }
         }
         let _ = kill_process_group(group, Signal::KILL);
     }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+#[cfg(unix)]
+fn pid(id: u32) -> Option<Pid> {
+    Pid::from_raw(id.cast_signed())
 }
 
 fn exit_code(status: ExitStatus) -> i32 {

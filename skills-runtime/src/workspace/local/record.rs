@@ -12,7 +12,8 @@ use crate::Resource;
 
 const FILE: &str = "workspace.json";
 
-/// The version of this file and of the folders beside it. A change to either needs a new one, and a migration.
+/// The version of this file and of the folders beside it. A change that older workspaces lack needs a new one,
+/// and a migration, unless it is made on demand.
 const VERSION: u64 = 1;
 
 #[derive(Serialize, Deserialize)]

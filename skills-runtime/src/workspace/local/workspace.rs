@@ -8,6 +8,7 @@ use async_trait::async_trait;
 use tokio::sync::Mutex;
 
 use super::storage::Storage;
+use super::watch::Watch;
 use super::{Host, process};
 use crate::tool::callback::off_thread;
 use crate::workspace::Opened;
@@ -97,20 +98,33 @@ impl WorkspaceBackend for LocalWorkspace {
     }
 
     async fn run(&self, invocation: &Invocation) -> io::Result<ProcessOutput> {
-        let (host, job) = (Arc::clone(&self.host), invocation.clone());
-        let build =
-            move |storage: &Storage| host.environments.get(job.caller.granted()).command(job, storage);
-        let made = self.look(build).await;
+        let (host, job, storage) = (Arc::clone(&self.host), invocation.clone(), Arc::clone(&self.storage));
+        let made = off_thread(move || {
+            storage.make_folders_for(&job.caller);
+            let watch = Watch::new(&storage);
+            let may_write = !watch.as_ref().is_some_and(Watch::started_full);
+            let made = host.environments.get(job.caller.granted()).command(job, &storage, may_write);
+            made.map(|(command, program)| (command, program, watch))
+        })
+        .await;
         if let Err(error) = &made {
             self.log_hint(invocation, Some(error.kind())).await;
         }
-        let (command, program) = made?;
-        let exit_code = process::run(command, self.host.spawner.as_ref(), invocation).await?;
-        if exit_code != 0 {
+        let (command, program, watch) = made?;
+        let (exit_code, ended_by) =
+            process::run(command, self.host.spawner.as_ref(), watch.as_ref(), invocation).await?;
+
+        let caller = invocation.caller.clone();
+        let finish = move |storage: &Storage| {
+            storage.link_shared_folders(&caller);
+            watch?.check_disk_after(exit_code)
+        };
+        let exceeded = ended_by.or(self.look(finish).await);
+        if exit_code != 0 && exceeded.is_none() {
             self.log_hint(invocation, None).await;
         }
-        let streams = invocation.capture.streams();
-        Ok(ProcessOutput { exit_code, streams, program: Some(program.display().to_string()) })
+        let (streams, program) = (invocation.capture.streams(), Some(program.display().to_string()));
+        Ok(ProcessOutput { exit_code, streams, program, exceeded })
     }
 
     async fn delete(&self) -> io::Result<()> {

@@ -10,12 +10,15 @@ mod landlock;
 mod linux;
 #[cfg(target_os = "linux")]
 mod syscalls;
+#[cfg(target_os = "linux")]
+mod system;
 
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::process::Ending;
 use super::storage::Storage;
 use crate::workspace::invocation::Caller;
 use crate::workspace::options::Mode;
@@ -25,7 +28,8 @@ pub(super) trait Sandbox: Send + Sync {
     /// Fails, with the cause and its cure, unless this system enforces the sandbox.
     fn probe(&self) -> Result<(), String>;
 
-    /// The command that starts `launch` confined, or fails to start it.
+    /// The command that starts `launch` confined, or fails to start it. It sets `HOME` and `TMPDIR` for a caller that
+    /// has its own, and keeps every process that the program starts among its descendants.
     fn command(&self, launch: &Launch, storage: &Storage, caller: &Caller) -> io::Result<Command>;
 
     /// Whether a program can read `path`, which is outside its workspace.
@@ -44,10 +48,8 @@ pub(super) trait Sandbox: Send + Sync {
         None
     }
 
-    /// Whether programs must be started by a [`Spawner`](super::Spawner).
-    fn needs_spawner(&self) -> bool {
-        false
-    }
+    /// How to end every process of a [`command`](Self::command).
+    fn ending(&self) -> Ending;
 }
 
 /// The sandbox that `mode` asks for, if any. `workspaces` is the folder that holds every session's workspace.
@@ -60,9 +62,11 @@ pub(super) fn new(
     match mode {
         Mode::Unconfined | Mode::Remote(_) => Ok(None),
         #[cfg(target_os = "linux")]
-        Mode::Isolated => Ok(Some(Box::new(bubblewrap::Bubblewrap::new(grant, workspaces)?))),
+        Mode::Sandboxed | Mode::Isolated => {
+            Ok(Some(Box::new(bubblewrap::Bubblewrap::new(grant, workspaces)?)))
+        }
         #[cfg(target_os = "linux")]
-        Mode::Sandboxed => Ok(Some(Box::new(landlock::Landlock::new(&grant.access)?))),
+        Mode::Landlock => Ok(Some(Box::new(landlock::Landlock::new(&grant.access, workspaces)?))),
         #[cfg(not(target_os = "linux"))]
         _ => Err(BuildError::SandboxUnavailable(format!(
             "it takes Linux, and this is {}",
@@ -77,6 +81,9 @@ pub(super) struct Launch {
     pub(super) args: Vec<String>,
     pub(super) folder: String,
     pub(super) env: Vec<(OsString, OsString)>,
+    /// False in a full workspace, where each call would otherwise add some more before it is ended.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only a sandbox reads it"))]
+    pub(super) may_write: bool,
 }
 
 impl Launch {

@@ -4,8 +4,10 @@ use std::collections::HashSet;
 use std::io::{self, ErrorKind};
 use std::sync::PoisonError;
 
+use cap_std::fs::Dir;
 use skills_format::path;
 
+use super::folders::remove_links;
 use super::{GRANTED_FILES, Storage, granted_path};
 use crate::Resource;
 use crate::workspace::executor::Listing;
@@ -29,7 +31,14 @@ impl Storage {
         if self.grant_over(file.path()).is_some() {
             return Err(io::Error::new(ErrorKind::PermissionDenied, "only that skill can change its folder"));
         }
-        self.holding(file.path())?.write(file)
+        let folder = self.holding(file.path())?;
+        // A file may always be made smaller, which is how a full workspace is tidied without a shell.
+        let length = file.bytes().len() as u64;
+        match folder.length(file.path()) {
+            Some(earlier) if length <= earlier => {}
+            earlier => self.reserve(length - earlier.unwrap_or(0))?,
+        }
+        folder.write(file)
     }
 
     pub(in super::super) fn list(&self, folder: &str) -> io::Result<Listing> {
@@ -61,8 +70,11 @@ impl Storage {
             let Some(folder) = skill_of(path).map(|skill| path::join(SKILLS, skill)) else { continue };
             if *path != folder {
                 let _ = self.skill_folder(&folder).map(|own| own.remove(path));
-            } else if self.grant_over(path).is_none() {
-                // A granted skill's folder is a mount point in every call, so only the others are removed.
+                continue;
+            }
+            let _ = self.skill_dir(&folder).map(|own| remove_links(&own));
+            // A granted skill's folder is a mount point in every call, so only the others are removed.
+            if self.grant_over(path).is_none() {
                 let _ = self.root().and_then(|root| root.remove_dir(path));
             }
         }
@@ -79,8 +91,12 @@ impl Storage {
         missing
     }
 
-    /// Opens a skill's folder so that no link leads out of it. Otherwise its files could land in another skill's.
     fn skill_folder(&self, folder: &str) -> io::Result<Folder> {
+        Ok(Folder::new(self.skill_dir(folder)?, folder.to_owned()))
+    }
+
+    /// Opens a skill's folder so that no link leads out of it. Otherwise its files could land in another skill's.
+    pub(super) fn skill_dir(&self, folder: &str) -> io::Result<Dir> {
         let (dir, path) = match self.grant_over(folder) {
             Some(skill) => (self.top()?, granted_path(skill, GRANTED_FILES)),
             None => (self.root()?, folder.to_owned()),
@@ -89,7 +105,7 @@ impl Storage {
             return Err(ErrorKind::NotADirectory.into());
         }
         unlock(&dir, &path)?;
-        Ok(Folder::new(dir.open_dir(path)?, folder.to_owned()))
+        dir.open_dir(path)
     }
 
     /// The skill with a grant in whose folder `path` lies.

@@ -1,14 +1,17 @@
 //! Makes the folders that every call relies on, whatever an earlier call has done to them.
 
 use std::io;
+use std::path::Path;
 
 use cap_std::fs::Dir;
 use skills_format::path;
 use uuid::Uuid;
 
-use super::{GRANTED_FILES, Storage, granted_path};
-use crate::workspace::layout::{FOLDERS, HOME, OUTPUTS, SKILLS, TEMPORARY, UPLOADS};
+use super::{GRANTED_FILES, Storage, granted_path, private_folder};
+use crate::workspace::invocation::Caller;
+use crate::workspace::layout::{FOLDERS, HOME, SKILLS, TEMPORARY};
 use crate::workspace::local::permissions::unlock;
+use crate::workspace::shared_folders::{SHARED, from_skill};
 
 impl Storage {
     /// Makes those of the workspace's own folders that are missing, and unlocks the others.
@@ -16,9 +19,7 @@ impl Storage {
         let root = self.root()?;
         for folder in FOLDERS {
             // A link or a file in the place of these two may be the user's work, so it is left alone.
-            if ![UPLOADS, OUTPUTS].contains(&folder)
-                || !root.symlink_metadata(folder).is_ok_and(|it| !it.is_dir())
-            {
+            if !SHARED.contains(&folder) || !root.symlink_metadata(folder).is_ok_and(|it| !it.is_dir()) {
                 make_folder(&root, folder)?;
             }
         }
@@ -26,12 +27,57 @@ impl Storage {
         make_folder(&top, TEMPORARY)?;
         for skill in &self.layout.granted {
             make_folder(&root, &path::join(SKILLS, skill))?;
-            for part in [GRANTED_FILES, HOME, TEMPORARY] {
-                make_folder(&top, &granted_path(skill, part))?;
-            }
+            make_folder(&top, &granted_path(skill, GRANTED_FILES))?;
         }
         Ok(())
     }
+
+    /// Makes what only `caller` needs. On a full disk that fails, and a program that frees space must still run.
+    pub(in super::super) fn make_folders_for(&self, caller: &Caller) {
+        if let Some(private) = private_folder(caller) {
+            for part in [HOME, TEMPORARY] {
+                let _ = self.top().and_then(|top| make_folder(&top, &path::join(&private, part)));
+            }
+        }
+        self.link_shared_folders(caller);
+    }
+
+    /// Gives the folder of the calling skill its links to `uploads` and `outputs`, if it can.
+    pub(in super::super) fn link_shared_folders(&self, caller: &Caller) {
+        let Caller::Skill { folder, links, .. } = caller else { return };
+        let Ok(own) = self.skill_dir(folder) else { return };
+        for name in links.iter().filter(|name| !is_link(&own, name)) {
+            // After `rm -rf outputs; mkdir outputs` there is a folder in the link's place.
+            let _ = self.move_to_shared(&own, name);
+            #[cfg(unix)]
+            let _ = own.symlink_contents(from_skill(name), name);
+        }
+    }
+
+    /// Moves what is in the folder `name` of `own` to the workspace's folder of that name, and removes it.
+    fn move_to_shared(&self, own: &Dir, name: &str) -> io::Result<()> {
+        if !own.symlink_metadata(name)?.is_dir() {
+            return Ok(());
+        }
+        let (stray, shared) = (own.open_dir(name)?, self.root()?.open_dir(name)?);
+        for entry in stray.entries()? {
+            let entry = entry?.file_name();
+            // A folder that cannot take another's place stays where it is, and the answer names its files.
+            let _ = stray.rename(&entry, &shared, &entry);
+        }
+        own.remove_dir(name)
+    }
+}
+
+/// Takes the links to `uploads` and `outputs` out of a skill's folder.
+pub(super) fn remove_links(own: &Dir) {
+    for name in SHARED.into_iter().filter(|name| is_link(own, name)) {
+        let _ = own.remove_file(name);
+    }
+}
+
+fn is_link(own: &Dir, shared: &str) -> bool {
+    own.read_link_contents(shared).is_ok_and(|target| target == Path::new(&from_skill(shared)))
 }
 
 /// Ensures that `path` is a real folder which its owner can use. A link or a file that is there is moved aside.

@@ -3,20 +3,26 @@
 //! The workspace's root is one of several folders. A confined program cannot reach the others by a path.
 //!
 //! ```text
-//! skills-<id>/
+//! skills-<id>/, or skills-tmp-<id>/ if it is not kept
 //!     work/                              the workspace's root
 //!     tmp/                               an isolated program's /tmp
 //!     granted/<skill>/{files,home,tmp}/  for each skill with a grant
+//!     untrusted/<skill>/{home,tmp}/      for each other skill that is untrusted and has run
 //!     workspace.json                     the record of a kept workspace
+//!     lock                               held by the server, if the workspace is not kept
 //! ```
 
 mod files;
 pub(super) mod folders;
+pub(super) mod leftovers;
+mod size;
 
 use std::collections::BTreeSet;
+use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
@@ -26,10 +32,13 @@ use uuid::Uuid;
 use super::delete::Deletion;
 use super::permissions::{create_private, unlock_root};
 use super::record::Record;
+use crate::workspace::invocation::Caller;
+use crate::workspace::limits::Limits;
 use crate::workspace::skills::removal_order;
 
 const WORK: &str = "work";
 const GRANTED: &str = "granted";
+const UNTRUSTED: &str = "untrusted";
 pub(super) const GRANTED_FILES: &str = "files";
 
 /// What all the workspaces of a runtime have in common.
@@ -40,22 +49,28 @@ pub(super) struct Layout {
     pub(super) mount_point: Option<&'static str>,
     /// The names of the skills that have a grant.
     pub(super) granted: BTreeSet<String>,
+    /// `None` without a sandbox.
+    pub(super) limits: Option<Limits>,
 }
 
 pub(super) struct Storage {
     pub(super) layout: Arc<Layout>,
     name: String,
-    /// The outermost folder, until it is deleted. It is the only descriptor that an idle workspace holds.
-    top: RwLock<Option<Dir>>,
+    /// Tells other servers that the workspace is in use. It is the only descriptor that an idle workspace holds.
+    lock: Option<File>,
+    is_deleted: AtomicBool,
+    /// The bytes that it took when it was last measured, and those that the server has written since.
+    size: AtomicU64,
     host_root: String,
     record: Mutex<Record>,
 }
 
 impl Storage {
     pub(super) fn create(layout: &Arc<Layout>) -> io::Result<Self> {
-        let name = format!("skills-{}", &Uuid::new_v4().simple().to_string()[20..]);
+        let prefix = if layout.is_kept { "skills-" } else { leftovers::PREFIX };
+        let name = format!("{prefix}{}", &Uuid::new_v4().simple().to_string()[20..]);
         create_private(&layout.parent.join(&name))?;
-        let storage = Self::open(layout, name)?;
+        let mut storage = Self::open(layout, name)?;
         match storage.fill() {
             Ok(()) => Ok(storage),
             Err(error) => storage.delete().and(Err(error)),
@@ -80,27 +95,29 @@ impl Storage {
         for (folder, files) in record.skills {
             storage.remove(&removal_order(&folder, files.iter().map(String::as_str)));
         }
+        storage.measure();
         Ok(storage)
     }
 
     fn open(layout: &Arc<Layout>, name: String) -> io::Result<Self> {
-        let path = layout.parent.join(&name);
-        let top = RwLock::new(Some(Dir::open_ambient_dir(&path, ambient_authority())?));
-        let root = path.join(WORK);
+        let root = layout.parent.join(&name).join(WORK);
         let host_root = root.to_str().ok_or_else(|| io::Error::other("its path is not UTF-8"))?.to_owned();
-        Ok(Self { layout: Arc::clone(layout), name, top, host_root, record: Mutex::default() })
+        let (lock, is_deleted, size, record) = Default::default();
+        Ok(Self { layout: Arc::clone(layout), name, lock, is_deleted, size, host_root, record })
     }
 
-    fn fill(&self) -> io::Result<()> {
-        create_private(Path::new(&self.host_root))?;
+    fn fill(&mut self) -> io::Result<()> {
         if self.layout.is_kept {
             Record::default().save(self.top()?)?;
+        } else {
+            self.lock = Some(leftovers::lock_new(&self.top_path())?);
         }
+        create_private(Path::new(&self.host_root))?;
         self.make_folders()
     }
 
     pub(super) fn delete(&self) -> io::Result<()> {
-        self.take_for_deletion().map_or(Ok(()), |mut deletion| deletion.finish())
+        self.take_for_deletion().map_or(Ok(()), |deletion| deletion.finish())
     }
 
     pub(super) fn kept_name(&self) -> Option<String> {
@@ -121,12 +138,14 @@ impl Storage {
     }
 
     pub(super) fn top(&self) -> io::Result<Dir> {
-        let top = self.top.read().unwrap_or_else(PoisonError::into_inner);
-        top.as_ref().ok_or_else(|| io::Error::other("the workspace has been deleted"))?.try_clone()
+        if self.is_deleted.load(Ordering::Relaxed) {
+            return Err(io::Error::other("the workspace has been deleted"));
+        }
+        Dir::open_ambient_dir(self.top_path(), ambient_authority())
     }
 
     pub(super) fn root(&self) -> io::Result<Dir> {
-        let root = self.top()?.open_dir(WORK);
+        let root = self.top().and_then(|top| top.open_dir(WORK));
         let root =
             root.map_err(|error| io::Error::new(error.kind(), format!("the workspace is gone: {error}")))?;
         unlock_root(&root)?;
@@ -134,8 +153,7 @@ impl Storage {
     }
 
     fn take_for_deletion(&self) -> Option<Deletion> {
-        let top = self.top.write().unwrap_or_else(PoisonError::into_inner).take()?;
-        Some(Deletion::new(top, self.top_path()))
+        (!self.is_deleted.swap(true, Ordering::Relaxed)).then(|| Deletion::new(self.top_path()))
     }
 }
 
@@ -152,4 +170,15 @@ impl Drop for Storage {
 /// One of a granted skill's own folders, from the outermost folder.
 pub(super) fn granted_path(skill: &str, part: &str) -> String {
     format!("{GRANTED}/{skill}/{part}")
+}
+
+/// The folder that has the `home` and the `tmp` of `caller`, from the outermost folder. `None` if it has the session's.
+pub(super) fn private_folder(caller: &Caller) -> Option<String> {
+    match caller {
+        Caller::Skill { granted: Some(skill), .. } => Some(path::join(GRANTED, skill)),
+        Caller::Skill { is_trusted: false, folder, .. } => {
+            Some(path::join(UNTRUSTED, path::file_name(folder)))
+        }
+        _ => None,
+    }
 }

@@ -23,7 +23,8 @@ pub(super) fn explain(complaint: &str) -> String {
             .is_ok_and(|set| set.trim() == *value)
     };
     let cause = if complaint.contains("Unknown option") {
-        "it is too old; install bubblewrap 0.10 or later".to_owned()
+        "it is too old; install bubblewrap 0.10 or later, or a distribution's 0.8 or 0.9 that has `--bind-fd`"
+            .to_owned()
     } else if let Some((name, value, cure)) = SETTINGS.iter().find(forbids) {
         format!("the sysctl `{name}` is {value}, which forbids user namespaces; {cure}")
     } else {

@@ -1,9 +1,10 @@
-//! `Scripts::isolated()`: each call gets its own namespaces, from the system's `bwrap`.
+//! The sandbox of `Scripts::isolated()`: each call gets its own namespaces, from the system's `bwrap`.
 //!
 //! bubblewrap follows links, both to what it mounts and to where. So what it mounts either lies where no script can
 //! write, or is passed as a descriptor that was opened without following a link. And each place where it mounts a
 //! grant is below read-only folders, or below ones that are mount points in every call and so cannot be renamed.
 
+mod devices;
 mod diagnosis;
 mod options;
 mod view;
@@ -24,17 +25,19 @@ use skills_format::path;
 use self::options::{Options, Permission};
 use self::view::View;
 use super::hint::{Failure, NO_NETWORK, NOT_FOUND};
-use super::linux::confine;
+use super::linux::{confine, writable_folders};
 use super::{Launch, Sandbox, syscalls};
 use crate::workspace::invocation::Caller;
-use crate::workspace::layout::{GRANTED_HOME, HOME, ISOLATED_ROOT, SKILLS, TEMPORARY};
+use crate::workspace::layout::{HOME, ISOLATED_ROOT, PRIVATE_HOME, SKILLS, TEMPORARY};
 use crate::workspace::local::environment::{DEFAULT_PATH, search_folders};
-use crate::workspace::local::storage::{GRANTED_FILES, Storage, granted_path};
+use crate::workspace::local::process::Ending;
+use crate::workspace::local::storage::{GRANTED_FILES, Storage, granted_path, private_folder};
 use crate::workspace::local::unavailable;
 use crate::{BuildError, Grant};
 
+/// `/proc` is read-only because root can change the modes of its files for the whole machine.
 const CONFINEMENT: &str = "--unshare-all --unshare-user --disable-userns --die-with-parent --new-session \
-    --cap-drop ALL --proc /proc --dev /dev --tmpfs /var/tmp";
+    --cap-drop ALL --proc /proc --remount-ro /proc --dev /dev --tmpfs /var/tmp";
 
 pub(super) struct Bubblewrap {
     program: PathBuf,
@@ -72,7 +75,7 @@ impl Bubblewrap {
 
     /// The options go through a file in memory, where `ps` does not show the secrets among them. bubblewrap's own
     /// environment is empty, since a variable such as `LD_PRELOAD` would act on it outside the sandbox.
-    fn command_with(&self, mut options: Options) -> io::Result<Command> {
+    fn command_with(&self, mut options: Options, may_write: bool) -> io::Result<Command> {
         options.add(["--remount-ro", "/"]);
         let Options { words, mut descriptors } = options;
         let mut file = File::from(memfd_create("bwrap-options", MemfdFlags::CLOEXEC)?);
@@ -86,7 +89,8 @@ impl Bubblewrap {
         let scope = || Ruleset::default().scope(Scope::AbstractUnixSocket)?.create();
         let mut scope = self.has_network.then(scope).transpose().map_err(io::Error::other)?;
         let filter = Arc::clone(&self.filter);
-        confine(&mut command, descriptors, move || {
+        confine(&mut command, descriptors, may_write, move || {
+            devices::protect();
             if let Some(scope) = scope.take() {
                 scope.restrict_self().map_err(|_| io::Error::last_os_error())?;
             }
@@ -101,8 +105,8 @@ impl Sandbox for Bubblewrap {
         let attempt = || {
             let mut options = self.options();
             self.view.mount(&mut options)?;
-            options.bind_real(Permission::Read, Path::new("/etc"), ISOLATED_ROOT)?;
-            self.command_with(options)?.args(["/bin/sh", "-c", ":"]).stdin(Stdio::null()).output()
+            options.bind_real(Permission::Read, Path::new("/usr"), ISOLATED_ROOT)?;
+            self.command_with(options, true)?.args(["/bin/sh", "-c", ":"]).stdin(Stdio::null()).output()
         };
         match attempt() {
             Ok(output) if output.status.success() => Ok(()),
@@ -113,19 +117,21 @@ impl Sandbox for Bubblewrap {
 
     fn command(&self, launch: &Launch, storage: &Storage, caller: &Caller) -> io::Result<Command> {
         let (mut options, top) = (self.options(), storage.top_path());
-        let temporary = caller.granted().map_or(TEMPORARY.to_owned(), |skill| granted_path(skill, TEMPORARY));
+        let private = private_folder(caller);
+        let temporary = path::join(private.as_deref().unwrap_or(""), TEMPORARY);
         self.view.make_room(&storage.top()?.open_dir(&temporary)?)?;
         options.bind(Permission::Write, &top.join(temporary), "/tmp");
         self.view.mount(&mut options)?;
-        if let Some(skill) = caller.granted() {
-            options.bind(Permission::Write, &top.join(granted_path(skill, HOME)), GRANTED_HOME);
+        if let Some(private) = private {
+            options.bind(Permission::Write, &top.join(private).join(HOME), PRIVATE_HOME);
+            options.add(["--setenv", "HOME", PRIVATE_HOME, "--setenv", "TMPDIR", "/tmp"]);
         }
         mount_workspace(&mut options, storage, caller)?;
         for (key, value) in &launch.env {
             options.add(["--setenv".as_ref(), &**key, value]);
         }
         options.add(["--chdir", &launch.folder]);
-        let mut command = self.command_with(options)?;
+        let mut command = self.command_with(options, launch.may_write)?;
         command.arg(&launch.program).args(&launch.args);
         Ok(command)
     }
@@ -159,25 +165,28 @@ impl Sandbox for Bubblewrap {
         Some(ISOLATED_ROOT)
     }
 
-    fn needs_spawner(&self) -> bool {
-        true
+    fn ending(&self) -> Ending {
+        Ending::Kill
     }
 }
 
-/// Mounts the workspace, with those skills read-only that the caller may not change.
+/// Mounts the workspace, with those parts read-only that the caller may not change.
 fn mount_workspace(options: &mut Options, storage: &Storage, caller: &Caller) -> io::Result<()> {
     let host_root = Path::new(storage.host_root());
     let visible = |folder: &str| path::join(ISOLATED_ROOT, folder);
-    options.bind(Permission::Write, host_root, ISOLATED_ROOT);
-
-    if let Caller::Skill { is_trusted: false, folder, granted } = caller {
-        options.bind_real(Permission::Read, &host_root.join(SKILLS), visible(SKILLS))?;
-        if granted.is_none() {
+    if let Some(folders) = writable_folders(caller) {
+        options.bind(Permission::Read, host_root, ISOLATED_ROOT);
+        // A link in the place of one of them is left read-only.
+        let is_folder = |folder: &&str| host_root.join(folder).symlink_metadata().is_ok_and(|it| it.is_dir());
+        for folder in folders.into_iter().filter(is_folder) {
             options.bind_real(Permission::Write, &host_root.join(folder), visible(folder))?;
         }
-    } else if !storage.layout.granted.is_empty() {
-        // As a mount point it cannot be swapped for another folder, with the granted skills in it.
-        options.bind_real(Permission::Write, &host_root.join(SKILLS), visible(SKILLS))?;
+    } else {
+        options.bind(Permission::Write, host_root, ISOLATED_ROOT);
+        if !storage.layout.granted.is_empty() {
+            // As a mount point it cannot be swapped for another folder, with the granted skills in it.
+            options.bind_real(Permission::Write, &host_root.join(SKILLS), visible(SKILLS))?;
+        }
     }
     for skill in &storage.layout.granted {
         let permission = if caller.granted() == Some(skill) { Permission::Write } else { Permission::Read };

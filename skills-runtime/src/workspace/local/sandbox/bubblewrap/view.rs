@@ -9,9 +9,10 @@ use cap_std::fs::Dir;
 use super::options::{Options, Permission};
 use crate::BuildError;
 use crate::workspace::grant::Access;
-use crate::workspace::layout::{GRANTED_HOME, ISOLATED_ROOT};
+use crate::workspace::layout::{ISOLATED_ROOT, PRIVATE_HOME};
 use crate::workspace::local::real;
-use crate::workspace::local::sandbox::linux::SYSTEM;
+use crate::workspace::local::sandbox::linux::{check_grant, refusal};
+use crate::workspace::local::sandbox::system;
 use crate::workspace::local::storage::folders::make_folder;
 
 /// The parts of common programs that distributions keep outside `/usr` and `/etc`.
@@ -27,7 +28,7 @@ const PROGRAM_DATA: &[&str] = &[
 const TMP: &str = "/tmp";
 
 /// What each call has its own of, so that no grant may cover it.
-const OWN: [&str; 5] = [TMP, "/proc", "/dev", ISOLATED_ROOT, GRANTED_HOME];
+const OWN: [&str; 5] = [TMP, "/proc", "/dev", ISOLATED_ROOT, PRIVATE_HOME];
 
 pub(super) struct View {
     /// The system's files, by their real paths.
@@ -41,7 +42,8 @@ pub(super) struct View {
 impl View {
     /// `named` are the paths by which programs are looked up, whose links must exist in the view too.
     pub(super) fn new(access: &Access, named: &[PathBuf], workspaces: &Path) -> Result<Self, BuildError> {
-        let system: Vec<&Path> = SYSTEM.iter().chain(PROGRAM_DATA).map(Path::new).collect();
+        let mut system = system::paths(access.network);
+        system.extend(PROGRAM_DATA.iter().map(PathBuf::from));
         let mut view = Self { system: Vec::new(), granted: BTreeMap::new(), links: BTreeMap::new() };
         for path in system.iter().filter_map(|path| fs::canonicalize(path).ok()).collect::<BTreeSet<_>>() {
             if view.permission(&path).is_none() {
@@ -61,8 +63,8 @@ impl View {
         }
         view.system.iter().chain(view.granted.keys()).try_for_each(|path| check(path, workspaces))?;
 
-        let given = access.read.iter().chain(&access.write).chain(named).map(PathBuf::as_path);
-        for path in given.chain(system).filter_map(|path| path::absolute(path).ok()) {
+        let given = access.read.iter().chain(&access.write).chain(named);
+        for path in given.chain(&system).filter_map(|path| path::absolute(path).ok()) {
             if view.contains(&path) {
                 view.add_links(&path);
             }
@@ -136,13 +138,9 @@ impl View {
 /// Refuses to mount a folder that would undo the isolation.
 fn check(path: &Path, workspaces: &Path) -> Result<(), BuildError> {
     let covered = OWN.into_iter().find(|own| Path::new(own).starts_with(path));
-    let entered = [ISOLATED_ROOT, GRANTED_HOME].into_iter().find(|own| path.starts_with(own));
-    let reason = if let Some(own) = covered.or(entered) {
-        format!("isolated scripts have a `{own}` of their own")
-    } else if workspaces.starts_with(path) {
-        "it holds every session's workspace; put those elsewhere with `workspaces_in`".to_owned()
-    } else {
-        return Ok(());
-    };
-    Err(BuildError::InvalidScripts(format!("`{}` cannot be opened to scripts: {reason}", path.display())))
+    let entered = [ISOLATED_ROOT, PRIVATE_HOME].into_iter().find(|own| path.starts_with(own));
+    match covered.or(entered) {
+        Some(own) => Err(refusal(path, &format!("isolated scripts have a `{own}` of their own"))),
+        None => check_grant(path, workspaces),
+    }
 }

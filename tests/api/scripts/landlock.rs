@@ -1,4 +1,4 @@
-//! What the sandbox stops, on files and ports that each test makes.
+//! What `Scripts::landlock()` gives and withholds, on files and ports that each test makes.
 
 use std::fs;
 use std::io::ErrorKind;
@@ -27,8 +27,8 @@ async fn files_outside_are_closed_until_granted() {
     let reads = ["cat OUT/f", "ls OUT", "ln -s OUT/f link; cat link"];
     let writes = ["echo x >> OUT/f", "truncate -s 0 OUT/f", "touch OUT/g", "mkdir OUT/d", "rm OUT/f"];
 
-    let closed = confined(Scripts::sandboxed()).await;
-    let readable = confined(Scripts::sandboxed().allow_read(outside.path())).await;
+    let closed = confined(Scripts::landlock()).await;
+    let readable = confined(Scripts::landlock().allow_read(outside.path())).await;
     for line in reads {
         assert_has(&closed.error("bash", at(line)).await, DENIED);
         readable.ok("bash", at(line)).await;
@@ -41,7 +41,7 @@ async fn files_outside_are_closed_until_granted() {
     }
     assert_eq!(fs::read_to_string(outside.path().join("f")).unwrap(), "kept");
 
-    let writable = confined(Scripts::sandboxed().allow_write(outside.path())).await;
+    let writable = confined(Scripts::landlock().allow_write(outside.path())).await;
     for line in writes {
         writable.ok("bash", at(line)).await;
     }
@@ -52,13 +52,13 @@ async fn files_outside_are_closed_until_granted() {
 async fn ordinary_shell_work_goes_on() {
     let line =
         "echo a > /dev/null; f=$(mktemp); echo b > $f; mv $f ~/f; cat ~/f <(echo c) - <<< d > /dev/stdout";
-    assert_eq!(stdout(&confined(Scripts::sandboxed()).await.ok("bash", command(line)).await), "b\nc\nd");
+    assert_eq!(stdout(&confined(Scripts::landlock()).await.ok("bash", command(line)).await), "b\nc\nd");
 }
 
 #[tokio::test]
 #[ignore = "needs Landlock"]
 async fn another_sessions_workspace_is_closed() {
-    let runtime = with_tools(kit(&[]), Scripts::sandboxed()).build().unwrap();
+    let runtime = with_tools(kit(&[]), Scripts::landlock()).build().unwrap();
     let (first, second) = (runtime.session(Context::new()).await, runtime.session(Context::new()).await);
     let root = stdout(&first.ok("bash", command("echo private > f; pwd")).await);
     assert_has(&second.error("bash", command(&format!("cat {root}/f"))).await, DENIED);
@@ -68,7 +68,7 @@ async fn another_sessions_workspace_is_closed() {
 #[ignore = "needs Landlock, and Linux 6.12 for signals"]
 async fn another_process_can_be_neither_read_nor_signalled() {
     let mut other = Command::new("sleep").arg("600").spawn().unwrap();
-    let session = confined(Scripts::sandboxed()).await;
+    let session = confined(Scripts::landlock()).await;
     let read = session.call("bash", command(&format!("cat /proc/{}/cmdline", other.id()))).await;
     let signalled = session.call("bash", command(&format!("kill {}", other.id()))).await;
     other.kill().unwrap();
@@ -82,7 +82,7 @@ async fn another_process_can_be_neither_read_nor_signalled() {
 async fn the_path_keeps_only_what_can_be_read() {
     let hidden = tempfile::tempdir().unwrap();
     fs::copy("/bin/false", hidden.path().join("bash")).unwrap();
-    let scripts = Scripts::sandboxed().env("PATH", format!("{}:.:/bin", hidden.path().display()));
+    let scripts = Scripts::landlock().env("PATH", format!("{}:.:/bin", hidden.path().display()));
     assert_eq!(stdout(&confined(scripts).await.ok("bash", command("echo $PATH")).await), "/bin");
 }
 
@@ -108,14 +108,14 @@ async fn no_socket_reaches_out_and_a_grant_opens_only_the_internet() {
             .to_owned(),
     ];
 
-    let closed = confined(Scripts::sandboxed()).await;
+    let closed = confined(Scripts::landlock()).await;
     for code in internet.iter().chain([&multipath]).chain(&local) {
         assert_has(&closed.error(RUN, script("a.py", &[code])).await, DENIED);
     }
     tcp.set_nonblocking(true).unwrap();
     assert_eq!(tcp.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
 
-    let online = confined(Scripts::sandboxed().allow_network()).await;
+    let online = confined(Scripts::landlock().allow_network()).await;
     for code in &internet {
         online.ok(RUN, script("a.py", &[code])).await;
     }
@@ -128,9 +128,10 @@ async fn no_socket_reaches_out_and_a_grant_opens_only_the_internet() {
 #[tokio::test]
 #[ignore = "needs Landlock and Python"]
 async fn a_tree_of_any_depth_is_deleted() {
-    let session = confined(Scripts::sandboxed()).await;
+    let session = confined(Scripts::landlock()).await;
     let root = stdout(&session.ok("bash", command("pwd")).await);
-    session.ok(RUN, script("a.py", &["import os\nfor _ in range(5000): os.mkdir('d'); os.chdir('d')"])).await;
+    let dig = script("a.py", &["import os\nfor _ in range(5000): os.mkdir('d'); os.chdir('d')"]);
+    assert_has(&session.error(RUN, dig).await, "disk limit");
     drop(session);
     assert!(!fs::exists(root).unwrap());
 }
