@@ -38,6 +38,8 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 #[cfg(feature = "session")]
+mod approval;
+#[cfg(feature = "session")]
 mod builtin;
 mod discovery;
 #[cfg(feature = "install")]
@@ -63,7 +65,7 @@ mod workspace;
 #[path = "private.rs"]
 pub mod __private;
 
-#[cfg(any(feature = "load", feature = "scripts"))]
+#[cfg(any(feature = "load", feature = "session"))]
 pub use async_trait::async_trait;
 pub use serde_json;
 #[cfg(feature = "session")]
@@ -80,4 +82,4 @@ pub use self::model::*;
 #[cfg(feature = "scripts")]
 pub use self::workspace::*;
 #[cfg(feature = "session")]
-pub use self::{runtime::*, session::*, tool::*};
+pub use self::{approval::*, runtime::*, session::*, tool::*};

@@ -1,5 +1,6 @@
 //! The product as a program that depends on it sees it.
 
+mod approvals;
 mod catalog;
 mod embedding;
 mod images;

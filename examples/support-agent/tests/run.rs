@@ -38,7 +38,8 @@ fn the_script_shows_activation_a_timeout_a_rejection_and_an_approval() {
           call: issue_refund {"number":1042,"reason":"ordered by mistake"}
           error: this call has not run; it waits for the approval ID, so do not repeat it
           approval needed: money leaves the company; the conversation is saved as JSON
-          resumed from the snapshot; this example approves `issue_refund`
+          resumed from the snapshot
+          audit: clerk-7 approves `issue_refund`
           result: refunded 12.00 USD of invoice 1042 (ordered by mistake)
         agent: I have refunded 12.00 to the card that paid.
     "#]].assert_eq(&format!("{before}waits for the approval ID,{after}"));

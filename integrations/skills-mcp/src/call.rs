@@ -7,10 +7,10 @@ use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, InputRequiredResult, Tool,
     ToolAnnotations,
 };
-use skills_runtime::{Interrupt, PendingApproval, Session, ToolOutput, ToolSpec};
+use skills_runtime::{Decision, Interrupt, PendingApproval, Session, ToolOutput, ToolSpec};
 
 use crate::Server;
-use crate::approval::{Decision, Retry};
+use crate::approval::Retry;
 use crate::connection::{RequestContext, caller_of, is_stateless};
 use crate::conversation::{Conversation, Request};
 
@@ -71,7 +71,7 @@ impl Call<'_> {
 
     async fn settle(&self, session: &Session, retry: Option<&Retry>) -> Settled {
         let (tool, cancel) = (&self.params.name, &self.request.ct);
-        let mut decision = retry.and_then(|retry| retry.decision);
+        let mut decision = retry.and_then(|retry| retry.decision.clone());
         let mut result = if let Some(retry) = retry {
             Some(Err(Interrupt::Approval(retry.pending.clone())))
         } else {
@@ -82,7 +82,16 @@ impl Call<'_> {
             let pending = match result {
                 Some(Ok(output)) => return Settled::Answered(output),
                 Some(Err(Interrupt::Approval(pending))) => pending,
-                Some(Err(interrupt)) => break format!("{interrupt}; stop, and tell the user"),
+                Some(Err(abort @ Interrupt::Aborted(_))) => {
+                    break format!("{abort}; stop, and tell the user");
+                }
+                Some(Err(interrupt)) => {
+                    // A store's error can name the host's paths and servers, so the client is not given it.
+                    tracing::warn!(%interrupt, "a held call was not run");
+                    break format!(
+                        "`{tool}` was not run: it needs approval, which cannot be recorded at present"
+                    );
+                }
                 None => break CANCELLED.to_owned(),
             };
             let decided = match decision.take() {
@@ -90,12 +99,14 @@ impl Call<'_> {
                 None => self.decide(session, &pending).await,
             };
             match decided {
-                Ok(Decision::Approved) => {
-                    result = cancel.run_until_cancelled(session.resolve(pending, true)).await;
+                Ok(approval) if approval.is_approved() => {
+                    result = cancel.run_until_cancelled(session.resolve(pending, approval)).await;
                 }
-                Ok(Decision::Refused(why)) => {
-                    // This frees the held call. The session's answer is not used, since ours also gives the reason.
-                    let _ = session.resolve(&pending, false).await;
+                Ok(denial) => {
+                    let why =
+                        denial.reason().map_or("which was denied".to_owned(), |why| format!("and {why}"));
+                    // The session's answer is not used, since ours also says why approval was needed.
+                    let _ = session.resolve(&pending, denial).await;
                     break format!("`{tool}` was not run: it needs approval ({}), {why}", pending.reason());
                 }
                 Err(question) => return Settled::Asked(*question),
@@ -115,8 +126,10 @@ impl Call<'_> {
         }
         let question =
             self.server.waiting.add(self.conversation, pending, caller_of(self.request), self.params);
-        question
-            .map_or(Ok(Decision::Refused("and too many calls wait for one")), |question| Err(question.into()))
+        question.map_or_else(
+            || Ok(Decision::deny("too many calls wait for one")),
+            |question| Err(question.into()),
+        )
     }
 
     /// The instructions of the active skills that list the tool, once. In a program's own loop they would join the

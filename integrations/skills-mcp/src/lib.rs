@@ -43,8 +43,9 @@ mod transfer;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use axum::http::HeaderMap;
+pub use skills_runtime::Caller;
 
-pub use self::http::{Caller, Http, Listener};
+pub use self::http::{Http, Listener};
 pub use self::server::Server;
 
 /// Ignores poisoning: no update under these locks can be left half done by a panic.

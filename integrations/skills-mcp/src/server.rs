@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{fmt, io};
 
+use futures_util::FutureExt;
 use rmcp::model::{Implementation, PromptsCapability, ResourcesCapability, ServerCapabilities, ServerConfig};
-use skills_runtime::{BuildError, Context, PendingApproval, SkillRuntime, SkillSet};
+use skills_runtime::{BuildError, Context, Decision, PendingApproval, SkillRuntime, SkillSet};
 
 use crate::approval::{Approver, Waiting};
 use crate::extension::Manifests;
@@ -118,16 +119,18 @@ impl Server {
     }
 
     /// Lets `approve` settle a call that a guardrail holds, while the client waits. Without it, all are denied.
+    ///
+    /// It gives a [`Decision`] or a `bool`.
     pub fn approve_with<F>(
         self,
         approve: impl Fn(Context, PendingApproval) -> F + Send + Sync + 'static,
     ) -> Self
     where
-        F: Future<Output = bool> + Send + 'static,
+        F: Future<Output: Into<Decision>> + Send + 'static,
     {
         Self {
             approver: Approver::Program(Arc::new(move |context, pending| {
-                Box::pin(approve(context, pending))
+                Box::pin(approve(context, pending).map(Into::into))
             })),
             ..self
         }

@@ -32,7 +32,7 @@ struct Upload {
 pub(crate) fn upload_tool() -> Tool {
     let description =
         "Put one of the user's files in the workspace's folder `uploads`, for scripts to work on.";
-    let annotations = ToolAnnotations::new().with_idempotent(true).with_open_world(false);
+    let annotations = ToolAnnotations::new().with_open_world(false);
     Tool::new("upload_file", description, upload).annotations(annotations)
 }
 

@@ -13,7 +13,7 @@ use crate::SkillAgent;
 pub trait BuildWithSkills: sealed::Sealed {
     /// Builds the agent for the conversation of `session`. It keeps its preamble, its hooks and its own tools.
     ///
-    /// rig allows one model call for each prompt unless told otherwise, so set `default_max_turns` first.
+    /// A turn may make 25 model calls, unless `default_max_turns` is set to something other than rig's default of 1.
     fn build_with_skills(self, session: Session) -> SkillAgent;
 }
 

@@ -5,7 +5,7 @@ use rig_core::message::{ImageMediaType, Message, MimeType, ToolResult, ToolResul
 use rig_core::transcript::tool_result_message;
 use skills_runtime::{PendingApproval, ToolOutput};
 
-use crate::interrupts::{CUT_SHORT, placeholder};
+use crate::interrupts::{CUT_SHORT, mention};
 
 pub(crate) fn is_tool_results(message: &Message) -> bool {
     let is_result = |part: &UserContent| matches!(part, UserContent::ToolResult(_));
@@ -29,9 +29,9 @@ pub(crate) fn close(messages: &mut Vec<Message>) -> bool {
 /// The placeholder result of the call that waits for `pending`, if `message` has it.
 pub(crate) fn waiting<'a>(message: &'a mut Message, pending: &PendingApproval) -> Option<&'a mut ToolResult> {
     let Message::User { content } = message else { return None };
-    let placeholder = placeholder(pending);
+    let mention = mention(pending);
     let is_placeholder =
-        |part: &ToolResultContent| part.as_text().is_some_and(|text| text.contains(&placeholder));
+        |part: &ToolResultContent| part.as_text().is_some_and(|text| text.contains(&mention));
     content.iter_mut().find_map(|part| match part {
         UserContent::ToolResult(result) if result.content.iter().any(is_placeholder) => Some(result),
         _ => None,

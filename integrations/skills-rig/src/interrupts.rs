@@ -27,8 +27,8 @@ impl Interrupts {
                 lock(&self.0).get_or_insert(Interrupt::Approval(pending));
                 ToolOutput::error(text)
             }
-            // An abort takes priority over an approval. Its message is for the program, and is not shown to the
-            // model.
+            // An abort or a store's failure takes priority over an approval. Its message is for the program, and is
+            // not shown to the model.
             Err(interrupt) => {
                 *lock(&self.0) = Some(interrupt);
                 ToolOutput::error(CUT_SHORT)
@@ -43,5 +43,15 @@ impl Interrupts {
 
 /// The id ties the call to its approval, so a history and a snapshot are all that a program must store.
 pub(crate) fn placeholder(pending: &PendingApproval) -> String {
-    format!("this call has not run; it waits for the approval {}, so do not repeat it", pending.id())
+    format!("this call has not run; it waits for {}, so do not repeat it", mention(pending))
+}
+
+/// Stands in for the result while the approval is settled. If that is cut short, the call may still be pending.
+pub(crate) fn in_progress(pending: &PendingApproval) -> String {
+    format!("{CUT_SHORT} ({})", mention(pending))
+}
+
+/// The words by which a result that is not yet the real one is found.
+pub(crate) fn mention(pending: &PendingApproval) -> String {
+    format!("the approval {}", pending.id())
 }

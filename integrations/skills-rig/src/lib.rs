@@ -10,7 +10,7 @@
 //! # async fn run(model: Model, runtime: SkillRuntime) -> Result<(), skills_rig::Error> {
 //! # let ask_a_person = |_| true;
 //! let session = runtime.session(Context::new()).await;
-//! let mut agent = AgentBuilder::new(model).default_max_turns(10).build_with_skills(session);
+//! let mut agent = AgentBuilder::new(model).build_with_skills(session);
 //!
 //! let mut history = Vec::new();
 //! let mut reply = agent.chat("Refund invoice 7.", &mut history).await?;

@@ -25,4 +25,7 @@ pub enum Error {
     /// The approval with this id is settled already, or is not of this session and history. Nothing was run.
     #[error("no call in this conversation waits for the approval `{0}`")]
     NotWaiting(String),
+    /// [`proceed`](crate::SkillAgent::proceed) was given a history that is empty, or ends with the model's answer.
+    #[error("the history does not end with a message for the model to answer")]
+    NothingToAnswer,
 }

@@ -7,7 +7,7 @@ use rig_agent::completion::PromptError;
 use rig_core::error::ProviderError;
 use rig_core::message::Message;
 use rig_core::wasm_compat::WasmBoxedStream;
-use skills_runtime::PendingApproval;
+use skills_runtime::{Decision, PendingApproval};
 
 use crate::approval::{self, Settled};
 use crate::turn::Turn;
@@ -49,14 +49,26 @@ impl SkillAgent {
     pub fn stream_resolve<'a>(
         &'a mut self,
         pending: &PendingApproval,
-        approved: bool,
+        decision: impl Into<Decision>,
         history: &'a mut Vec<Message>,
     ) -> TurnStream<'a> {
-        let pending = pending.clone();
+        let (pending, decision) = (pending.clone(), decision.into());
         Box::pin(try_stream! {
-            let Settled { result, next } = approval::settle(self, &pending, approved, history).await?;
+            let Settled { result, interrupt } = approval::settle(self.session(), &pending, decision, history).await?;
             yield Event::Item(MultiTurnStreamItem::ToolResult { tool_result: result });
-            match next {
+            match interrupt {
+                Some(interrupt) => yield Event::Reply(Reply::Interrupted(interrupt)),
+                None => for await event in self.stream_proceed(history) {
+                    yield event?;
+                },
+            }
+        })
+    }
+
+    /// [`proceed`](Self::proceed) as a stream, like [`stream_chat`](Self::stream_chat).
+    pub fn stream_proceed<'a>(&'a mut self, history: &'a mut Vec<Message>) -> TurnStream<'a> {
+        Box::pin(try_stream! {
+            match self.next_turn(history)? {
                 Ok(turn) => for await event in self.stream(turn, history) {
                     yield event?;
                 },

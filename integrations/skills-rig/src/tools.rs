@@ -30,6 +30,14 @@ impl Registry {
             self.handle.remove_tool(spec.name());
         }
         let own = self.handle.toolset();
+        if let Some((tool, skill)) =
+            own.names().find_map(|tool| Some((tool, session.skill_expecting_to_guard(tool)?)))
+        {
+            return Err(format!(
+                "the skill `{skill}` has guardrails for `{tool}`, which would not run, since the tool was given to \
+                 rig's builder; give it to `SkillRuntimeBuilder::skill_tool` instead"
+            ));
+        }
         for spec in session.tools() {
             // rig would silently replace the agent's own tool of the same name.
             if own.contains(spec.name()) {

@@ -22,7 +22,7 @@ impl Turn {
 
     pub(crate) fn runner(&self, agent: &SkillAgent, history: &[Message]) -> AgentRunner {
         let earlier = history[..self.kept].iter().cloned();
-        agent.agent.prompt(self.prompt.clone()).history(earlier).add_hook(self.hook.clone())
+        agent.runner(self.prompt.clone(), self.hook.clone()).history(earlier)
     }
 
     pub(crate) fn finish(

@@ -6,7 +6,7 @@ use super::functions::{Candidate, Supplier};
 use super::{Activation, BuildError, Registry, Settings, SkillRuntime};
 use crate::tokens::TokenCounter;
 use crate::tool::predicate::Predicate;
-use crate::{Context, Guardrail, Skill, SkillSet, Tool};
+use crate::{ApprovalStore, Context, Event, Guardrail, Skill, SkillSet, Tool};
 
 /// Configures a [`SkillRuntime`].
 #[derive(Debug, Clone)]
@@ -146,6 +146,24 @@ impl SkillRuntimeBuilder {
     /// Calls `hook` when a skill becomes active: once for each skill and session, unless it is deactivated.
     pub fn on_skill_activated(mut self, hook: impl Fn(&Context, &Skill) + Send + Sync + 'static) -> Self {
         self.settings.hooks.push(Arc::new(hook));
+        self
+    }
+
+    /// Calls `hook` at each step of every call, refused ones too, for an audit trail.
+    ///
+    /// It runs within the call, so it should be quick. If it panics, the call goes on. Unlike the `tracing` spans,
+    /// events hold arguments and answers.
+    pub fn on_event(mut self, hook: impl Fn(&Context, &Event) + Send + Sync + 'static) -> Self {
+        self.settings.event_hooks.push(Arc::new(hook));
+        self
+    }
+
+    /// Records held calls in `store`, so that they can be approved after a restart or on another replica.
+    ///
+    /// By default they are in this runtime's memory, and no other runtime can approve them. That holds 64 MiB, and
+    /// then forgets the oldest calls, settled ones first.
+    pub fn approval_store(mut self, store: impl ApprovalStore + 'static) -> Self {
+        self.settings.approval_store = Some(Arc::new(store));
         self
     }
 

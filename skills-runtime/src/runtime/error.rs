@@ -51,6 +51,15 @@ pub enum SessionError {
     /// The session's own skills could not be bound.
     #[error(transparent)]
     Build(#[from] BuildError),
+    /// The snapshot names a [`Caller`](crate::Caller), and the context has another or none.
+    #[error("the snapshot can be resumed only with the `Caller` that its session had")]
+    OtherCaller,
+    /// The snapshot's session had a workspace, and its files ended with that session.
+    #[error(
+        "the session's workspace was not kept, so its files are gone: keep workspaces with \
+         `Scripts::keep_workspaces_in`, or go on with an empty one through `SessionState::without_workspace`"
+    )]
+    WorkspaceNotKept,
     /// The kept workspace that a snapshot names is gone, or cannot be opened.
     #[error("the session's workspace `{name}` cannot be opened: {cause}")]
     #[non_exhaustive]

@@ -24,7 +24,8 @@ pub use self::settings::Activation;
 pub(crate) use self::settings::Settings;
 #[cfg(feature = "load")]
 pub(crate) use self::sourced::Deferred;
-use crate::{SkillSet, Tool, UnknownSkill};
+use crate::approval::MemoryStore;
+use crate::{ApprovalStore, SkillSet, Tool, UnknownSkill};
 
 /// Skills bound to their tools and guardrails. Build one, and start a [`Session`](crate::Session) for each conversation.
 ///
@@ -60,6 +61,8 @@ struct Inner {
     settings: Settings,
     registry: watch::Sender<Arc<Registry>>,
     has_cut_catalog: AtomicBool,
+    /// Used if the settings have no store.
+    approvals: MemoryStore,
 }
 
 impl SkillRuntime {
@@ -76,6 +79,7 @@ impl SkillRuntime {
             settings,
             registry: watch::Sender::new(Arc::new(registry)),
             has_cut_catalog: false.into(),
+            approvals: MemoryStore::default(),
         });
         Ok(Self { inner, added: Arc::new([]) })
     }
@@ -152,6 +156,10 @@ impl SkillRuntime {
     /// Notes that a catalogue was over its budget. True only the first time.
     pub(crate) fn is_first_cut_catalog(&self) -> bool {
         !self.inner.has_cut_catalog.swap(true, Ordering::Relaxed)
+    }
+
+    pub(crate) fn approval_store(&self) -> &dyn ApprovalStore {
+        self.settings().approval_store.as_deref().unwrap_or(&self.inner.approvals)
     }
 
     pub(crate) fn settings(&self) -> &Settings {

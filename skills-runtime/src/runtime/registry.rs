@@ -22,6 +22,8 @@ pub(crate) struct Registry {
     pub(crate) tools: Vec<RegisteredTool>,
     pub(crate) predicates: Vec<(usize, Predicate)>,
     pub(crate) has_discovery: bool,
+    /// Each tool that is not supplied though a skill with guardrails lists it, and the name of that skill.
+    pub(crate) unbound_guards: HashMap<String, String>,
     /// The untrusted skills that could not be bound, and so are not in `set`.
     left_out: Vec<Skill>,
     guardrails: Guardrails,
@@ -57,6 +59,7 @@ impl Registry {
             tools: Vec::new(),
             predicates: Vec::new(),
             has_discovery,
+            unbound_guards: HashMap::new(),
             left_out: Vec::new(),
             guardrails,
             tool_by_name: HashMap::new(),
@@ -123,6 +126,8 @@ impl Registry {
         for name in skill.fields().guarded_tools() {
             if let Some(tool) = self.listable(name) {
                 tool.policy.guard(&guardrails);
+            } else if self.tool(name).is_none() {
+                self.unbound_guards.insert(name.to_owned(), skill.name().to_owned());
             }
         }
         Ok(())

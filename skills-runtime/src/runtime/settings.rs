@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::functions::Candidate;
 use crate::discovery::Budget;
 use crate::tool::predicate::Predicate;
+use crate::{ApprovalStore, Context, Event, Guardrail, Skill, SkillSet};
 #[cfg(feature = "scripts")]
 use crate::{BuildError, Scripts, workspace::Runner};
-use crate::{Context, Guardrail, Skill, SkillSet};
 
 /// When a skill's instructions and tools reach the model.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -25,6 +25,7 @@ pub enum Activation {
 }
 
 type OnActivated = dyn Fn(&Context, &Skill) + Send + Sync;
+type OnEvent = dyn Fn(&Context, &Event) + Send + Sync;
 
 #[derive(Clone, Default)]
 #[cfg_attr(
@@ -39,6 +40,8 @@ pub(crate) struct Settings {
     pub(crate) guardrails_for_all: Vec<Guardrail>,
     pub(crate) predicates: Vec<(String, Predicate)>,
     pub(crate) hooks: Vec<Arc<OnActivated>>,
+    pub(crate) event_hooks: Vec<Arc<OnEvent>>,
+    pub(crate) approval_store: Option<Arc<dyn ApprovalStore>>,
     pub(crate) activation: Activation,
     /// `None` leaves it to the skills, as does `checklist`.
     pub(crate) discovery: Option<bool>,

@@ -1,136 +1,105 @@
 //! Calls that wait for a person's decision.
 
-use std::borrow::Borrow;
-
 use serde::ser::SerializeStruct;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Serialize, Serializer};
 use serde_json::Value;
-use uuid::Uuid;
 
 use super::pipeline::EarlyExit;
-use super::{Interrupt, Session, trace};
-use crate::{Guardrail, ToolCall, ToolOutput};
+use super::{Interrupt, Session};
+use crate::approval::{Entry, Question, Record};
 
 /// How many calls one session holds at a time.
 const MAX_PENDING: usize = 1000;
 
 /// A call that a guardrail holds until [`Session::resolve`] is called with it.
 ///
-/// It serializes as an object with `id`, `tool`, `arguments` and `reason`, for you to show to a person.
+/// It serializes as an object with `id`, `tool`, `arguments`, `guardrail` and `reason`, for you to show to a person.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct PendingApproval(Box<PendingCall>);
-
-/// Part of the stored form of a session.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct PendingCall {
+pub struct PendingApproval {
     pub(super) id: String,
-    tool: String,
-    arguments: Value,
-    reason: String,
-    /// The input guardrails that have already run. By name, since a deployment may change the chain meanwhile.
-    passed: Vec<String>,
+    pub(super) question: Box<Question>,
+    /// Whether it was first held in a version 1 or 2 snapshot, when there was no store to record it.
+    pub(super) is_legacy: bool,
 }
 
 impl PendingApproval {
-    /// A random id, by which to find this again in [`Session::pending`].
+    /// The [call's id](crate::ToolCall::id), which stays the same if a further guardrail holds it.
     pub fn id(&self) -> &str {
-        &self.0.id
+        &self.id
     }
 
     /// The tool's name.
     pub fn tool(&self) -> &str {
-        &self.0.tool
+        &self.question.tool
     }
 
     /// What the tool will be called with.
     pub fn arguments(&self) -> &Value {
-        &self.0.arguments
+        &self.question.arguments
+    }
+
+    /// The name of the guardrail that asks. A second one of that name on the same tool is `name#2`.
+    ///
+    /// To find the approval that a person has decided on in [`Session::pending`], compare this as well as the id.
+    pub fn guardrail(&self) -> &str {
+        &self.question.guardrail
     }
 
     /// What the guardrail gave to [`Verdict::ask`](crate::Verdict::ask).
     pub fn reason(&self) -> &str {
-        &self.0.reason
+        &self.question.reason
     }
 }
 
 impl Serialize for PendingApproval {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut approval = serializer.serialize_struct("PendingApproval", 4)?;
+        let mut approval = serializer.serialize_struct("PendingApproval", 5)?;
         approval.serialize_field("id", self.id())?;
         approval.serialize_field("tool", self.tool())?;
         approval.serialize_field("arguments", self.arguments())?;
+        approval.serialize_field("guardrail", self.guardrail())?;
         approval.serialize_field("reason", self.reason())?;
         approval.end()
+    }
+}
+
+/// What an approval calls the guardrail `name`, which comes after those named `earlier`. Approving one guardrail's
+/// question must not answer that of another with the same name.
+pub(super) fn distinct_name<'a>(name: &str, earlier: impl Iterator<Item = &'a str>) -> String {
+    match earlier.filter(|&other| other == name).count() {
+        0 => name.to_owned(),
+        namesakes => format!("{name}#{}", namesakes + 1),
     }
 }
 
 impl Session {
     /// The calls that wait for approval, the oldest first. Once there are 1,000, a further one is refused.
     pub fn pending(&self) -> Vec<PendingApproval> {
-        self.state().progress.pending.iter().map(|held| PendingApproval(Box::new(held.clone()))).collect()
+        self.state().progress.pending.clone()
     }
 
-    /// Settles an approval and gives the answer to its call, which goes on from the next guardrail.
-    ///
-    /// If the approval is denied, already settled or from another session, no tool runs and the answer is an error.
-    ///
-    /// # Errors
-    /// If a later guardrail also asks for approval, or the run has been aborted. In an aborted run, an approved
-    /// call stays pending and a denied one is dropped.
-    pub async fn resolve(
-        &self,
-        pending: impl Borrow<PendingApproval>,
-        approved: bool,
-    ) -> Result<ToolOutput, Interrupt> {
-        let (id, tool) = (pending.borrow().id().to_owned(), pending.borrow().tool().to_owned());
-        trace::traced(async {
-            let held = self.release(&id, approved).inspect_err(|_| trace::record_tool(self, &tool))?;
-            self.govern(&held.tool, held.arguments, &held.passed).await
-        })
-        .await
-    }
-
-    /// Takes the call out under the lock, so that only one caller gets it.
-    fn release(&self, id: &str, approved: bool) -> Result<PendingCall, EarlyExit> {
-        let progress = &mut self.state().progress;
-        let Some(index) = progress.pending.iter().position(|held| held.id == id) else {
-            return Err(EarlyExit::Refused(
-                "this approval is settled already, or is not of this session".to_owned(),
-            ));
-        };
-        if approved {
-            progress.check_running()?;
-        }
-        let held = progress.pending.remove(index);
-        if !approved {
-            progress.check_running()?;
-            return Err(EarlyExit::Refused(format!("approval was denied, so `{}` was not run", held.tool)));
-        }
-        Ok(held)
-    }
-
-    pub(super) fn hold<'a>(
-        &self,
-        call: &ToolCall,
-        reason: String,
-        passed: impl Iterator<Item = &'a Guardrail>,
-    ) -> EarlyExit {
-        let pending = &mut self.state().progress.pending;
-        if pending.len() >= MAX_PENDING {
+    /// Holds a call for the first time, and gives how the call ends for now.
+    pub(super) async fn hold(&self, id: &str, question: Question) -> EarlyExit {
+        if self.state().progress.pending.len() >= MAX_PENDING {
             return EarlyExit::Refused(format!(
                 "`{}` was not run: it needs approval, and {MAX_PENDING} calls already wait for one; stop, and tell the user",
-                call.tool()
+                question.tool
             ));
         }
-        let held = PendingCall {
-            id: Uuid::new_v4().to_string(),
-            tool: call.tool().to_owned(),
-            arguments: call.arguments().clone(),
-            reason,
-            passed: passed.map(|guardrail| guardrail.name().to_owned()).collect(),
-        };
-        pending.push(held.clone());
-        EarlyExit::Interrupted(Interrupt::Approval(PendingApproval(Box::new(held))))
+        let pending = PendingApproval { id: id.to_owned(), question: Box::new(question), is_legacy: false };
+        if let Err(cause) = self.record_of(&pending).append(self.held_entry(id, &pending.question)).await {
+            return EarlyExit::store_failed(cause);
+        }
+        self.state().progress.pending.push(pending.clone());
+        EarlyExit::Interrupted(Interrupt::Approval(pending))
+    }
+
+    pub(super) fn record_of(&self, pending: &PendingApproval) -> Record<'_> {
+        Record::new(self.0.runtime.approval_store(), &pending.id, pending.is_legacy)
+    }
+
+    pub(super) fn held_entry(&self, id: &str, question: &Question) -> Entry {
+        let conversation = self.state().progress.conversation.get_or_insert_with(|| id.to_owned()).clone();
+        Entry::Held { conversation, caller: self.context().caller_id(), question: question.clone() }
     }
 }

@@ -12,4 +12,14 @@ pub enum Interrupt {
     /// A guardrail ended the run, with this message.
     #[error("a guardrail ended the run: {0}")]
     Aborted(String),
+    /// The approval store has no record of the call with this id, so it was not run. It stays pending, and can be
+    /// denied.
+    #[error(
+        "the approval store does not know the call `{0}`, so it was not run: it was pruned, or held under another \
+         store. To approve a call after a restart or on another replica, set `approval_store`"
+    )]
+    UnknownCall(String),
+    /// The approval store failed, for this reason, and the tool was not run. A call that was pending still is.
+    #[error("the approval store failed, so the call was not run: {0}")]
+    StoreFailed(String),
 }

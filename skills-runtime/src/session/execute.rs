@@ -1,8 +1,11 @@
 //! Runs the tool itself, once the guardrails have allowed it.
 
+use super::EventKind;
 use super::access::SessionRun;
 use super::pipeline::EarlyExit;
+use super::resolve::HeldCall;
 use super::route::{Route, Target};
+use super::trail::Trail;
 use crate::builtin::{BuiltinCall, Definition};
 use crate::discovery::arguments::Arguments;
 use crate::tool::ToolError;
@@ -55,14 +58,17 @@ impl From<Result<ToolOutput, ToolError>> for Executed {
 
 impl SessionRun<'_> {
     /// Runs the tool under its timeout.
-    ///
-    /// The route is checked once more just before the tool starts, since another call may have aborted the run or
-    /// spent the failure budget while this one waited.
-    pub(super) async fn execute(self, route: &Route<'_>, call: &ToolCall) -> Result<Executed, EarlyExit> {
+    pub(super) async fn execute(
+        self,
+        route: &Route<'_>,
+        call: &ToolCall,
+        trail: &mut Trail<'_>,
+        held: Option<&mut HeldCall<'_>>,
+    ) -> Result<Executed, EarlyExit> {
         let timeout = route.policy.limits.timeout();
         match route.target {
             Target::Function(tool) => {
-                self.check_open(route)?;
+                self.start(route, trail, held).await?;
                 let run =
                     || async { Ok(tool.function.start(call.context().clone(), call.arguments())?.await) };
                 let result = supervised(timeout, run).await;
@@ -80,12 +86,28 @@ impl SessionRun<'_> {
                 if let Err(text) = tool.prepare(&mut builtin).await {
                     return Ok(Err(ToolError::Failed(text)).into());
                 }
-                self.check_open(route)?;
+                self.start(route, trail, held).await?;
                 Ok(match supervised(timeout, || tool.run(&builtin)).await {
                     Ok(result) => result.into(),
                     Err(fault) => Executed::fault(call.tool(), fault, tool.partial_answer(&builtin).await),
                 })
             }
         }
+    }
+
+    /// The last step before the tool runs. The route is checked once more, since another call may have aborted the
+    /// run or spent the failure budget while this one waited.
+    async fn start(
+        self,
+        route: &Route<'_>,
+        trail: &mut Trail<'_>,
+        held: Option<&mut HeldCall<'_>>,
+    ) -> Result<(), EarlyExit> {
+        self.check_open(route)?;
+        if let Some(held) = held {
+            Box::pin(held.claim()).await?;
+        }
+        trail.emit(|| EventKind::Start);
+        Ok(())
     }
 }

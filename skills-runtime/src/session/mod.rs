@@ -5,15 +5,17 @@ mod activation;
 mod approval;
 mod checklist;
 mod error;
+mod event;
 mod execute;
 mod normalize;
 mod pipeline;
 mod prompt;
+mod resolve;
 mod route;
 mod run;
 mod snapshot;
 mod start;
-mod trace;
+mod trail;
 mod truncate;
 #[cfg(feature = "scripts")]
 mod workspace;
@@ -25,6 +27,7 @@ pub(crate) use self::access::SessionRun;
 pub use self::approval::PendingApproval;
 pub use self::checklist::OpenItem;
 pub use self::error::Interrupt;
+pub use self::event::{Event, EventKind};
 use self::run::Run;
 use self::snapshot::Progress;
 pub use self::snapshot::SessionState;
@@ -59,6 +62,8 @@ struct Inner {
     own_registry: Option<Arc<Registry>>,
     /// Never held across an `await` or a callback.
     state: Mutex<State>,
+    /// Held while an approval is settled, so that the guardrails of the next one see what its tool has done.
+    settling: tokio::sync::Mutex<()>,
 }
 
 struct State {
@@ -97,6 +102,13 @@ impl Session {
         self.state().offered(self.settings()).map(|target| target.spec().clone()).collect()
     }
 
+    /// A skill that lists `tool` and has guardrails, if the runtime has no such tool for them to guard.
+    ///
+    /// An adapter whose framework has tools of its own must not offer one of that name, since it would run unguarded.
+    pub fn skill_expecting_to_guard(&self, tool: &str) -> Option<String> {
+        self.run().registry.unbound_guards.get(tool).cloned()
+    }
+
     /// What the session was started with, and its workspace if it has one.
     pub fn context(&self) -> &Context {
         &self.0.context
@@ -104,10 +116,13 @@ impl Session {
 
     /// All that [`SkillRuntime::resume`] needs to go on with this conversation elsewhere.
     pub fn snapshot(&self) -> SessionState {
-        let progress = self.state().progress.clone();
+        let mut progress = self.state().progress.clone();
+        progress.caller = self.context().caller_id();
         #[cfg(feature = "scripts")]
-        let progress =
-            Progress { workspace: self.0.own_workspace().and_then(crate::Workspace::kept_name), ..progress };
+        if let Some(workspace) = self.0.own_workspace() {
+            progress.workspace = workspace.kept_name();
+            progress.unkept_workspace = progress.workspace.is_none() && workspace.is_open();
+        }
         SessionState { progress }
     }
 

@@ -3,13 +3,18 @@
 use std::ptr;
 
 use serde_json::Value;
+use tracing::Instrument;
 
 use super::access::SessionRun;
+use super::approval::distinct_name;
 use super::execute::{Executed, Outcome};
 use super::normalize::Validity;
+use super::resolve::HeldCall;
 use super::route::{Route, Target};
+use super::trail::Trail;
 use super::truncate::truncate;
-use super::{Interrupt, Progress, Session, trace};
+use super::{Interrupt, Progress, Session};
+use crate::approval::Question;
 use crate::discovery::arguments::Arguments;
 use crate::tool::{Ruling, ToolError};
 use crate::{Guardrail, ToolCall, ToolOutput};
@@ -20,7 +25,29 @@ pub(super) enum EarlyExit {
     Refused(String),
     /// A guardrail answered instead.
     Rejected(String),
+    /// A person denied it.
+    Denied(String),
+    /// It was settled earlier, with this answer.
+    Repeated(Box<ToolOutput>),
+    /// Its tool was started earlier, and no answer is recorded.
+    OutcomeUnknown(String),
     Interrupted(Interrupt),
+}
+
+impl EarlyExit {
+    pub(super) fn store_failed(cause: String) -> Self {
+        Self::Interrupted(Interrupt::StoreFailed(cause))
+    }
+
+    pub(super) fn into_answer(self) -> Result<ToolOutput, Interrupt> {
+        match self {
+            Self::Refused(text) | Self::Rejected(text) | Self::Denied(text) | Self::OutcomeUnknown(text) => {
+                Ok(ToolOutput::error(text))
+            }
+            Self::Repeated(output) => Ok(*output),
+            Self::Interrupted(interrupt) => Err(interrupt),
+        }
+    }
 }
 
 impl Progress {
@@ -46,38 +73,32 @@ impl Session {
     /// read. Dropping the future stops an async tool, counts as no failure, and leaves the session usable.
     ///
     /// # Errors
-    /// If a guardrail asks for approval, or has aborted the run.
+    /// If a guardrail asks for approval or has aborted the run, or the store cannot record a call that is to be held.
     pub async fn call(&self, tool: &str, arguments: Value) -> Result<ToolOutput, Interrupt> {
-        trace::traced(self.govern(tool, arguments, &[])).await
-    }
-
-    /// `passed` names the input guardrails that already ran, before the call was held for approval.
-    pub(super) async fn govern(
-        &self,
-        tool: &str,
-        arguments: Value,
-        passed: &[String],
-    ) -> Result<Executed, EarlyExit> {
-        trace::record_tool(self, tool);
-        SessionRun { session: self, run: &self.run() }.govern(tool, arguments, passed).await
+        let (mut trail, run) = (Trail::new(self, None, tool, &arguments), self.run());
+        let span = trail.span.clone();
+        let session = SessionRun { session: self, run: &run };
+        let result = session.govern(tool, arguments, &mut trail, None).instrument(span).await;
+        trail.end(result)
     }
 }
 
 impl SessionRun<'_> {
-    async fn govern(
+    /// `held` is set for a call that was held and is now approved.
+    pub(super) async fn govern(
         self,
         tool: &str,
         mut arguments: Value,
-        passed: &[String],
+        trail: &mut Trail<'_>,
+        mut held: Option<&mut HeldCall<'_>>,
     ) -> Result<Executed, EarlyExit> {
         let Self { session, run } = self;
         self.check_running()?;
         let mut route = session.state().route(run, session.settings(), tool).map_err(EarlyExit::Refused)?;
-        let approved = (!passed.is_empty()).then(|| arguments.clone());
         let validity = self.normalize(&mut route, &mut arguments).await.map_err(EarlyExit::Refused)?;
-        // After a deployment a held call may resolve to something else, which no guardrail has seen.
-        let passed = if approved.is_some_and(|approved| approved == arguments) { passed } else { &[] };
-        trace::record_skill(run, &route);
+        if let Some(&skill) = route.skills.first() {
+            trail.set_skill(run.registry.skill(skill).name());
+        }
         self.check_open(&route)?;
         for &skill in &route.skills {
             session
@@ -86,18 +107,19 @@ impl SessionRun<'_> {
                 .map_err(|error| EarlyExit::Refused(error.for_model()))?;
         }
 
-        let call = ToolCall::new(tool, arguments, session.context().clone());
+        let call = ToolCall::new(tool, arguments, trail.context.clone());
         let mut executed = match validity {
             Validity::Malformed(answer) => Err(ToolError::Malformed(answer)).into(),
             Validity::Valid => {
-                self.guard_input(&call, &route.policy.guardrails, passed).await?;
-                self.execute(&route, &call).await?
+                trail.set_arguments(call.arguments());
+                self.guard_input(&call, &route.policy.guardrails, trail, held.as_deref_mut()).await?;
+                self.execute(&route, &call, trail, held).await?
             }
         };
         if executed.is_failure() {
             self.count_failure(&route);
         }
-        self.guard_output(&call, &route.policy.guardrails, &mut executed.output).await?;
+        self.guard_output(&call, &route.policy.guardrails, &mut executed.output, trail).await?;
         if let (Outcome::Done, Target::Builtin(builtin)) = (executed.outcome, route.target) {
             builtin.tool.finish(self, Arguments(call.arguments())).map_err(EarlyExit::Refused)?;
         }
@@ -135,19 +157,29 @@ impl SessionRun<'_> {
         &self,
         call: &ToolCall,
         chain: &[Guardrail],
-        passed: &[String],
+        trail: &mut Trail<'_>,
+        mut held: Option<&mut HeldCall<'_>>,
     ) -> Result<(), EarlyExit> {
         let inputs = || chain.iter().filter(|guardrail| guardrail.is_input());
-        let done = inputs().zip(passed).take_while(|(guardrail, name)| guardrail.name() == *name).count();
-        for (index, guardrail) in inputs().enumerate().skip(done) {
+        for (index, guardrail) in inputs().enumerate() {
             let ruling = guardrail.before(call).await;
+            trail.emit_verdict(guardrail, &ruling);
             // Another call may have aborted the run meanwhile, and then this one must not be held for approval.
             self.check_running()?;
-            match ruling {
-                Ruling::Ask(reason) => {
-                    return Err(self.session.hold(call, reason, inputs().take(index + 1)));
-                }
-                ruling => self.apply(ruling)?,
+            let Ruling::Ask(reason) = ruling else {
+                self.apply(ruling)?;
+                continue;
+            };
+            let question = Question {
+                tool: call.tool().to_owned(),
+                arguments: call.arguments().clone(),
+                guardrail: distinct_name(guardrail.name(), inputs().take(index).map(Guardrail::name)),
+                reason,
+            };
+            // Boxed, like all that reaches the store, so that other calls have a small future.
+            match &mut held {
+                Some(held) => Box::pin(held.ask(&question)).await?,
+                None => return Err(Box::pin(self.session.hold(call.id(), question)).await),
             }
         }
         Ok(())
@@ -158,9 +190,12 @@ impl SessionRun<'_> {
         call: &ToolCall,
         chain: &[Guardrail],
         output: &mut ToolOutput,
+        trail: &mut Trail<'_>,
     ) -> Result<(), EarlyExit> {
-        for guardrail in chain {
-            match guardrail.after(call, output).await {
+        for guardrail in chain.iter().filter(|guardrail| !guardrail.is_input()) {
+            let ruling = guardrail.after(call, output).await;
+            trail.emit_verdict(guardrail, &ruling);
+            match ruling {
                 // Images and files go with the text that is replaced.
                 Ruling::Replace(text) => {
                     *output = ToolOutput { is_error: output.is_error, ..ToolOutput::new(text) }

@@ -6,10 +6,11 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use super::approval::PendingCall;
+use super::approval::{PendingApproval, distinct_name};
+use crate::approval::Question;
 
 /// The latest version of the stored form. A change to the structs below needs a new one.
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 
 /// The saved state of a [`Session`](crate::Session). Store it with serde, in a self-describing format such as JSON.
 ///
@@ -22,10 +23,11 @@ pub struct SessionState {
 }
 
 impl SessionState {
-    /// The same conversation with an empty workspace, for when the kept one that it names is gone.
+    /// The same conversation with an empty workspace, for when its own was not kept, or is gone.
     #[must_use]
     pub fn without_workspace(mut self) -> Self {
         self.progress.workspace = None;
+        self.progress.unkept_workspace = false;
         self
     }
 }
@@ -41,13 +43,23 @@ pub(super) struct Progress {
     pub(super) failures: BTreeMap<String, u64>,
     /// The message of the guardrail that ended this run.
     pub(super) aborted: Option<String>,
-    pub(super) pending: Vec<PendingCall>,
+    #[serde(with = "stored_calls")]
+    pub(super) pending: Vec<PendingApproval>,
     /// The skills that eager activation must leave alone. Since version 2.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub(super) deactivated: BTreeSet<String>,
     /// The name of a kept workspace. Set only in a snapshot. Since version 2.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) workspace: Option<String>,
+    /// Whether it had a workspace that was not kept. Set only in a snapshot. Since version 3.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) unkept_workspace: bool,
+    /// The id of the only `Caller` that may resume it. Set only in a snapshot. Since version 3.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) caller: Option<String>,
+    /// The id of the first call that it held, by which the store's records show that they are its own. Since version 3.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) conversation: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -89,7 +101,8 @@ impl<'de> Deserialize<'de> for SessionState {
 fn read(mut stored: Value) -> Result<Progress, String> {
     let damaged = |flaw: &dyn std::fmt::Display| format!("the session snapshot is damaged: {flaw}");
     match stored.as_object_mut().and_then(|stored| stored.remove("version")?.as_u64()) {
-        Some(1..=VERSION) => {}
+        Some(1 | 2) => upgrade_calls(&mut stored),
+        Some(VERSION) => {}
         Some(newer) if newer > VERSION => {
             return Err(format!(
                 "the session snapshot has the newer format version {newer}; this release reads up to {VERSION}"
@@ -103,4 +116,58 @@ fn read(mut stored: Value) -> Result<Progress, String> {
         return Err(damaged(&"an approval is in it twice"));
     }
     Ok(progress)
+}
+
+/// Brings the held calls of versions 1 and 2 to today's form. Each named the guardrails that it had `passed`, the last
+/// of which had asked. What is damaged is left for deserializing to report.
+fn upgrade_calls(stored: &mut Value) {
+    if let Some(first) = stored.pointer("/pending/0/id").cloned() {
+        stored["conversation"] = first;
+    }
+    let calls = stored.get_mut("pending").and_then(Value::as_array_mut).into_iter().flatten();
+    for call in calls.filter_map(Value::as_object_mut) {
+        let Some(Value::Array(passed)) = call.remove("passed") else { continue };
+        let mut names = passed.iter().filter_map(Value::as_str);
+        let asking = names.next_back().unwrap_or_default();
+        call.insert("guardrail".to_owned(), distinct_name(asking, names).into());
+        call.insert("legacy".to_owned(), true.into());
+    }
+}
+
+/// The stored form of the held calls, which has more than a `PendingApproval` serializes for a person.
+mod stored_calls {
+    use super::{Deserialize, Deserializer, PendingApproval, Question, Serialize, Serializer, Value};
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Call {
+        id: String,
+        tool: String,
+        arguments: Value,
+        guardrail: String,
+        reason: String,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        legacy: bool,
+    }
+
+    pub(super) fn serialize<S: Serializer>(
+        calls: &[PendingApproval],
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(calls.iter().cloned().map(|PendingApproval { id, question, is_legacy }| {
+            let Question { tool, arguments, guardrail, reason } = *question;
+            Call { id, tool, arguments, guardrail, reason, legacy: is_legacy }
+        }))
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(
+        stored: D,
+    ) -> Result<Vec<PendingApproval>, D::Error> {
+        let pending = |Call { id, tool, arguments, guardrail, reason, legacy }| PendingApproval {
+            id,
+            question: Box::new(Question { tool, arguments, guardrail, reason }),
+            is_legacy: legacy,
+        };
+        Ok(Vec::deserialize(stored)?.into_iter().map(pending).collect())
+    }
 }

@@ -16,11 +16,13 @@ impl SkillRuntime {
 
     /// Goes on with the conversation of a [`Session::snapshot`], in the run that it was in.
     ///
-    /// Predicates are asked again, and the hook is not called for skills that were already active. A snapshot is
-    /// trusted, and one that is resumed twice can have its approvals settled twice.
+    /// Predicates are asked again, and the hook is not called for skills that were already active. Its held
+    /// calls can be approved only by a runtime with the [store](crate::SkillRuntimeBuilder::approval_store) that
+    /// recorded them.
     ///
     /// # Errors
-    /// If an active skill cannot be read from the runtime's source, or the snapshot's kept workspace is gone.
+    /// If the snapshot names a [`Caller`](crate::Caller) that is not the one in `context`, its workspace was not
+    /// kept or is gone, or an active skill cannot be read from the runtime's source.
     pub async fn resume(&self, context: Context, state: SessionState) -> Result<Session, SessionError> {
         self.restore(context, None, state).await
     }
@@ -38,8 +40,7 @@ impl SkillRuntime {
     /// [`resume`](Self::resume) for a session from [`session_with`](Self::session_with). A snapshot holds no skills.
     ///
     /// # Errors
-    /// If `skills` cannot be bound, an active skill cannot be read from its source, or the snapshot's kept
-    /// workspace is gone.
+    /// If `skills` cannot be bound, or for any reason that [`resume`](Self::resume) fails.
     pub async fn resume_with(
         &self,
         context: Context,
@@ -61,6 +62,12 @@ impl SkillRuntime {
         own_registry: Option<Arc<Registry>>,
         mut state: SessionState,
     ) -> Result<Session, SessionError> {
+        if state.progress.caller.take().is_some_and(|caller| Some(caller) != context.caller_id()) {
+            return Err(SessionError::OtherCaller);
+        }
+        if state.progress.unkept_workspace {
+            return Err(SessionError::WorkspaceNotKept);
+        }
         let kept = state.progress.workspace.take();
         let session = self.open(context, own_registry, state.progress).await;
         if let Some(name) = kept {
@@ -82,6 +89,8 @@ impl SkillRuntime {
         own_registry: Option<Arc<Registry>>,
         progress: Progress,
     ) -> Session {
+        // It may come from a tool of another session.
+        let context = context.outside_call();
         #[cfg(feature = "scripts")]
         let context = match self.settings().runner.clone() {
             Some(runner) => context.clone().with(crate::Workspace::new(Some(runner), context)),
@@ -89,6 +98,7 @@ impl SkillRuntime {
         };
         let run = Run::start(self, own_registry.as_ref(), &context).await;
         let state = Mutex::new(State { run, progress });
-        Session(Arc::new(Inner { runtime: self.clone(), context, own_registry, state }))
+        let settling = tokio::sync::Mutex::default();
+        Session(Arc::new(Inner { runtime: self.clone(), context, own_registry, state, settling }))
     }
 }

@@ -32,9 +32,15 @@ struct Parts {
 }
 
 impl ToolCall {
-    /// A call of `tool`.
+    /// A call of `tool`. It gets a new id, unless `context` is that of a call already.
     pub fn new(tool: impl Into<String>, arguments: Value, context: Context) -> Self {
+        let context = context.within_call();
         Self(Arc::new(Parts { tool: tool.into(), arguments, context }))
+    }
+
+    /// The call's random id, which is also its approval's, its events' and [`Context::call_id`].
+    pub fn id(&self) -> &str {
+        self.0.context.call_id().unwrap_or_default()
     }
 
     /// The tool's name.

@@ -3,6 +3,7 @@
 pub(crate) mod attach;
 mod call;
 pub(crate) mod callback;
+mod caller;
 mod context;
 mod decoder;
 mod definition;
@@ -18,6 +19,7 @@ mod schema;
 mod verdict;
 
 pub use self::call::ToolCall;
+pub use self::caller::Caller;
 pub use self::context::Context;
 pub use self::definition::Tool;
 pub(crate) use self::error::ToolError;

@@ -15,6 +15,19 @@ pub(crate) enum Ruling {
     Abort(String),
 }
 
+impl Ruling {
+    /// The name of the [`Verdict`]'s constructor, and what was given to it.
+    pub(crate) fn parts(&self) -> (&'static str, Option<&str>) {
+        match self {
+            Self::Allow => ("allow", None),
+            Self::Reject(text) => ("reject", Some(text)),
+            Self::Replace(text) => ("replace", Some(text)),
+            Self::Ask(text) => ("ask", Some(text)),
+            Self::Abort(text) => ("abort", Some(text)),
+        }
+    }
+}
+
 impl Verdict {
     /// Goes on to the next guardrail.
     pub fn allow() -> Self {
@@ -69,11 +82,6 @@ impl Verdict {
 
     /// The message, text or reason that it was made with. [`allow`](Self::allow) has none.
     pub fn message(&self) -> Option<&str> {
-        match &self.0 {
-            Ruling::Allow => None,
-            Ruling::Reject(text) | Ruling::Replace(text) | Ruling::Ask(text) | Ruling::Abort(text) => {
-                Some(text)
-            }
-        }
+        self.0.parts().1
     }
 }

@@ -50,6 +50,11 @@ impl Workspace {
         self.current()?.kept_name.clone()
     }
 
+    /// Whether it has been made, and so may hold files.
+    pub(crate) fn is_open(&self) -> bool {
+        self.current().is_some()
+    }
+
     /// Opens the kept workspace called `name`, instead of making a new one.
     pub(crate) async fn reopen(&self, name: &str) -> io::Result<()> {
         self.set(self.runner()?.reopen(name).await?);

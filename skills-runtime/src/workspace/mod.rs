@@ -17,6 +17,7 @@ mod shared_folders;
 pub(crate) mod siblings;
 mod skills;
 mod turns;
+mod upload;
 
 use std::fmt;
 use std::io::{self, ErrorKind};
@@ -29,7 +30,7 @@ use tokio::sync::Mutex;
 pub use self::executor::{Executor, WorkspaceBackend};
 pub use self::grant::Grant;
 pub use self::invocation::Invocation;
-use self::layout::{ISOLATED_ROOT, OUTPUTS, UPLOADS};
+use self::layout::{ISOLATED_ROOT, OUTPUTS};
 use self::opened::Opened;
 pub use self::options::Scripts;
 pub use self::output::ProcessOutput;
@@ -76,16 +77,6 @@ pub struct Workspace {
 
 #[expect(clippy::missing_errors_doc, reason = "said once, on the type")]
 impl Workspace {
-    /// Puts one of the user's files in `uploads`, and gives its path, for you to tell the model.
-    pub async fn upload(&self, name: &str, bytes: impl Into<Vec<u8>>) -> io::Result<String> {
-        if !path::is_plain(name) {
-            return Err(invalid(format!("{} cannot be the name of a file in `{UPLOADS}`", quoted(name))));
-        }
-        let path = path::join(UPLOADS, name);
-        self.write(&path, bytes).await?;
-        Ok(path)
-    }
-
     /// The paths of the files in `outputs`, sorted, to pass to [`read`](Self::read).
     pub async fn outputs(&self) -> io::Result<Vec<String>> {
         self.list(OUTPUTS).await

@@ -31,6 +31,20 @@ async fn uploads_go_in_and_outputs_come_back() {
 }
 
 #[tokio::test]
+async fn a_second_upload_of_one_name_gets_another() {
+    let session = session_of(&[]).await;
+    let workspace = session.workspace();
+    for (name, other) in [("a.tar.gz", "a-2.tar.gz"), ("v1.0/notes", "v1.0/notes-2"), (".x.y", ".x-2.y")] {
+        let (first, second) = tokio::join!(workspace.upload(name, "one"), workspace.upload(name, "two"));
+        let paths = [first.unwrap(), second.unwrap()];
+        assert_eq!(paths, [format!("uploads/{name}"), format!("uploads/{other}")]);
+        assert_eq!(workspace.read(&paths[0]).await.unwrap(), b"one");
+        assert_eq!(workspace.read(&paths[1]).await.unwrap(), b"two");
+    }
+    assert_eq!(workspace.upload("a.tar.gz", "").await.unwrap(), "uploads/a-3.tar.gz");
+}
+
+#[tokio::test]
 async fn the_model_writes_reads_and_lists() {
     let session = session_of(&[]).await;
     let long = "x".repeat(20_000);

@@ -36,7 +36,9 @@ async fn a_guardrail_sees_one_spelling_of_a_call() {
 
 #[tokio::test]
 async fn an_approval_runs_the_script_on_another_replica() {
-    let build = || with_tools(kit(&[ECHO]).guardrail(before("ask", Verdict::ask("sure?"))), local());
+    let folder = tempfile::tempdir().unwrap();
+    let kit = || kit(&[ECHO]).guardrail(before("ask", Verdict::ask("sure?")));
+    let build = || with_tools(kit(), local()).approval_store(skills_runtime::FolderStore::new(&folder));
     let session = open(build()).await;
     let pending = session.held(RUN, script(ECHO.0, &["approved"])).await;
     let output = moved(&session, build()).await.resolve(pending, true).await.unwrap();

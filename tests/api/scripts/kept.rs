@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use serde_json::json;
-use skills_runtime::{SessionError, SessionState, SkillRuntimeBuilder, Verdict};
+use skills_runtime::{FolderStore, SessionError, SessionState, SkillRuntimeBuilder, Verdict};
 
 use super::{RUN, command, kit, local, script, stdout, with_tools};
 use crate::session::fixture::{Expect, assert_has, before, context, open, runtime};
@@ -26,7 +26,9 @@ async fn resume(
 #[tokio::test]
 async fn an_upload_waits_for_an_approval_across_a_restart() {
     let folder = tempfile::tempdir().unwrap();
-    let build = || keeping(&folder, &[CAT]).guardrail_for_all(before("ask", Verdict::ask("sure?")));
+    let (ask, store) =
+        (before("ask", Verdict::ask("sure?")), FolderStore::new(folder.path().join("approvals")));
+    let build = || keeping(&folder, &[CAT]).guardrail_for_all(ask.clone()).approval_store(store.clone());
     let session = open(build()).await;
     assert_eq!(json!(session.snapshot()).get("workspace"), None, "there is no workspace to name yet");
     session.workspace().upload("a", "uploaded").await.unwrap();
@@ -66,6 +68,17 @@ async fn one_that_is_deleted_is_a_clear_error_and_the_conversation_can_go_on() {
     for session in [session, resumed] {
         session.ok("bash", command("test ! -e a")).await;
     }
+}
+
+#[tokio::test]
+async fn files_that_were_not_kept_are_not_lost_in_silence() {
+    let build = || with_tools(kit(&[]), local());
+    let session = open(build()).await;
+    resume(build(), &session.snapshot()).await.unwrap();
+    session.workspace().upload("a", "").await.unwrap();
+    let error = resume(build(), &session.snapshot()).await.unwrap_err();
+    assert!(matches!(error, SessionError::WorkspaceNotKept), "{error}");
+    resume(build(), &session.snapshot().without_workspace()).await.unwrap();
 }
 
 #[tokio::test]

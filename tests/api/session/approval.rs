@@ -1,7 +1,7 @@
 //! Calls that wait for a decision, and calls that race.
 
 use serde_json::json;
-use skills_runtime::{Guardrail, Interrupt, SkillRuntimeBuilder, Verdict};
+use skills_runtime::{FolderStore, Guardrail, Interrupt, SkillRuntimeBuilder, Verdict};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout};
 
@@ -19,7 +19,7 @@ fn ask(name: &'static str) -> Guardrail {
 }
 
 #[tokio::test]
-async fn an_approved_call_goes_on_from_the_next_guardrail() {
+async fn an_approved_call_meets_its_guardrails_again_and_keeps_its_id() {
     let allow = Verdict::allow;
     let session =
         open(guarded([before("audit", allow()), ask("clerk"), ask("boss"), after("out", allow())])).await;
@@ -30,14 +30,17 @@ async fn an_approved_call_goes_on_from_the_next_guardrail() {
     let Err(Interrupt::Approval(second)) = session.resolve(&first, true).await else {
         panic!("not held again")
     };
-    assert_ne!(first.id(), second.id());
+    assert_eq!((first.id(), first.guardrail(), second.guardrail()), (second.id(), "clerk", "boss"));
     assert_eq!(session.resolve(second, true).await.unwrap().text(), "paid");
-    assert_eq!(session.ran(), ["audit", "clerk", "boss", "pay", "out"]);
+    assert_eq!(
+        session.ran(),
+        ["audit", "clerk", "audit", "clerk", "boss", "audit", "clerk", "boss", "pay", "out"]
+    );
     assert!(session.pending().is_empty());
 }
 
 #[tokio::test]
-async fn a_denied_settled_or_foreign_approval_is_refused() {
+async fn a_denied_settled_or_foreign_approval_runs_nothing() {
     let runtime = guarded([ask("clerk")]).build().unwrap();
     let (session, other) = (runtime.session(context()).await, runtime.session(context()).await);
     let (denied, settled) = (session.held("pay", json!({})).await, session.held("pay", json!({})).await);
@@ -45,13 +48,26 @@ async fn a_denied_settled_or_foreign_approval_is_refused() {
 
     assert_has(session.resolve(&denied, false).await.unwrap().text(), "denied");
     assert_eq!(session.resolve(&settled, true).await.unwrap().text(), "pay");
-    for pending in [denied, settled, foreign] {
+    assert_eq!(session.resolve(&settled, true).await.unwrap().text(), "pay");
+    assert_has(other.resolve(&settled, true).await.unwrap().text(), "not of this session");
+    for pending in [denied, foreign] {
         assert!(session.resolve(pending, true).await.unwrap().is_error());
     }
     assert_eq!(
         (session.ran(), other.pending().len()),
-        (["clerk", "clerk", "pay"].map(String::from).into(), 1)
+        (["clerk", "clerk", "clerk", "pay"].map(String::from).into(), 1)
     );
+}
+
+#[tokio::test]
+async fn an_approval_answers_only_the_guardrail_that_asked_even_if_two_share_a_name() {
+    let session = open(guarded([ask("clerk"), ask("clerk")])).await;
+    let first = session.held("pay", json!({})).await;
+    for _ in 0..2 {
+        let again = session.resolve(&first, true).await;
+        assert!(matches!(again, Err(Interrupt::Approval(second)) if second.guardrail() == "clerk#2"));
+    }
+    assert_eq!(session.resolve(session.pending().remove(0), true).await.unwrap().text(), "pay");
 }
 
 #[tokio::test]
@@ -66,14 +82,17 @@ async fn an_approval_outlasts_an_aborted_run() {
 
 #[tokio::test]
 async fn an_approval_skips_no_guardrail_or_predicate_that_came_since() {
-    let session = open(guarded([ask("clerk")])).await;
-    let pending = session.held("pay", json!({})).await;
+    let folder = tempfile::tempdir().unwrap();
+    let store = || FolderStore::new(&folder);
+    let session = open(guarded([ask("clerk")]).approval_store(store())).await;
     for (runtime, answer) in [
         (guarded([ask("clerk")]), "pay"),
         (guarded([before("new", Verdict::reject("closed")), ask("clerk")]), "closed"),
         (guarded([ask("clerk")]).enabled("billing", |_| false), "there is no tool `pay`"),
     ] {
-        assert_eq!(moved(&session, runtime).await.resolve(&pending, true).await.unwrap().text(), answer);
+        let pending = session.held("pay", json!({})).await;
+        let session = moved(&session, runtime.approval_store(store())).await;
+        assert_eq!(session.resolve(&pending, true).await.unwrap().text(), answer);
     }
 }
 
@@ -82,7 +101,8 @@ async fn a_dropped_resolve_has_settled_the_approval() {
     let session = open(guarded([obedient()])).await;
     let pending = session.held("pay", json!({"ask": "sure?", "wait": 5})).await;
     timeout(seconds(1), session.resolve(&pending, true)).await.unwrap_err();
-    assert_has(session.resolve(&pending, true).await.unwrap().text(), "settled already");
+    assert_has(session.resolve(&pending, true).await.unwrap().text(), "outcome is unknown");
+    assert!(session.pending().is_empty());
 }
 
 #[tokio::test(start_paused = true)]
@@ -111,9 +131,11 @@ async fn racing_calls_fire_the_hook_once_and_settle_an_approval_once() {
 
 #[tokio::test]
 async fn a_held_call_meets_a_new_guardrail_that_has_the_name_of_an_old_one_on_output() {
-    let session = open(guarded([after("audit", Verdict::allow()), obedient()])).await;
+    let folder = tempfile::tempdir().unwrap();
+    let build = |audit| guarded([audit, obedient()]).approval_store(FolderStore::new(&folder));
+    let session = open(build(after("audit", Verdict::allow()))).await;
     let pending = session.held("pay", json!({"ask": "a refund"})).await;
-    let session = moved(&session, guarded([before("audit", Verdict::reject("audited")), obedient()])).await;
+    let session = moved(&session, build(before("audit", Verdict::reject("audited")))).await;
     assert_eq!(session.resolve(pending, true).await.unwrap().text(), "audited");
 }
 
@@ -137,6 +159,6 @@ async fn a_session_holds_at_most_a_thousand_calls() {
     let pending = session.held("pay", json!({"say": "a"})).await;
     assert_eq!(
         json!(pending),
-        json!({"id": pending.id(), "tool": "pay", "arguments": {"say": "a"}, "reason": "clerk"})
+        json!({"id": pending.id(), "tool": "pay", "arguments": {"say": "a"}, "guardrail": "clerk", "reason": "clerk"})
     );
 }

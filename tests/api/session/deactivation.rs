@@ -29,8 +29,8 @@ async fn eager_activation_does_not_bring_it_back() {
         "version": 2, "active": [{"skill": "research", "in_prompt": true, "ticked": []}],
         "failures": {}, "aborted": null, "pending": [], "deactivated": ["billing"],
     });
-    assert_eq!(json!(session.snapshot()), sample);
     let state: SessionState = serde_json::from_value(sample).unwrap();
+    assert_eq!(session.snapshot(), state);
     let session = builder().build().unwrap().resume(context(), state).await.unwrap();
     session.ok("pay", json!({})).await;
     assert_eq!(session.active_skills(), ["research", "billing"]);

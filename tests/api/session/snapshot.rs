@@ -2,7 +2,9 @@
 
 use fastrand::Rng;
 use serde_json::{Value, json};
-use skills_runtime::{Activation, Interrupt, Session, SessionState, SkillGovernance, SkillRuntimeBuilder};
+use skills_runtime::{
+    Activation, FolderStore, Interrupt, Session, SessionState, SkillGovernance, SkillRuntimeBuilder,
+};
 
 use super::fixture::{
     Expect, assert_has, billing, context, hooked, moved, obedient, open, research, runtime,
@@ -20,8 +22,14 @@ fn shop() -> SkillRuntimeBuilder {
 
 #[tokio::test]
 async fn version_1_opens_whole() {
-    let state = serde_json::from_str(VERSION_1).unwrap();
-    let session = shop().build().unwrap().resume(context(), state).await.unwrap();
+    let (state, folder) = (serde_json::from_str(VERSION_1).unwrap(), tempfile::tempdir().unwrap());
+    let session = shop()
+        .approval_store(FolderStore::new(&folder))
+        .build()
+        .unwrap()
+        .resume(context(), state)
+        .await
+        .unwrap();
     assert_eq!(session.active_skills(), ["billing", "research"]);
     let prompt = session.system_prompt("");
     assert!(prompt.contains("Rules of billing.") && !prompt.contains("Rules of research."), "{prompt}");
@@ -29,7 +37,11 @@ async fn version_1_opens_whole() {
     assert_eq!(session.offered(), ["update_check_list", "pay"]);
     assert_eq!(session.call("pay", json!({})).await, Err(Interrupt::Aborted("fraud".to_owned())));
     let mut migrated: Value = VERSION_1.parse().unwrap();
-    migrated["version"] = 2.into();
+    migrated["version"] = 3.into();
+    migrated["conversation"] = migrated["pending"][0]["id"].clone();
+    let held = migrated["pending"][0].as_object_mut().unwrap();
+    held.remove("passed");
+    held.extend([("guardrail".to_owned(), json!("obedient")), ("legacy".to_owned(), json!(true))]);
     assert_eq!(json!(session.snapshot()), migrated);
 
     session.start_run().await;
@@ -45,7 +57,7 @@ fn one_that_is_damaged_or_newer_is_a_clear_error() {
     let sample: Value = VERSION_1.parse().unwrap();
     let twice = |key: &str| json!([sample[key][0], sample[key][0]]);
     for (key, value, message) in [
-        ("version", json!(3), "has the newer format version 3"),
+        ("version", json!(4), "has the newer format version 4"),
         ("version", json!(0), "damaged: it has no valid `version`"),
         ("version", json!("1"), "damaged: it has no valid `version`"),
         ("active", json!([{"skill": "billing"}]), "damaged: active[0]: missing field"),
@@ -117,10 +129,13 @@ fn a_session_that_moves_after_every_step_acts_like_one_that_stays() {
         let mode = [Activation::Lazy, Activation::Eager, Activation::OnLoad][rng.usize(..3)];
         let shop = shop().discovery(true).activation(mode);
         tokio.block_on(async {
-            let (staying, mut moving) = (open(shop.clone()).await, open(shop.clone()).await);
+            let runtime = shop.build().unwrap();
+            let (staying, mut moving) = (runtime.session(context()).await, runtime.session(context()).await);
             for _ in 0..20 {
                 assert_eq!(step(&moving, &mut rng.clone()).await, step(&staying, rng).await);
-                let resumed = moved(&moving, shop.clone()).await;
+                let stored = json!(moving.snapshot()).to_string();
+                let resumed =
+                    runtime.resume(context(), serde_json::from_str(&stored).unwrap()).await.unwrap();
                 assert_eq!(resumed.snapshot(), moving.snapshot());
                 moving = resumed;
             }

@@ -120,8 +120,10 @@ async fn a_held_call_that_now_resolves_to_another_path_is_judged_again() {
     let held = json!({"id": "1", "tool": "load_skill_resource", "arguments": arguments, "reason": "", "passed": ["tell"]});
     let stored = json!({"version": 1, "active": [], "failures": {}, "aborted": null, "pending": [held]});
     let state: SessionState = serde_json::from_value(stored).unwrap();
-    let session =
-        builder().guardrail_for_all(tell()).build().unwrap().resume(context(), state).await.unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let runtime =
+        builder().guardrail_for_all(tell()).approval_store(skills_runtime::FolderStore::new(&folder));
+    let session = runtime.build().unwrap().resume(context(), state).await.unwrap();
     let answer = session.resolve(session.pending().remove(0), true).await.unwrap();
     assert_has(answer.text(), r#""path":"private/n.md""#);
 }

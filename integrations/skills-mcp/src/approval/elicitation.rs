@@ -6,13 +6,16 @@ use std::time::Duration;
 use rmcp::model::{
     ClientResult, ElicitRequest, ElicitRequestParams, ElicitResult, ElicitationAction, ElicitationSchema,
 };
-use skills_runtime::PendingApproval;
+use skills_runtime::{Decision, PendingApproval};
 
-use super::Decision;
+use super::undecided;
 use crate::connection::{RequestContext, is_stateless};
 
 /// How long the user has to decide.
 pub(super) const TIMEOUT: Duration = Duration::from_mins(10);
+
+/// Who the record says decided. The server knows only that the client said so.
+const DECIDER: &str = "elicitation";
 
 /// How much of each argument the user is shown. One may be a whole file.
 const SHOWN_CHARS: usize = 2000;
@@ -31,7 +34,7 @@ pub(super) async fn ask(pending: &PendingApproval, request: &RequestContext) -> 
     let answer = tokio::time::timeout(TIMEOUT, request.peer.send_request(question(pending).into())).await;
     Some(match answer {
         Ok(Ok(ClientResult::ElicitResult(result))) => decision(&result),
-        _ => Decision::MISSING,
+        _ => undecided(),
     })
 }
 
@@ -54,9 +57,9 @@ pub(super) fn question(pending: &PendingApproval) -> ElicitRequest {
 
 pub(super) fn decision(result: &ElicitResult) -> Decision {
     match result.action {
-        ElicitationAction::Accept => Decision::Approved,
-        ElicitationAction::Decline => Decision::DENIED,
-        _ => Decision::MISSING,
+        ElicitationAction::Accept => Decision::approve().by(DECIDER),
+        ElicitationAction::Decline => Decision::from(false).by(DECIDER),
+        _ => undecided(),
     }
 }
 

@@ -8,12 +8,12 @@ use std::sync::Arc;
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
-use skills_runtime::{Context, PendingApproval};
+use skills_runtime::{Context, Decision, PendingApproval};
 
 pub(crate) use self::waiting::{Retry, Waiting};
 use crate::connection::RequestContext;
 
-type Decide = dyn Fn(Context, PendingApproval) -> BoxFuture<'static, bool> + Send + Sync;
+type Decide = dyn Fn(Context, PendingApproval) -> BoxFuture<'static, Decision> + Send + Sync;
 
 #[derive(Clone)]
 pub(crate) enum Approver {
@@ -23,17 +23,9 @@ pub(crate) enum Approver {
     Elicitation,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) enum Decision {
-    Approved,
-    /// With the end of a sentence that says why.
-    Refused(&'static str),
-}
-
-impl Decision {
-    const DENIED: Self = Self::Refused("which was denied");
-    const MISSING: Self = Self::Refused("and no decision came");
-    const NOBODY: Self = Self::Refused("and this server has nobody to ask");
+/// The denial of a call that nobody decided on in time.
+fn undecided() -> Decision {
+    Decision::deny("no decision came")
 }
 
 impl Approver {
@@ -48,18 +40,14 @@ impl Approver {
             match self {
                 Self::Program(decide) => {
                     let decision = AssertUnwindSafe(async { decide(context.clone(), pending.clone()).await });
-                    Some(match decision.catch_unwind().await {
-                        Ok(true) => Decision::Approved,
-                        Ok(false) => Decision::DENIED,
-                        Err(_) => Decision::MISSING,
-                    })
+                    Some(decision.catch_unwind().await.unwrap_or_else(|_| undecided()))
                 }
                 Self::Elicitation if elicitation::is_supported(request) => {
                     elicitation::ask(pending, request).await
                 }
-                Self::Elicitation | Self::Nobody => Some(Decision::NOBODY),
+                Self::Elicitation | Self::Nobody => Some(Decision::deny("this server has nobody to ask")),
             }
         };
-        request.ct.run_until_cancelled(decide).await.unwrap_or(Some(Decision::MISSING))
+        request.ct.run_until_cancelled(decide).await.unwrap_or_else(|| Some(undecided()))
     }
 }

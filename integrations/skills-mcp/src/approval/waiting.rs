@@ -6,11 +6,12 @@ use std::sync::{Arc, Mutex};
 use rmcp::ErrorData;
 use rmcp::model::{CallToolRequestParams, InputRequest, InputRequiredResult, JsonObject};
 use serde::Deserialize;
-use skills_runtime::PendingApproval;
+use skills_runtime::{Decision, PendingApproval};
 use subtle::ConstantTimeEq;
 use tokio_util::task::AbortOnDropHandle;
+use uuid::Uuid;
 
-use super::{Decision, elicitation};
+use super::{elicitation, undecided};
 use crate::conversation::Conversation;
 use crate::lock;
 
@@ -20,7 +21,8 @@ const MAX_WAITING: usize = 256;
 /// The name of the question in `inputRequests`.
 const QUESTION: &str = "approval";
 
-/// By the approval's random id, which the client repeats as its `requestState`. Each is settled at most once.
+/// By a random id, which the client repeats as its `requestState`. It is not the call's id, or a client that repeated
+/// its answer to one guardrail's question would answer the next one's too.
 #[derive(Default)]
 pub(crate) struct Waiting(Mutex<HashMap<String, Entry>>);
 
@@ -54,11 +56,12 @@ impl Waiting {
         if entries.len() >= MAX_WAITING {
             return None;
         }
-        let (waiting, id) = (Arc::downgrade(self), pending.id().to_owned());
+        let state = Uuid::new_v4().to_string();
+        let (waiting, id) = (Arc::downgrade(self), state.clone());
         let expiry = tokio::spawn(async move {
             tokio::time::sleep(elicitation::TIMEOUT).await;
             if let Some(entry) = waiting.upgrade().and_then(|waiting| lock(&waiting.0).remove(&id)) {
-                let _ = entry.conversation.session().resolve(&entry.pending, false).await;
+                let _ = entry.conversation.session().resolve(&entry.pending, undecided()).await;
             }
         });
         let entry = Entry {
@@ -68,9 +71,9 @@ impl Waiting {
             arguments: params.arguments.clone(),
             _expiry: AbortOnDropHandle::new(expiry),
         };
-        entries.insert(pending.id().to_owned(), entry);
+        entries.insert(state.clone(), entry);
         let question = (QUESTION.to_owned(), InputRequest::Elicitation(elicitation::question(pending)));
-        Some(InputRequiredResult::new(Some([question].into()), Some(pending.id().to_owned())))
+        Some(InputRequiredResult::new(Some([question].into()), Some(state)))
     }
 
     /// `None` if the request is no retry.

@@ -3,7 +3,8 @@
 use axum::http::{HeaderMap, HeaderName, header};
 use skills_runtime::Context;
 
-use super::{Caller, Http};
+use super::Http;
+use crate::Caller;
 
 /// The headers that differ between the requests of one client, and say nothing of who it is. A `*` is any text.
 const CHANGING_HEADERS: &[&str] = &[

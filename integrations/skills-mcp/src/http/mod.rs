@@ -1,7 +1,6 @@
 //! Streamable HTTP. rmcp speaks the protocol and checks `Host` and `Origin`, behind a gate of ours.
 
 mod accept;
-mod caller;
 mod gate;
 mod identity;
 mod options;
@@ -19,7 +18,6 @@ use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-pub use self::caller::Caller;
 pub(crate) use self::gate::Admission;
 use self::gate::Gate;
 pub use self::options::Http;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use skills_mcp::{Http, Server};
-use skills_runtime::Verdict;
+use skills_runtime::{Guardrail, Verdict};
 
 use crate::fixture::{call, guarded, runtime, server};
 use crate::stream::Client;
@@ -68,6 +68,17 @@ async fn a_stateless_client_comes_back_once_with_the_same_call() {
         assert_eq!(web.call(same.clone()).await, answer);
         assert_eq!(web.ask("tools/call", same).await["error"]["code"], -32602);
     }
+}
+
+#[tokio::test]
+async fn an_answer_that_is_sent_twice_does_not_answer_the_next_question() {
+    let boss = Guardrail::input("boss", |_| async { Verdict::ask("a second opinion") });
+    let refund = guarded("refund", || Verdict::ask("over the limit")).guardrail(boss);
+    let mut client = Client::new(server(runtime().tool(refund)).approve_by_elicitation(), STATELESS);
+    let first = retry(&client.call(stateless_call()).await, "accept");
+    let second = retry(&client.call(first.clone()).await, "accept");
+    assert_eq!(client.call(first).await["error"]["code"], -32602);
+    assert_eq!(text(&client.call(second).await), "refund");
 }
 
 #[tokio::test(start_paused = true)]

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use skills_mcp::Server;
-use skills_runtime::{Activation, Context, Skill, SkillSet, Verdict};
+use skills_runtime::{Activation, Context, Decision, FolderStore, Skill, SkillSet, Verdict};
 
 use crate::fixture::{User, call, guarded, load, runtime, server, skill};
 use crate::stream::Client;
@@ -84,7 +84,15 @@ async fn only_the_program_can_approve_a_call() {
     let cases = [
         (server.clone(), refusal("and this server has nobody to ask")),
         (server.clone().approve_with(|_, _| async { false }), refusal("which was denied")),
-        (server.clone().approve_with(|_, _| async { panic!("broken") }), refusal("and no decision came")),
+        (
+            server.clone().approve_with(|_, _| async { "broken".parse::<bool>().unwrap() }),
+            refusal("and no decision came"),
+        ),
+        (
+            server.clone().approve_with(|_, _| async { Decision::deny("it is late") }),
+            refusal("and it is late"),
+        ),
+        (server.clone().approve_with(|_, _| async { Decision::approve().by("clerk") }), "refund".to_owned()),
         (server.approve_with(|_, pending| async move { pending.tool() == "refund" }), "refund".to_owned()),
     ];
     for (server, answer) in cases {
@@ -92,6 +100,18 @@ async fn only_the_program_can_approve_a_call() {
         assert_eq!(text(&response), answer);
         assert_eq!(response["result"]["isError"], answer != "refund");
     }
+}
+
+#[tokio::test]
+async fn a_store_that_fails_runs_nothing_and_the_client_does_not_learn_why() {
+    let under_a_file = FolderStore::new(concat!(env!("CARGO_MANIFEST_PATH"), "/approvals"));
+    let runtime = runtime().tool(guarded("refund", || Verdict::ask("sure?"))).approval_store(under_a_file);
+    let mut client = Client::connect(server(runtime).approve_with(|_, _| async { true })).await;
+    let response = client.call(call("refund")).await;
+    assert_eq!(
+        text(&response),
+        "`refund` was not run: it needs approval, which cannot be recorded at present"
+    );
 }
 
 #[tokio::test]

@@ -93,8 +93,7 @@ async fn a_providers_failure_does_not_lose_a_payment() {
     assert!(matches!(agent.resolve(&pending, true, &mut history).await, Err(Error::Prompt(_))));
     assert_eq!(results(&history), ["refunded 7"]);
 
-    let last = history.pop().unwrap();
-    assert_eq!(answer(agent.chat(last, &mut history).await), "Done.");
+    assert_eq!(answer(agent.proceed(&mut history).await), "Done.");
     assert_eq!((results(&history), Ledger::of(&agent)), (vec!["refunded 7".to_owned()], vec![7]));
 }
 

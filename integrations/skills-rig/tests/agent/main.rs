@@ -2,6 +2,7 @@
 
 mod approval;
 mod catalog;
+mod crash;
 mod faults;
 mod openai;
 mod streams;

@@ -75,7 +75,7 @@ pub(crate) async fn session(runtime: SkillRuntimeBuilder) -> Session {
 }
 
 pub(crate) fn builder(model: &MockCompletionModel) -> AgentBuilder {
-    AgentBuilder::new(model.clone()).preamble("Be brief.").default_max_turns(10)
+    AgentBuilder::new(model.clone()).preamble("Be brief.")
 }
 
 pub(crate) async fn scripted(

@@ -12,7 +12,7 @@ use rig_core::message::ToolName;
 use rig_core::test_utils::{MockCompletionModel, MockStreamEvent, MockTurn};
 use serde_json::json;
 use skills_rig::BuildWithSkills;
-use skills_runtime::Activation;
+use skills_runtime::{Activation, Guardrail, Skill, SkillRuntime, SkillSet, Verdict};
 
 use crate::support::*;
 
@@ -109,6 +109,28 @@ async fn a_name_on_both_sides_is_an_error() {
     let error = agent.chat("Hello.", &mut Vec::new()).await.unwrap_err();
     assert!(error.to_string().contains("both have a tool `refund`"), "{error}");
     assert_eq!(model.request_count(), 0);
+}
+
+#[tokio::test]
+async fn a_tool_of_rigs_own_cannot_pass_the_guardrails_of_a_skill_that_lists_it() {
+    let closed = Guardrail::input("closed", |_| async { Verdict::reject("closed") });
+    let wires = Skill::builder("wires", "Transfers").allowed_tool("wire").guardrail(closed).build().unwrap();
+    let session = session(SkillRuntime::builder(&SkillSet::new([wires]).unwrap())).await;
+    let model = MockCompletionModel::from_turns([calls([bare("wire")]), MockTurn::text("Sent.")]);
+    let mut agent = builder(&model).dynamic_tool(own_tool("wire")).build_with_skills(session);
+    let error = agent.chat("Wire it.", &mut Vec::new()).await.unwrap_err();
+    assert!(error.to_string().contains("the skill `wires` has guardrails for `wire`"), "{error}");
+    assert_eq!(model.request_count(), 0);
+}
+
+#[tokio::test]
+async fn a_turn_has_25_model_calls_unless_the_program_sets_a_limit() {
+    for (limit, expected) in [(None, 25), (Some(3), 3)] {
+        let model = MockCompletionModel::from_turns((0..30).map(|_| calls([bare("balance")])));
+        let builder = limit.into_iter().fold(builder(&model), rig_agent::AgentBuilder::default_max_turns);
+        builder.build_with_skills(session(shop()).await).chat("Loop.", &mut Vec::new()).await.unwrap_err();
+        assert_eq!(model.request_count(), expected);
+    }
 }
 
 #[tokio::test]

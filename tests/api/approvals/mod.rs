@@ -1,0 +1,9 @@
+//! An approved call happens once, as it was shown, and leaves a record.
+
+mod bank;
+mod crashes;
+mod events;
+mod faults;
+mod formats;
+mod stores;
+mod tenants;
