@@ -15,6 +15,7 @@ pages! {
     tools = "docs/tools.md",
     activation = "docs/activation.md",
     sessions = "docs/sessions.md",
+    production = "docs/production.md",
     search = "docs/search.md",
     scripts = "docs/scripts.md",
     workspace = "docs/workspace.md",

@@ -5,5 +5,7 @@ mod crashes;
 mod events;
 mod faults;
 mod formats;
+#[cfg(unix)]
+mod postgres;
 mod stores;
 mod tenants;
