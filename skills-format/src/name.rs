@@ -44,13 +44,15 @@ pub fn repaired(text: &str) -> Option<String> {
 }
 
 /// What [`is_tool_name`] asks.
-pub const TOOL_NAME_RULE: &str =
-    "model providers want a tool's name to be 1 to 64 ASCII letters, digits, `_` or `-`";
+pub const TOOL_NAME_RULE: &str = "model providers want a tool's name to be 1 to 64 ASCII letters, digits, `_` or `-`, \
+     and to start with a letter or `_`";
 
 /// Whether every model provider accepts `name` for a tool.
 pub fn is_tool_name(name: &str) -> bool {
     let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
-    (1..=NAME_CHARS).contains(&name.len()) && name.bytes().all(is_allowed)
+    (1..=NAME_CHARS).contains(&name.len())
+        && name.bytes().all(is_allowed)
+        && name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
 }
 
 /// Marks count as letters, since scripts such as Devanagari and Thai cannot be written without them.

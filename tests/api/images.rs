@@ -10,20 +10,19 @@ use crate::session::fixture::{Expect, after, assert_has, open, open_with, runtim
 use crate::support::{for_each_seed, set_of, skill};
 
 /// The start of a file of each format, which is all that is read, for a picture one pixel high.
-fn headers(width: u16) -> [(&'static str, Vec<u8>); 6] {
+fn headers(width: u16) -> [(&'static str, Vec<u8>); 5] {
     let (big, little, less_one) = (width.to_be_bytes(), width.to_le_bytes(), (width - 1).to_le_bytes());
     let webp = |chunk: &[&[u8]]| [&b"RIFF\0\0\0\0WEBP"[..], &chunk.concat()].concat();
     [
         ("image/png", [&b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0"[..], &big, b"\0\0\0\x01"].concat()),
         ("image/jpeg", [&b"\xff\xd8\xff\xc4\0\x04\xff\xc0\xff\xff\xc2\0\x0b\x08\0\x01"[..], &big].concat()),
-        ("image/gif", [&b"GIF89a"[..], &little, b"\x01\0\x80\0\0,,,,,,!\xf9\x01,\0", GIF_FRAME].concat()),
         ("image/webp", webp(&[b"VP8 \0\0\0\0\0\0\0\x9d\x01\x2a", &little, b"\x01\0"])),
         ("image/webp", webp(&[b"VP8L\0\0\0\0\x2f", &less_one, b"\0\0"])),
         ("image/webp", webp(&[b"VP8X\0\0\0\0\0\0\0\0", &less_one, b"\0\0\0\0"])),
     ]
 }
 
-const GIF_FRAME: &[u8] = b",\0\0\0\0\x01\0\x01\0\0\x02\x02\x44\x01\0";
+const GIF: &[u8] = b"GIF89a\x01\0\x01\0\0\0\0,\0\0\0\0\x01\0\x01\0\0\x02\x02\x44\x01\0;";
 
 fn png(width: u16) -> Vec<u8> {
     headers(width)[0].1.clone()
@@ -31,7 +30,7 @@ fn png(width: u16) -> Vec<u8> {
 
 fn album() -> SkillBuilder {
     let album = skill("album").resource("a.dat", png(1)).resource("wide.png", png(8001));
-    album.resource("text.png", "GIF89a is a format")
+    album.resource("a.gif", GIF).resource("text.png", "GIF89a is a format")
 }
 
 fn file(path: &str) -> Value {
@@ -54,7 +53,7 @@ fn each_format_is_taken_up_to_the_providers_limits() {
     for (media_type, bytes) in headers(8001) {
         assert_eq!(Image::new(bytes), Err(ImageError::TooManyPixels), "{media_type}");
     }
-    assert_eq!(Image::new([&headers(1)[2].1, GIF_FRAME].concat()), Err(ImageError::Animated));
+    assert_eq!(Image::new(GIF), Err(ImageError::Gif));
     assert_eq!(Image::new("<svg/>"), Err(ImageError::UnknownFormat));
 }
 
@@ -77,6 +76,7 @@ async fn a_resource_is_shown_only_when_images_are_on() {
         for (path, is_picture, on, off) in [
             ("./a.dat", true, "attached image", "binary file"),
             ("wide.png", false, "longer than 8000 pixels", "binary file"),
+            ("a.gif", false, "convert it to PNG", "binary file"),
             ("text.png", false, "a format", "a format"),
         ] {
             let output = toolset.call("load_skill_resource", &file(path));

@@ -260,10 +260,10 @@ fn a_user_can_call_a_hidden_skill_and_the_catalogue_has_a_budget() {
 #[test]
 fn pictures_are_sent_unless_a_flag_says_not_to() {
     let project = tea();
-    // One transparent pixel.
-    let gif = b"GIF89a\x01\0\x01\0\x80\0\0\0\0\0\xff\xff\xff!\xf9\x04\x01\0\0\0\0,\0\0\0\0\x01\0\x01\0\0\x02\x01D\0;";
-    std::fs::write(project.path("skills/tea/cup.gif"), gif).unwrap();
-    let read = json!({"name": "load_skill_resource", "arguments": {"name": "tea", "path": "cup.gif"}});
+    // The header of a picture of one pixel, which is all that is read.
+    let png = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01";
+    std::fs::write(project.path("skills/tea/cup.png"), png).unwrap();
+    let read = json!({"name": "load_skill_resource", "arguments": {"name": "tea", "path": "cup.png"}});
     for (arguments, types) in
         [(&["serve"][..], &["text", "image"][..]), (&["serve", "--no-images"], &["text"])]
     {

@@ -68,7 +68,7 @@ fn passes(url: &str, scenario: &str, checks: usize) {
 async fn the_scenarios_for_prompts_and_images_pass() {
     static SKILLS: SkillSet =
         skills!("tests/conformance", allow = ["name-format", "name-mismatch", "untracked-directory"]);
-    const PIXEL: &[u8] = b"GIF89a\x01\0\x01\0\x80\0\0\0\0\0\xff\xff\xff,\0\0\0\0\x01\0\x01\0\0\x02\x01D\0;";
+    const PIXEL: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01";
 
     let picture = Tool::new("test_image_content", "Give a picture.", |_, ()| async {
         Image::new(PIXEL).map(|image| ToolOutput::new("A pixel").with_image(image))

@@ -23,6 +23,7 @@
 
 mod announce;
 mod approval;
+mod bridge;
 mod call;
 mod connection;
 mod contents;
@@ -43,8 +44,10 @@ mod transfer;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use axum::http::HeaderMap;
+pub use rmcp;
 pub use skills_runtime::Caller;
 
+pub use self::bridge::bridge_tools;
 pub use self::http::{Http, Listener};
 pub use self::server::Server;
 

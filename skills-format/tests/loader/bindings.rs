@@ -1,6 +1,6 @@
 //! The tools and guardrails that a skill names.
 
-use skills_format::{Options, Report};
+use skills_format::{FrontEnd, Level, Options, Report};
 
 use crate::fixture::{NOTHING, found, help, strings, with_fields};
 
@@ -9,6 +9,7 @@ fn check(fields: &str) -> Report {
     with_fields(fields).check_with(&Options {
         tools,
         guardrails: Some(strings(&["audit"])),
+        levels: vec![(Level::Allow, "unused-guardrail".to_owned())],
         ..Options::default()
     })
 }
@@ -68,4 +69,20 @@ fn an_empty_list_knows_nothing_and_no_list_checks_nothing() {
     assert_eq!(found(&fixture.check()), NOTHING);
     let report = fixture.check_with(&Options { tools: Some(Vec::new()), ..Options::default() });
     assert_eq!(help(&report), "add it to the option `tools`");
+}
+
+#[test]
+fn a_guardrail_that_is_given_to_the_macro_must_be_named() {
+    for (front_end, fields, expected) in [
+        (FrontEnd::Macro, "", &["unused-guardrail"][..]),
+        (FrontEnd::Macro, "metadata:\n  governance.guardrails: audit", &[]),
+        (FrontEnd::Macro, "governance:\n  guardrails: audti", &["unknown-guardrail"]),
+        (FrontEnd::Macro, "governance: [", &["invalid-yaml"]),
+        (FrontEnd::Loader, "", &[]),
+    ] {
+        let options = Options { front_end, guardrails: Some(strings(&["audit"])), ..Options::default() };
+        let report = with_fields(fields).check_with(&options);
+        let rules: Vec<_> = report.diagnostics.iter().map(|diagnostic| diagnostic.rule().name()).collect();
+        assert_eq!(rules, expected, "{fields}");
+    }
 }

@@ -62,7 +62,7 @@ fn mutated(rng: &mut Rng) -> String {
     text
 }
 
-/// Checks the skill `a` with every rule on.
+/// Checks the skill `a` with every rule on that is about its text.
 fn read(bytes: &[u8]) -> Report {
     read_with(bytes, false)
 }
@@ -73,7 +73,10 @@ fn read_with(bytes: &[u8], lenient: bool) -> Report {
         tree.insert("a/SKILL.md", bytes, false);
         tree.insert("a/references/x.md", &[], false);
         let options = Options {
-            levels: vec![(Level::Warn, "non-portable-field".to_owned())],
+            levels: vec![
+                (Level::Warn, "non-portable-field".to_owned()),
+                (Level::Allow, "unused-guardrail".to_owned()),
+            ],
             tools: Some(strings(&["Read", "Bash"])),
             guardrails: Some(strings(&["audit"])),
             lenient,

@@ -23,8 +23,15 @@ pub(crate) trait Attribute {
     /// The type of the value.
     const TYPE: &str;
 
-    /// The expression that makes the value for `function`.
-    fn value(runtime: &TokenStream, options: TokenStream, function: &ItemFn) -> Result<TokenStream>;
+    fn expand(runtime: &TokenStream, options: TokenStream, function: &ItemFn) -> Result<Expansion>;
+}
+
+/// What an attribute generates for a function.
+pub(crate) struct Expansion {
+    /// The expression that makes the value. It is evaluated once.
+    value: TokenStream,
+    /// Items that `value` uses, and that the user's code cannot name.
+    items: TokenStream,
 }
 
 pub(crate) fn expand<A: Attribute>(options: TokenStream, item: &TokenStream) -> TokenStream {
@@ -39,9 +46,9 @@ pub(crate) fn expand<A: Attribute>(options: TokenStream, item: &TokenStream) -> 
     };
     let runtime = runtime();
     // On an error the type is still made, so that its uses raise no more.
-    let value = check(&function.sig, A::NAME)
-        .and_then(|()| A::value(&runtime, options, &function))
-        .unwrap_or_else(Error::into_compile_error);
+    let Expansion { value, items } = check(&function.sig, A::NAME)
+        .and_then(|()| A::expand(&runtime, options, &function))
+        .unwrap_or_else(|error| Expansion { value: error.into_compile_error(), items: TokenStream::new() });
     for input in &mut function.sig.inputs {
         if let FnArg::Typed(input) = input {
             input.attrs.retain(|attribute| !parameter::describes_argument(attribute));
@@ -53,6 +60,8 @@ pub(crate) fn expand<A: Attribute>(options: TokenStream, item: &TokenStream) -> 
     let (getter, value_type) = (format_ident!("{}", A::NAME), format_ident!("{}", A::TYPE));
     let marker = format_ident!("{}Function", A::TYPE);
     let docs = format!("The function `{name}` as a {}.", A::NAME);
+    // There is one value, so that a tool's schema is compiled once, and a guardrail which both a skill and its tool
+    // name runs, and asks, once.
     quote! {
         #function
 
@@ -61,12 +70,18 @@ pub(crate) fn expand<A: Attribute>(options: TokenStream, item: &TokenStream) -> 
         #[derive(Debug)]
         #visibility struct #ident {}
 
-        impl #ident {
-            #[doc = #docs]
-            #visibility fn #getter() -> #runtime::#value_type {
-                #value
+        const _: () = {
+            #items
+
+            impl #ident {
+                #[doc = #docs]
+                #visibility fn #getter() -> #runtime::#value_type {
+                    static __VALUE: ::std::sync::LazyLock<#runtime::#value_type> =
+                        ::std::sync::LazyLock::new(|| { #value });
+                    ::core::clone::Clone::clone(&*__VALUE)
+                }
             }
-        }
+        };
 
         impl #runtime::__private::#marker for #ident {
             const NAME: &'static str = #name;

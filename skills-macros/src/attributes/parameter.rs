@@ -1,8 +1,8 @@
-//! A parameter of a tool: an argument that the model gives, or the context.
+//! A parameter of a tool, or of a guardrail for one: an argument that the model gives, or the context.
 
-use proc_macro2::{TokenStream, TokenTree};
-use quote::{ToTokens, quote};
-use syn::{Attribute, Error, Pat, PatType, Result, Type};
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::{Attribute, Error, Pat, PatType, Result, Type, Visibility};
 
 pub(super) struct Parameter {
     /// Its field in the struct of arguments. The context has none.
@@ -12,7 +12,7 @@ pub(super) struct Parameter {
 }
 
 impl Parameter {
-    pub(super) fn new(input: &PatType) -> Result<Self> {
+    pub(super) fn of_tool(input: &PatType, visibility: &Visibility) -> Result<Self> {
         let (target, borrow) = match ungrouped(&input.ty) {
             Type::Reference(reference) if reference.mutability.is_none() => {
                 (ungrouped(&reference.elem), Some(quote!(&)))
@@ -47,9 +47,34 @@ impl Parameter {
         }
         let (name, attributes) = (&pattern.ident, input.attrs.iter().filter(|a| describes_argument(a)));
         Ok(Self {
-            field: Some(quote!(#(#attributes)* #name: #owned)),
+            field: Some(quote!(#(#attributes)* #visibility #name: #owned)),
             value: quote!(#borrow __arguments.#name),
         })
+    }
+}
+
+/// What is passed for a parameter of a guardrail that names its tool, out of `__call` and `__arguments`.
+///
+/// It has the parameter's span, so that the compiler points there if the tool has no such name or another type.
+pub(super) fn guardrail_value(input: &PatType) -> Result<TokenStream> {
+    let borrowed = if let Type::Reference(reference) = ungrouped(&input.ty) {
+        Some(ungrouped(&reference.elem))
+    } else {
+        None
+    };
+    match (borrowed, &*input.pat) {
+        (Some(target), _) if is_named(target, "ToolCall") => Ok(quote!(&__call)),
+        (Some(target), _) if is_named(target, "Context") => Ok(quote!(__call.context())),
+        (None, _) if is_named(ungrouped(&input.ty), "Context") => Ok(quote!(__call.context().clone())),
+        (_, Pat::Ident(pattern)) => {
+            // Marked as generated code, or the compiler would suggest writing `.into()` after the parameter's name.
+            let span = Span::call_site().located_at(pattern.ident.span());
+            let mut name = pattern.ident.clone();
+            name.set_span(span);
+            let borrow = borrowed.map(|_| quote_spanned!(span=> &));
+            Ok(quote_spanned!(span=> #borrow __arguments.#name))
+        }
+        _ => Err(Error::new_spanned(&input.pat, "give this parameter the name that it has in the tool")),
     }
 }
 

@@ -3,15 +3,15 @@
 use std::collections::HashSet;
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::meta::ParseNestedMeta;
 use syn::parse::Parser;
 use syn::spanned::Spanned;
 use syn::{Error, FnArg, ItemFn, Lit, LitInt, Meta, Path, Result, ReturnType, Token, bracketed};
 
-use super::Attribute;
 use super::parameter::Parameter;
+use super::{Attribute, Expansion};
 
 pub(crate) struct Tool;
 
@@ -19,7 +19,7 @@ impl Attribute for Tool {
     const NAME: &str = "tool";
     const TYPE: &str = "Tool";
 
-    fn value(runtime: &TokenStream, options: TokenStream, function: &ItemFn) -> Result<TokenStream> {
+    fn expand(runtime: &TokenStream, options: TokenStream, function: &ItemFn) -> Result<Expansion> {
         let (mut settings, mut seen) = (Vec::new(), HashSet::new());
         let parse_option = |option: ParseNestedMeta<'_>| {
             if !seen.insert(option.path.get_ident().cloned()) {
@@ -39,7 +39,7 @@ impl Attribute for Tool {
             return Err(Error::new(ident.span(), "a tool returns `Result<impl Serialize, impl Display>`"));
         };
         let parameters = signature.inputs.iter().filter_map(|input| match input {
-            FnArg::Typed(input) => Some(Parameter::new(input)),
+            FnArg::Typed(input) => Some(Parameter::of_tool(input, &function.vis)),
             FnArg::Receiver(_) => None,
         });
         let parameters = parameters.collect::<Result<Vec<_>>>()?;
@@ -56,14 +56,24 @@ impl Attribute for Tool {
             quote!(#private::off_thread(move || #outcome))
         };
         let (serde, schemars) = (format!("{private}::serde"), format!("{private}::schemars"));
-        Ok(quote! {
+        // The compiler shows this name when a guardrail takes a parameter that the tool does not have.
+        let arguments = format_ident!("parameters_of_{}", name);
+        let visibility = &function.vis;
+        let items = quote! {
             #[derive(#private::serde::Deserialize, #private::schemars::JsonSchema)]
             #[serde(crate = #serde)]
             #[schemars(crate = #schemars)]
-            struct __Arguments { #(#fields,)* }
+            #[allow(non_camel_case_types)]
+            #visibility struct #arguments { #(#fields,)* }
 
-            #private::new_tool(#name, #description, |__context, __arguments: __Arguments| #future) #(#settings)*
-        })
+            impl #private::ToolParameters for #ident {
+                type Arguments = #arguments;
+            }
+        };
+        let value = quote! {
+            #private::new_tool(#name, #description, |__context, __arguments: #arguments| #future) #(#settings)*
+        };
+        Ok(Expansion { value, items })
     }
 }
 

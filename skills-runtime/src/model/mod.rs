@@ -9,7 +9,7 @@ mod resource;
 pub(crate) mod set;
 pub(crate) mod shared;
 pub(crate) mod skill;
-mod strict_schema;
+pub(crate) mod strict_schema;
 mod tool_output;
 mod tool_spec;
 

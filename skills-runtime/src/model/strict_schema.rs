@@ -42,6 +42,18 @@ pub(super) fn of(schema: &Value) -> Option<Value> {
     Some(root.into())
 }
 
+/// Whether providers take `value` for a `keyword` that they know. One that they do not take fails the whole request.
+pub(crate) fn is_accepted(keyword: &str, value: &Value) -> bool {
+    const LOOKAROUND: [&str; 4] = ["(?=", "(?!", "(?<=", "(?<!"];
+
+    match (keyword, value) {
+        ("pattern", Value::String(pattern)) => !LOOKAROUND.iter().any(|start| pattern.contains(start)),
+        // A flag here is the form of draft 4.
+        ("exclusiveMinimum" | "exclusiveMaximum", Value::Bool(_)) | (_, Value::Null) => false,
+        _ => true,
+    }
+}
+
 fn rewrite(schema: &Value, depth: usize) -> Option<Schema> {
     let has = |key: &str| schema.get(key).is_some();
     let forms = ["$ref", "anyOf", "oneOf", "properties"].into_iter().filter(|key| has(key));
@@ -55,8 +67,8 @@ fn rewrite(schema: &Value, depth: usize) -> Option<Schema> {
         let is_kept = reference == "#" || DEFINITIONS.into_iter().any(is_definition);
         return is_kept.then(|| single("$ref", reference));
     }
-    let mut out: Schema =
-        KEPT.iter().filter_map(|&key| Some((key.to_owned(), schema.get(key)?.clone()))).collect();
+    let kept = KEPT.into_iter().filter(|key| is_accepted(key, &schema[key]));
+    let mut out: Schema = kept.map(|key| (key.to_owned(), schema[key].clone())).collect();
     out.extend(schema.get("const").map(|choice| ("enum".to_owned(), json!([choice]))));
     if let Some(branches) = schema["anyOf"].as_array().or(schema["oneOf"].as_array()) {
         let branches = branches.iter().map(|branch| rewrite(branch, depth));

@@ -92,9 +92,12 @@ impl SkillRuntimeBuilder {
         self
     }
 
-    /// Refuses a call with an unknown argument, and names the nearest real one. By default it is ignored.
+    /// Whether a call with an unknown argument, at any depth, is malformed. It is by default, since a misspelt
+    /// optional argument would otherwise be shown to an approver and then ignored by the tool.
+    ///
+    /// When off, a Rust function's unknown arguments are dropped before any guardrail runs.
     pub fn strict_arguments(mut self, is_on: bool) -> Self {
-        self.settings.strict_arguments = is_on;
+        self.settings.ignores_unknown_arguments = !is_on;
         self
     }
 

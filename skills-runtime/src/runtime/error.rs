@@ -37,7 +37,7 @@ pub enum BuildError {
         /// The tool's name.
         tool: String,
         /// What is wrong with it.
-        reason: &'static str,
+        reason: String,
     },
 }
 

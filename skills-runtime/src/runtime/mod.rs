@@ -127,7 +127,7 @@ impl SkillRuntime {
         let name = tool.name().to_owned();
         let is_taken =
             self.registry().tool(&name).is_some() || self.added.iter().any(|added| added.name == name);
-        if let Some(reason) = tool.flaw().or(is_taken.then_some("another tool has its name")) {
+        if let Some(reason) = tool.flaw().or(is_taken.then(|| "another tool has its name".to_owned())) {
             return Err(BuildError::InvalidTool { tool: name, reason });
         }
         let added = self.added.iter().cloned().chain([Arc::new(RegisteredTool::own(tool, self.settings()))]);

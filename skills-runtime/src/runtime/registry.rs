@@ -101,7 +101,10 @@ impl Registry {
             None => self.push(name, Implementation::Function(Functions(vec![candidate])), settings),
             Some(Implementation::Function(functions)) => functions.0.push(candidate),
             Some(Implementation::Builtin(..)) => {
-                return Err(BuildError::InvalidTool { tool: name, reason: "a built-in tool has its name" });
+                return Err(BuildError::InvalidTool {
+                    tool: name,
+                    reason: "a built-in tool has its name".to_owned(),
+                });
             }
         }
         Ok(())

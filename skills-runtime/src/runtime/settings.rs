@@ -47,7 +47,7 @@ pub(crate) struct Settings {
     pub(crate) discovery: Option<bool>,
     pub(crate) unloading: bool,
     pub(crate) checklist: Option<bool>,
-    pub(crate) strict_arguments: bool,
+    pub(crate) ignores_unknown_arguments: bool,
     pub(crate) shows_images: bool,
     pub(crate) budget: Budget,
     #[cfg(feature = "scripts")]

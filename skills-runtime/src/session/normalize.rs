@@ -30,7 +30,7 @@ impl SessionRun<'_> {
         if is_deeper_than(arguments, MAX_DEPTH) {
             return Err(format!("the arguments are nested more than {MAX_DEPTH} deep"));
         }
-        let is_strict = self.settings().strict_arguments;
+        let is_strict = !self.settings().ignores_unknown_arguments;
         let normalized = match route.target {
             // Supervised, because it runs the program's own `Deserialize`, which may panic.
             Target::Function(tool) => {

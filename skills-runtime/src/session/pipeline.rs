@@ -160,7 +160,8 @@ impl SessionRun<'_> {
         trail: &mut Trail<'_>,
         mut held: Option<&mut HeldCall<'_>>,
     ) -> Result<(), EarlyExit> {
-        let inputs = || chain.iter().filter(|guardrail| guardrail.is_input());
+        let inputs =
+            || chain.iter().filter(|guardrail| guardrail.is_input() && guardrail.applies_to(call.tool()));
         for (index, guardrail) in inputs().enumerate() {
             let ruling = guardrail.before(call).await;
             trail.emit_verdict(guardrail, &ruling);

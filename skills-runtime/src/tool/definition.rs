@@ -87,8 +87,11 @@ impl Tool {
 
     /// A tool whose schema is only known at run time, such as one that another server provides.
     ///
-    /// `run` gets only arguments that fit `schema`, which is JSON Schema 2020-12. Building a runtime fails if it
-    /// has a keyword that cannot be enforced.
+    /// `run` gets only arguments that fit `schema`, which is JSON Schema 2020-12 or the draft that its `$schema` names.
+    /// Building a runtime fails if it is invalid or refers to another document, since nothing is fetched. `format` is
+    /// only a hint. A nested object that lists no `properties` takes any keys, and so does one with `additionalProperties`.
+    ///
+    /// A model is shown the references inlined, up to 16 levels deep, or fewer where that would copy over 20,000 values.
     ///
     /// ```
     /// # use skills_runtime::serde_json::{Value, json};
@@ -173,13 +176,16 @@ impl Tool {
     }
 
     /// Why the tool cannot be offered to a model.
-    pub(crate) fn flaw(&self) -> Option<&'static str> {
+    pub(crate) fn flaw(&self) -> Option<String> {
+        let misplaced = self.policy.guardrails.iter().find(|guardrail| !guardrail.applies_to(self.name()));
         if !is_tool_name(self.name()) {
-            Some(TOOL_NAME_RULE)
+            Some(TOOL_NAME_RULE.to_owned())
         } else if self.spec.parameters()["type"] != "object" {
-            Some("its arguments must be a struct with named fields, or `()`")
+            Some("its arguments must be a struct with named fields, or `()`".to_owned())
+        } else if let Some(guardrail) = misplaced {
+            Some(format!("its guardrail `{}` is for another tool, so it would never run", guardrail.name()))
         } else {
-            self.function.flaw()
+            self.function.flaw().map(str::to_owned)
         }
     }
 

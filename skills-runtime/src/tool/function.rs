@@ -12,8 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::Context;
-use super::decoder::{Decoder, decode};
-use super::schema::{Mode, Schema};
+use super::schema::{Origin, Schema};
 use crate::{ToolOutput, ToolSpec, wording};
 
 /// A tool that has been started.
@@ -24,8 +23,8 @@ type Start = dyn Fn(Context, &Value) -> Result<Running, String> + Send + Sync;
 
 pub(crate) struct Function {
     schema: Schema,
-    /// `None` if the arguments stay JSON.
-    decoder: Option<Decoder>,
+    /// Tries the arguments on their Rust type, if they have one.
+    decodes: fn(&Value) -> Result<(), String>,
     start: Box<Start>,
     /// The closure's type, if it captures nothing. Two tools with the same such type run the same code.
     stateless_type: Option<TypeId>,
@@ -39,7 +38,8 @@ impl Function {
     {
         let settings = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
         let schema = settings.into_generator().into_root_schema_for::<A>().to_value();
-        Self::new(schema, Some(Decoder::of::<A>()), move |context, arguments| {
+        let decodes = |arguments: &Value| decode::<A>(arguments).map(drop);
+        Self::new(Schema::new(schema, Origin::Derived), decodes, move |context, arguments| {
             Ok(run(context, decode(arguments)?).boxed())
         })
     }
@@ -48,26 +48,29 @@ impl Function {
     where
         F: Future<Output = ToolOutput> + Send + 'static,
     {
-        Self::new(schema, None, move |context, arguments| Ok(run(context, arguments.clone()).boxed()))
+        Self::new(
+            Schema::new(schema, Origin::Given),
+            |_| Ok(()),
+            move |context, arguments| Ok(run(context, arguments.clone()).boxed()),
+        )
     }
 
-    fn new<S>(schema: Value, decoder: Option<Decoder>, start: S) -> Self
+    fn new<S>(schema: Schema, decodes: fn(&Value) -> Result<(), String>, start: S) -> Self
     where
         S: Fn(Context, &Value) -> Result<Running, String> + Send + Sync + 'static,
     {
         let stateless_type = (size_of::<S>() == 0).then(TypeId::of::<S>);
-        Self { schema: Schema::new(schema), decoder, start: Box::new(start), stateless_type }
+        Self { schema, decodes, start: Box::new(start), stateless_type }
     }
 
     pub(super) fn spec(&self, name: String, description: String) -> ToolSpec {
-        let (parameters, full) = (self.schema.portable(self.mode()), Arc::clone(&self.schema.root));
+        let (parameters, full) = (self.schema.portable(), Arc::clone(&self.schema.root));
         ToolSpec::simplified(name, description, parameters, Some(full))
     }
 
-    /// Why the schema cannot be enforced. A tool with a Rust type for its arguments has no such flaw, because
-    /// decoding into that type rejects whatever the schema's checks miss.
-    pub(super) fn flaw(&self) -> Option<&'static str> {
-        if self.decoder.is_some() { None } else { self.schema.unenforceable() }
+    /// Why the schema cannot be enforced, if it cannot.
+    pub(super) fn flaw(&self) -> Option<&str> {
+        self.schema.flaw()
     }
 
     /// Brings `arguments` to their one spelling and checks them. An error is the answer for the model.
@@ -75,11 +78,7 @@ impl Function {
         /// The error repeats the offending value, which may be huge.
         const SHOWN_CHARS: usize = 500;
 
-        if let (Some(decoder), Some(arguments)) = (self.decoder, arguments.as_object_mut()) {
-            decoder.rename_aliases(&self.schema.root["properties"], arguments);
-        }
-        (self.schema.normalize(arguments, is_strict).map_err(String::from))
-            .and_then(|()| self.check(self.input(arguments)))
+        self.check(arguments, is_strict)
             .map_err(|problem| format!("invalid arguments: {}", wording::shortened(&problem, SHOWN_CHARS)))
     }
 
@@ -92,17 +91,21 @@ impl Function {
         ptr::eq(self, other) || self.stateless_type.is_some_and(|own| Some(own) == other.stateless_type)
     }
 
-    fn check(&self, input: &Value) -> Result<(), String> {
-        self.decoder.map_or(Ok(()), |decoder| (decoder.check)(input))?;
-        Ok(self.schema.validate(input, self.mode())?)
+    /// The checks with the better hints come first: a misspelt argument is also a missing one.
+    fn check(&self, arguments: &mut Value, is_strict: bool) -> Result<(), String> {
+        self.schema.normalize(arguments, is_strict)?;
+        self.schema.check_structure(arguments, is_strict)?;
+        let input = self.input(arguments);
+        (self.decodes)(input)?;
+        Ok(self.schema.validate(input)?)
     }
 
     /// A model sends an object even to a function of `()`.
     fn input<'a>(&self, arguments: &'a Value) -> &'a Value {
         if self.schema.root["type"] == "null" { &Value::Null } else { arguments }
     }
+}
 
-    fn mode(&self) -> Mode {
-        if self.decoder.is_some() { Mode::Decoded } else { Mode::Exact }
-    }
+pub(super) fn decode<A: DeserializeOwned>(arguments: &Value) -> Result<A, String> {
+    serde_path_to_error::deserialize(arguments).map_err(|error| error.to_string())
 }

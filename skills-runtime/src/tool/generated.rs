@@ -10,7 +10,7 @@ pub use {schemars, serde};
 
 use super::attach::Binding;
 pub use super::callback::off_thread;
-use super::{Context, Guardrail, IntoToolOutput, Tool, result};
+use super::{Context, Guardrail, IntoToolOutput, Tool, ToolCall, Verdict, result};
 use crate::ToolOutput;
 
 #[diagnostic::on_unimplemented(
@@ -20,6 +20,15 @@ use crate::ToolOutput;
 pub trait ToolFunction {
     const NAME: &'static str;
     const VALUE: fn() -> Tool;
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a tool",
+    label = "expected a function with `#[tool]`"
+)]
+pub trait ToolParameters: ToolFunction {
+    /// A struct with a field for each parameter that the model gives.
+    type Arguments: DeserializeOwned;
 }
 
 #[diagnostic::on_unimplemented(
@@ -61,6 +70,16 @@ where
 {
     let lines: Vec<&str> = docs.iter().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect();
     Tool::encoded(name.to_owned(), lines.join("\n").trim().to_owned(), run)
+}
+
+pub fn guardrail_for<T: ToolParameters, F>(
+    name: &'static str,
+    check: impl Fn(ToolCall, T::Arguments) -> F + Send + Sync + 'static,
+) -> Guardrail
+where
+    F: Future<Output = Verdict> + Send + 'static,
+{
+    Guardrail::typed(name, T::NAME, check)
 }
 
 /// Fails the build if `use .. as` has renamed the tool. The macro checked the skills against the name as `written`,

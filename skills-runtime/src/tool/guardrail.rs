@@ -4,8 +4,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
+use serde::de::DeserializeOwned;
 
 use super::callback::{CALLBACK_TIMEOUT, supervised};
+use super::function::decode;
 use super::{Ruling, ToolCall, Verdict};
 use crate::ToolOutput;
 
@@ -25,6 +27,8 @@ pub struct Guardrail(Arc<Named>);
 
 struct Named {
     name: String,
+    /// The one tool that it runs for, if it was written for that tool's parameters.
+    tool: Option<&'static str>,
     check: Check,
 }
 
@@ -40,7 +44,28 @@ impl Guardrail {
         F: Future<Output = Verdict> + Send + 'static,
     {
         let check = Check::Input(Box::new(move |call| Box::pin(check(call))));
-        Self(Arc::new(Named { name: name.into(), check }))
+        Self(Arc::new(Named { name: name.into(), tool: None, check }))
+    }
+
+    /// An input guardrail for `tool` alone, which gets the arguments decoded as that tool gets them.
+    pub(super) fn typed<A, F>(
+        name: &'static str,
+        tool: &'static str,
+        check: impl Fn(ToolCall, A) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        A: DeserializeOwned,
+        F: Future<Output = Verdict> + Send + 'static,
+    {
+        let check = Check::Input(Box::new(move |call| match decode(call.arguments()) {
+            Ok(arguments) => Box::pin(check(call, arguments)),
+            // Another function has the tool's name, with other parameters.
+            Err(error) => {
+                let message = format!("the guardrail `{name}` cannot read the arguments: {error}");
+                Box::pin(async { Verdict::reject(message) })
+            }
+        }));
+        Self(Arc::new(Named { name: name.to_owned(), tool: Some(tool), check }))
     }
 
     /// A guardrail that sees the whole output, be it an error, before it is cut to size.
@@ -52,7 +77,7 @@ impl Guardrail {
         F: Future<Output = Verdict> + Send + 'static,
     {
         let check = Check::Output(Box::new(move |call, output| Box::pin(check(call, output))));
-        Self(Arc::new(Named { name: name.into(), check }))
+        Self(Arc::new(Named { name: name.into(), tool: None, check }))
     }
 
     /// What a skill's `governance.guardrails` calls it.
@@ -62,6 +87,10 @@ impl Guardrail {
 
     pub(crate) fn is_input(&self) -> bool {
         matches!(self.0.check, Check::Input(_))
+    }
+
+    pub(crate) fn applies_to(&self, tool: &str) -> bool {
+        self.0.tool.is_none_or(|own| own == tool)
     }
 
     pub(crate) fn identity(&self) -> usize {

@@ -4,15 +4,27 @@
 ///
 /// The function stays callable, and `name::guardrail()` gives its value. A sync one runs on a blocking thread.
 ///
-/// ```
-/// use skills_runtime::{ToolCall, ToolOutput, Verdict, guardrail};
+/// | Attribute | Runs for | Takes |
+/// |---|---|---|
+/// | `#[guardrail(input, tool = refund)]` | That [`#[tool]`](macro@crate::tool) alone | Any of its parameters, by name and type, and a `&Context` or `&ToolCall` |
+/// | `#[guardrail(input)]` | Any tool | `&ToolCall` |
+/// | `#[guardrail(output)]` | Any tool | `&ToolCall` and `&ToolOutput` |
 ///
-/// #[guardrail(input)]
-/// async fn large_refunds(call: &ToolCall) -> Verdict {
-///     match call.arguments()["cents"].as_u64() {
-///         Some(..10_000) => Verdict::allow(),
-///         _ => Verdict::ask("a refund of 100 or more"),
-///     }
+/// Prefer the first, which stops compiling when the tool's parameter is renamed. Like the others, it runs only where a
+/// skill, the tool or the builder names it.
+///
+/// ```
+/// use skills_runtime::{ToolCall, ToolOutput, Verdict, guardrail, tool};
+///
+/// /// Pay an amount back.
+/// #[tool(guardrails = [large_refunds])]
+/// fn refund(invoice: &str, cents: u32) -> Result<String, String> {
+///     Ok(format!("Refunded {cents} cents of {invoice}."))
+/// }
+///
+/// #[guardrail(input, tool = refund)]
+/// async fn large_refunds(cents: u32) -> Verdict {
+///     if cents < 10_000 { Verdict::allow() } else { Verdict::ask("a refund of 100 or more") }
 /// }
 ///
 /// #[guardrail(output)]
@@ -31,6 +43,11 @@ pub use skills_macros::guardrail;
 ///
 /// The options are `timeout`, `max_result_tokens`, `max_retries`, `guardrails = [..]` and
 /// `annotations = A_CONSTANT`, as on [`Tool`](crate::Tool).
+///
+/// A call is checked against the schema, which does not show a serde alias, so an alias is an unknown argument. The
+/// exception is one that the schema takes for something else: a key of a flattened map, or a field of a later variant.
+/// A value of an untagged enum must keep the bounds of the first variant whose type can hold it. There, a fixed number
+/// of items counts as part of the type, and a custom `Deserialize` is assumed to take what its schema's type allows.
 ///
 /// ```
 /// use skills_runtime::{Context, tool};

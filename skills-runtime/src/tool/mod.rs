@@ -5,7 +5,6 @@ mod call;
 pub(crate) mod callback;
 mod caller;
 mod context;
-mod decoder;
 mod definition;
 mod error;
 mod function;

@@ -1,13 +1,11 @@
 //! A function's arguments are decoded and checked before any guardrail sees them.
 
 use serde_json::{Value, json};
+use skills_runtime::Verdict;
 use skills_runtime::schemars::{self, JsonSchema};
 use skills_runtime::serde::{Deserialize, Serialize};
-use skills_runtime::{BuildError, Verdict};
 
-use super::fixture::{
-    Expect, after, assert_has, before, billing, echo, echo_with, open, open_with, runtime, tell,
-};
+use super::fixture::{Expect, after, assert_has, before, billing, echo, open, open_with, runtime, tell};
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(crate = "skills_runtime::serde")]
@@ -43,7 +41,7 @@ async fn a_call_that_breaks_the_schema_is_malformed_and_never_held() {
     let session = open_with(tool).await;
     for (arguments, mistake) in [
         (json!({"amount": -5}), "amount: must be at least 1"),
-        (json!({"cents": 501}), "amount: must be at most 500"),
+        (json!({"amount": 501}), "amount: must be at most 500"),
         (json!({"amount": "lots"}), "amount: invalid type"),
         (json!({"amount": 1, "notes": ["a", "b", "c"]}), "notes: must have at most 2 items"),
         (json!({"amount": 1, "notes": "[\"\"]"}), "notes[0]: must have at least 1 characters"),
@@ -53,8 +51,7 @@ async fn a_call_that_breaks_the_schema_is_malformed_and_never_held() {
             json!({"amount": 1, "to": {"bank": {"number": "7", "days": 0}}}),
             "to.bank.days: must be at least 1",
         ),
-        (json!({"amount": 1, "to": {"bank": {"iban": "7", "days": 0}}}), "invalid arguments: to.bank"),
-        (json!({"amount": 1, "cents": 9}), "duplicate field `amount`"),
+        (json!({"amount": 1, "to": {"cash": null}}), "to: give the choice as a string"),
     ] {
         assert_has(&session.error("echo", arguments).await, mistake);
     }
@@ -97,9 +94,8 @@ async fn a_guardrail_sees_the_arguments_as_the_tool_gets_them() {
     let bank = json!({"bank": {"number": "7", "days": 1}});
     for (written, seen) in [
         (json!({"amount": 1, "notes": "[\"a\"]"}), json!({"amount": 1, "notes": ["a"]})),
-        (json!({"amount": 1, "remarks": "[\"a\"]"}), json!({"amount": 1, "notes": ["a"]})),
         (json!({"amount": 1, "to": bank.to_string()}), json!({"amount": 1, "to": bank})),
-        (json!(r#" {"cents": 1}"#), json!({"amount": 1})),
+        (json!(r#" {"amount": 1}"#), json!({"amount": 1})),
         (json!({"amount": 1, "notes": null, "code": null}), json!({"amount": 1, "code": null})),
         (
             json!({"amount": 1, "memo": "[1]", "notes": ["{}"]}),
@@ -114,21 +110,130 @@ async fn a_guardrail_sees_the_arguments_as_the_tool_gets_them() {
 }
 
 #[tokio::test]
-async fn an_alias_of_a_nested_field_or_a_variant_still_works() {
+async fn a_misnamed_optional_argument_is_never_shown_to_an_approver() {
+    /// Refund an invoice, in full unless an amount is given.
+    #[skills_runtime::tool]
+    fn refund(invoice: &str, cents: Option<u64>) -> Result<u64, &'static str> {
+        if invoice == "7" { Ok(cents.unwrap_or(50_000)) } else { Err("no such invoice") }
+    }
+    let session = open_with(refund::tool().guardrail(before("clerk", Verdict::ask("a refund")))).await;
+    let answer = session.error("refund", json!({"invoice": "7", "amount_cents": 500})).await;
+    assert_has(&answer, "there is no argument `amount_cents`; the nearest: `cents`");
+    assert_eq!((session.pending(), session.ran()), (vec![], vec![]));
+}
+
+#[tokio::test]
+async fn no_alias_passes_a_guardrail_unseen() {
+    #[derive(Serialize, Deserialize, JsonSchema)]
+    struct Limit {
+        #[serde(alias = "max")]
+        cents: Option<u32>,
+    }
+    #[derive(Serialize, Deserialize, JsonSchema)]
+    struct Card {
+        #[serde(flatten)]
+        total: Limit,
+        #[serde(default)]
+        daily: Vec<Limit>,
+    }
+    let session = open_with(echo::<Card>()).await;
+    assert_has(&session.error("echo", json!({"max": 9})).await, "there is no argument `max`");
+    assert_has(
+        &session.error("echo", json!({"daily": [{"max": 9}]})).await,
+        "daily[0]: there is no argument `max`",
+    );
+
+    let lax = open(runtime([]).tool(echo::<Card>()).strict_arguments(false)).await;
+    let answer: Value = lax.ok("echo", json!({"max": 9, "daily": [{"max": 9}]})).await.parse().unwrap();
+    assert_eq!(answer, json!({"cents": null, "daily": [{"cents": null}]}));
+
     let session = open_with(echo::<Refund>()).await;
-    for (to, decoded) in [
-        (json!("notes"), json!("cash")),
-        (json!({"bank": {"iban": "7", "days": 1}}), json!({"bank": {"number": "7", "days": 1}})),
+    for (arguments, mistake) in [
+        (json!({"cents": 1}), "there is no argument `cents`"),
+        (json!({"amount": 1, "to": "notes"}), r#"to: must be "cash""#),
+        (
+            json!({"amount": 1, "to": {"bank": {"iban": "7", "days": 1}}}),
+            "to.bank: there is no argument `iban`",
+        ),
     ] {
-        let answer: Value = session.ok("echo", json!({"amount": 1, "to": to})).await.parse().unwrap();
-        assert_eq!(answer["to"], decoded);
+        assert_has(&session.error("echo", arguments).await, mistake);
     }
 }
 
 #[tokio::test]
-async fn strict_arguments_refuses_an_unknown_one_with_the_nearest_name() {
+async fn a_value_keeps_the_bounds_of_the_variant_that_serde_chooses() {
+    #[derive(Serialize, Deserialize, JsonSchema)]
+    #[serde(untagged)]
+    enum Amount {
+        Small {
+            #[schemars(range(max = 100))]
+            cents: u16,
+        },
+        Large {
+            cents: u64,
+            reason: Option<String>,
+        },
+        Whole(#[schemars(range(max = 9))] i64),
+        Share(#[schemars(range(max = 0.5))] f64),
+        Host(std::net::IpAddr),
+        Name(#[schemars(length(max = 3))] String),
+        Pair([u8; 2]),
+        List(#[schemars(length(max = 3))] Vec<u8>),
+    }
+    #[derive(Serialize, Deserialize, JsonSchema)]
+    struct Pay {
+        amount: Amount,
+    }
+    let session = open_with(echo::<Pay>()).await;
+    for (amount, mistake) in [
+        (json!({"cents": 500}), "amount.cents: must be at most 100"),
+        (json!({"cents": 5, "reason": "late"}), "amount: there is no argument `reason`"),
+        (json!(10), "amount: must be at most 9"),
+        (json!(1.0), "amount: must be at most 0.5"),
+        (json!("abcd"), "amount: must have at most 3 characters"),
+        (json!([1, 2, 3, 4]), "amount: must have at most 3 items"),
+    ] {
+        assert_has(&session.error("echo", json!({"amount": amount})).await, mistake);
+    }
+    let large = json!({"cents": 70_000, "reason": "late"});
+    for amount in [
+        json!({"cents": 100}),
+        large,
+        json!(9),
+        json!(0.5),
+        json!("127.0.0.1"),
+        json!("abc"),
+        json!([1, 2, 3]),
+    ] {
+        let arguments = json!({"amount": amount});
+        assert_eq!(session.ok("echo", arguments.clone()).await.parse::<Value>().unwrap(), arguments);
+    }
+}
+
+#[test]
+fn a_pattern_that_does_not_compile_fails_the_build() {
+    #[derive(Serialize, Deserialize, JsonSchema)]
+    struct Coupon {
+        #[schemars(regex(pattern = "^[A-Z"))]
+        code: String,
+    }
+    assert_has(&runtime([]).tool(echo::<Coupon>()).build().unwrap_err().to_string(), "^[A-Z");
+}
+
+#[test]
+fn a_model_is_shown_no_pattern_with_lookaround() {
+    let tool = echo::<Refund>();
+    assert_eq!(tool.spec().parameters()["properties"]["code"], json!({"type": "string"}));
+    assert_eq!(
+        tool.spec().strict_parameters().unwrap()["properties"]["code"],
+        json!({"type": ["string", "null"]})
+    );
+}
+
+#[tokio::test]
+async fn an_unknown_argument_is_refused_with_the_nearest_name() {
     let builder = || runtime([billing()]).discovery(true).tool(echo::<Refund>());
-    let (lax, strict) = (open(builder()).await, open(builder().strict_arguments(true)).await);
+    let (lax, strict) = (open(builder().strict_arguments(false)).await, open(builder()).await);
     for (tool, arguments, mistake) in [
         ("echo", json!({"amount": 1, "note": []}), "no argument `note`; the nearest: `notes`"),
         ("list_skills", json!({"pages": 1}), "no argument `pages`; the nearest: `page`"),
@@ -136,82 +241,9 @@ async fn strict_arguments_refuses_an_unknown_one_with_the_nearest_name() {
         lax.ok(tool, arguments.clone()).await;
         assert_has(&strict.error(tool, arguments).await, mistake);
     }
-    strict.ok("echo", json!({"cents": 1})).await;
     strict.ok("load_skill", json!({"skill_name": "billing"})).await;
 
-    let bare = open(runtime([]).tool(echo::<()>()).strict_arguments(true)).await;
+    let bare = open(runtime([]).tool(echo::<()>())).await;
     bare.ok("echo", json!({})).await;
     assert_has(&bare.error("echo", json!({"a": 1})).await, "no argument `a`");
-}
-
-#[tokio::test]
-async fn a_tool_from_a_schema_is_shown_it_inlined_and_held_to_all_of_it() {
-    let point = json!({"type": "array", "items": {"type": "integer", "minimum": 0}});
-    let tool = echo_with(json!({
-        "type": "object",
-        "properties": {"at": {"$ref": "#/$defs/point"}, "unit": {"type": "string", "enum": ["m", "ft"]}},
-        "required": ["at"],
-        "additionalProperties": false,
-        "$defs": {"point": point},
-    }));
-    assert_eq!(tool.spec().parameters()["properties"]["at"], point);
-    let session = open_with(tool).await;
-    assert_eq!(session.ok("echo", json!({"at": "[1, 2]", "unit": null})).await, r#"{"at":[1,2]}"#);
-    for (arguments, mistake) in [
-        (json!({}), "missing field `at`"),
-        (json!({"at": null}), "at: must have the type \"array\""),
-        (json!({"at": [1, -2]}), "at[1]: must be at least 0"),
-        (json!({"at": [], "unit": "km"}), r#"unit: must be "m" or "ft""#),
-        (json!({"at": [], "units": "m"}), "no argument `units`; the nearest: `unit`"),
-    ] {
-        assert_has(&session.error("echo", arguments).await, mistake);
-    }
-}
-
-#[tokio::test]
-async fn a_schema_that_cannot_be_enforced_fails_the_build_and_a_cycle_ends() {
-    for (schema, reason) in [
-        (json!(true), "must be a JSON object"),
-        (json!({"type": "string"}), "must be a struct"),
-        (json!({"dependentRequired": {"a": ["b"]}}), "a dependency"),
-        (json!({"properties": {"a": {"$ref": "other.json"}}}), "`$ref`"),
-        (json!({"properties": {"a": {"pattern": "("}}}), "regular expression"),
-        (json!({"properties": {"a": {"minimum": 0, "exclusiveMinimum": true}}}), "older"),
-    ] {
-        let error = runtime([]).tool(echo_with(schema)).build().unwrap_err();
-        assert!(matches!(error, BuildError::InvalidTool { .. }));
-        assert_has(&error.to_string(), reason);
-    }
-    let session = open_with(echo_with(json!({"not": {"$ref": "#"}}))).await;
-    assert_has(&session.error("echo", json!({})).await, "too large or complex");
-}
-
-#[tokio::test]
-async fn the_target_of_a_reference_is_enforced_wherever_it_is() {
-    let schema =
-        |code| json!({"properties": {"code": {"$ref": "#/components/code"}}, "components": {"code": code}});
-    let session = open_with(echo_with(schema(json!({"pattern": "^a"})))).await;
-    session.ok("echo", json!({"code": "ab"})).await;
-    assert_has(&session.error("echo", json!({"code": "b"})).await, "code: must match the pattern");
-    runtime([]).tool(echo_with(schema(json!({"contains": true})))).build().unwrap_err();
-}
-
-#[tokio::test]
-async fn references_do_not_multiply_without_end() {
-    let references = (0..20).map(|index| (format!("n{index}"), json!({"$ref": format!("#/$defs/n{index}")})));
-    let mut properties: Value = references.clone().collect();
-    properties["id"] = json!({"$ref": "#/$defs/id"});
-    let node = json!({"type": "object", "properties": properties});
-    let mut definitions: Value = references.map(|(name, _)| (name, node.clone())).collect();
-    definitions["id"] = json!({"type": "integer", "minimum": 1});
-    let tool = echo_with(json!({"properties": properties, "$defs": definitions}));
-
-    let shown = &tool.spec().parameters()["properties"];
-    assert_eq!(shown["n0"]["properties"]["id"], definitions["id"]);
-    assert_eq!(shown["n0"]["properties"]["n1"]["properties"]["id"], json!({"type": "integer"}));
-    let deep = json!({"n0": {"n1": {"n2": {"n3": {"id": 0}}}}});
-    assert_has(&open_with(tool).await.error("echo", deep).await, "n0.n1.n2.n3.id: must be at least 1");
-
-    let session = open_with(echo_with(json!({"anyOf": [{"allOf": vec![json!({"$ref": "#"}); 100]}]}))).await;
-    assert_has(&session.error("echo", json!({})).await, "too large or complex");
 }

@@ -38,6 +38,18 @@ struct Script {
     panic: bool,
     fail: Option<String>,
     say: Option<String>,
+    #[serde(flatten)]
+    _orders: Orders,
+}
+
+/// The arguments that [`obedient`] reads.
+#[derive(Default, Deserialize, JsonSchema)]
+#[expect(dead_code, reason = "the guardrail reads them as JSON")]
+struct Orders {
+    delay: Option<u64>,
+    ask: Option<String>,
+    abort: Option<String>,
+    reject: Option<String>,
 }
 
 /// Waits `wait` seconds and logs its name. Then it panics, fails with `fail`, or gives `say` or its name.

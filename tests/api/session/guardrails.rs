@@ -67,11 +67,12 @@ async fn output_guardrails_see_errors_and_the_uncut_text_and_each_others_changes
 
 #[tokio::test]
 async fn guardrails_see_only_objects_with_the_names_that_the_tool_reads() {
-    let session = open(runtime([billing()]).discovery(true).guardrail_for_all(record::guardrail())).await;
+    let builder = runtime([billing()]).discovery(true).strict_arguments(false);
+    let session = open(builder.guardrail_for_all(record::guardrail())).await;
     session.error("pay", json!(["by position"])).await;
     session.ok("load_skill", json!({"skill_name": "billing"})).await;
     session.ok("pay", json!({"skill_name": "mine"})).await;
-    assert_eq!(session.ran(), [r#"load_skill {"name":"billing"}"#, r#"pay {"skill_name":"mine"}"#, "pay"]);
+    assert_eq!(session.ran(), [r#"load_skill {"name":"billing"}"#, "pay {}", "pay"]);
 }
 
 #[tokio::test(start_paused = true)]

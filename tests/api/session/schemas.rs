@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use skills_runtime::{Tool, tool};
 
-use super::fixture::{Expect, assert_has, open_with};
+use super::fixture::{Expect, assert_has, open_with, probe, runtime};
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -110,5 +110,12 @@ async fn a_value_in_another_form_than_the_schemas_is_refused() {
         (json!({"speed": {"courier": null}}), "speed: "),
     ] {
         assert_has(&session.error("order", arguments).await, place);
+    }
+}
+
+#[test]
+fn a_tools_name_starts_with_a_letter_or_an_underscore() {
+    for (name, is_legal) in [("a-1", true), ("_1", true), ("3d", false), ("-a", false)] {
+        assert_eq!(runtime([]).tool(probe(name)).build().is_ok(), is_legal, "{name}");
     }
 }

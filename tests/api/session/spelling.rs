@@ -76,7 +76,12 @@ async fn a_path_in_its_one_spelling_stays_as_it_is() {
         let mut accepted = 0;
         for seed in 0..2000 {
             let path = awkward_path(&mut Rng::with_seed(seed));
-            if let Some(seen) = session.seen(tool, json!({"name": "kit", "path": path})).await {
+            let written = if tool == "read_file" {
+                json!({"path": path})
+            } else {
+                json!({"name": "kit", "path": path})
+            };
+            if let Some(seen) = session.seen(tool, written).await {
                 assert_eq!(session.seen(tool, seen.clone()).await, Some(seen), "{tool} of {path:?}");
                 accepted += 1;
             }

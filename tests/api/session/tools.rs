@@ -37,7 +37,7 @@ async fn a_marked_function_stays_callable_and_is_described_by_its_comment() {
 #[tokio::test]
 async fn the_context_reaches_a_tool_and_the_model_neither_sees_nor_sets_it() {
     assert!(!total::tool().spec().parameters().to_string().contains("context"));
-    let runtime = runtime([]).tool(total::tool()).build().unwrap();
+    let runtime = runtime([]).tool(total::tool()).strict_arguments(false).build().unwrap();
     let arguments = json!({"label": "Tea", "cents": [1, 2], "tip": 4, "context": "USD"});
 
     let session = runtime.session(Context::new().with(Currency("JPY")).with(Currency("EUR"))).await;
@@ -78,8 +78,8 @@ async fn a_panic_is_an_answer_without_its_message() {
     let sync =
         Tool::blocking("sync", "Panics.", |_, ()| -> Result<(), String> { panic!("a private message") });
     let session = open(runtime([billing()]).tool(sync)).await;
-    for tool in ["pay", "sync"] {
-        let answer = session.error(tool, json!({"panic": true})).await;
+    for (tool, arguments) in [("pay", json!({"panic": true})), ("sync", json!({}))] {
+        let answer = session.error(tool, arguments).await;
         assert!(answer.contains("panicked") && !answer.contains("private"), "{answer}");
     }
     assert_eq!(session.ok("pay", json!({})).await, "pay");

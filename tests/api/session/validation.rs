@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use skills_runtime::Tool;
 
-use super::fixture::{Expect, echo, echo_with, open_with, tell};
+use super::fixture::{Expect, echo, echo_with, open, runtime, tell};
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 struct Everything {
@@ -117,7 +117,9 @@ pub(super) fn validator(schema: Value) -> impl Fn(&Value) -> bool {
 
 /// `decodes` says whether the tool's type takes a value that fits the schema.
 async fn agree(tool: Tool, schema: Value, decodes: fn(&Value) -> bool) {
-    let (session, fits) = (open_with(tool.guardrail(tell())).await, validator(schema));
+    // JSON Schema itself lets an unknown argument pass.
+    let session = open(runtime([]).tool(tool.guardrail(tell())).strict_arguments(false)).await;
+    let fits = validator(schema);
     let mut accepted = 0;
     for seed in 0..3000 {
         let (mut rng, mut written) = (Rng::with_seed(seed), sample());

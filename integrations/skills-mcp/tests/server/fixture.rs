@@ -13,9 +13,9 @@ pub(crate) fn skill(name: &str, instructions: &str) -> Skill {
     Skill::builder(name, format!("About {name}.")).instructions(instructions).build().unwrap()
 }
 
-/// A tool that answers with its name.
+/// A tool that takes any arguments, and answers with its name.
 pub(crate) fn tool(name: &'static str) -> Tool {
-    Tool::new(name, "A tool.", move |_, ()| async move { Ok::<_, String>(name) })
+    Tool::from_schema(name, "A tool.", json!({}), move |_, _| async move { Ok::<_, String>(name) })
 }
 
 pub(crate) fn guarded(name: &'static str, verdict: fn() -> Verdict) -> Tool {

@@ -1,5 +1,6 @@
 //! The server as a client meets it: JSON-RPC over byte streams and loopback sockets.
 
+mod bridge;
 mod connections;
 mod elicitation;
 mod extension;

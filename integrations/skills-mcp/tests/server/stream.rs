@@ -134,7 +134,7 @@ async fn a_call_holds_up_no_other_and_can_be_cancelled() {
 
 #[tokio::test]
 async fn a_request_with_too_many_values_is_refused_and_the_next_is_answered() {
-    let mut client = Client::connect(server(runtime())).await;
+    let mut client = Client::connect(server(runtime().strict_arguments(false))).await;
     let padded = |unused: Value| json!({"name": "whoami", "arguments": {"unused": unused}});
     let refused = client.call(padded(json!(vec![json!({}); 50_000]))).await;
     assert_eq!(refused["error"]["message"], "the request has over 50000 JSON values");

@@ -78,6 +78,7 @@ rules! {
         SecretFile = "secret-file" in secret_file,
         UnknownTool = "unknown-tool" in unknown_tool,
         UnknownGuardrail = "unknown-guardrail" in unknown_guardrail,
+        UnusedGuardrail = "unused-guardrail" in unused_guardrail,
         LockMismatch = "lock-mismatch" in lock_mismatch,
         LockedCopy = "locked-copy" in locked_copy,
         LikelySecret = "likely-secret" in likely_secret,

@@ -4,14 +4,7 @@
 pub(super) enum Format {
     Png,
     Jpeg,
-    Gif,
     WebP,
-}
-
-pub(super) struct Header {
-    /// The width and the height, in either order.
-    pub(super) sides: [u32; 2],
-    pub(super) is_animated: bool,
 }
 
 impl Format {
@@ -19,21 +12,18 @@ impl Format {
         match file {
             [0x89, b'P', b'N', b'G', b'\r', b'\n', 0x1a, b'\n', ..] => Some(Self::Png),
             [0xff, 0xd8, 0xff, ..] => Some(Self::Jpeg),
-            [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Some(Self::Gif),
             [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some(Self::WebP),
             _ => None,
         }
     }
 
-    /// `None` if the file is damaged.
-    pub(super) fn header(self, file: &[u8]) -> Option<Header> {
-        let (sides, is_animated) = match self {
-            Self::Png => (png_sides(file)?, false),
-            Self::Jpeg => (jpeg_sides(file)?, false),
-            Self::Gif => ([little_endian(file, 6, 2)?, little_endian(file, 8, 2)?], gif_frames(file)? > 1),
-            Self::WebP => (webp_sides(file)?, false),
-        };
-        Some(Header { sides, is_animated })
+    /// The width and the height, in either order. `None` if the file is damaged.
+    pub(super) fn sides(self, file: &[u8]) -> Option<[u32; 2]> {
+        match self {
+            Self::Png => png_sides(file),
+            Self::Jpeg => jpeg_sides(file),
+            Self::WebP => webp_sides(file),
+        }
     }
 }
 
@@ -55,26 +45,6 @@ fn jpeg_sides(file: &[u8]) -> Option<[u32; 2]> {
             [0xff, _] => 2 + big_endian(file, at + 2, 2)? as usize,
             _ => return None,
         };
-    }
-}
-
-/// `None` if there is no whole frame.
-fn gif_frames(file: &[u8]) -> Option<usize> {
-    const EXTENSION: u8 = 0x21;
-    const FRAME: u8 = 0x2c;
-    let palette = |flags: &u8| if flags & 0x80 == 0 { 0 } else { 3_usize << ((flags & 7) + 1) };
-    let (mut at, mut frames) = (13 + palette(file.get(10)?), 0);
-    loop {
-        match file.get(at) {
-            Some(&EXTENSION) => at += 2,
-            Some(&FRAME) => (at, frames) = (at + 11 + palette(file.get(at + 9)?), frames + 1),
-            _ => return (frames > 0).then_some(frames),
-        }
-        // Its data is in pieces that each start with their length. The last is empty.
-        while *file.get(at)? > 0 {
-            at += 1 + usize::from(file[at]);
-        }
-        at += 1;
     }
 }
 

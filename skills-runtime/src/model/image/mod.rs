@@ -13,7 +13,7 @@ const MOST_BYTES: usize = 3_750_000;
 
 const LONGEST_SIDE: u32 = 8000;
 
-/// A PNG, JPEG, WebP or still GIF that model providers accept. Cheap to clone.
+/// A PNG, JPEG or WebP image that model providers accept. Cheap to clone.
 ///
 /// ```no_run
 /// # use skills_runtime::{Image, ToolOutput};
@@ -30,7 +30,7 @@ pub struct Image {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ImageError {
-    /// They are not a PNG, JPEG, GIF or WebP file.
+    /// They are in no image format that is known here.
     UnknownFormat,
     /// They start as an image does, but are cut short or give no size.
     Damaged,
@@ -38,8 +38,8 @@ pub enum ImageError {
     TooManyBytes,
     /// A side is longer than 8,000 pixels.
     TooManyPixels,
-    /// It is a GIF with more than one frame.
-    Animated,
+    /// It is a GIF, which Gemini refuses.
+    Gif,
 }
 
 impl Image {
@@ -52,27 +52,25 @@ impl Image {
     }
 
     pub(crate) fn copied_from(bytes: &[u8]) -> Result<Self, ImageError> {
+        if bytes.starts_with(b"GIF87a") || bytes.starts_with(b"GIF89a") {
+            return Err(ImageError::Gif);
+        }
         let format = Format::of(bytes).ok_or(ImageError::UnknownFormat)?;
         if bytes.len() > MOST_BYTES {
             return Err(ImageError::TooManyBytes);
         }
-        let header =
-            format.header(bytes).filter(|header| !header.sides.contains(&0)).ok_or(ImageError::Damaged)?;
-        if header.sides.iter().any(|&side| side > LONGEST_SIDE) {
+        let sides = format.sides(bytes).filter(|sides| !sides.contains(&0)).ok_or(ImageError::Damaged)?;
+        if sides.iter().any(|&side| side > LONGEST_SIDE) {
             return Err(ImageError::TooManyPixels);
-        }
-        if header.is_animated {
-            return Err(ImageError::Animated);
         }
         Ok(Self { format, bytes: Shared::new(bytes) })
     }
 
-    /// One of `image/png`, `image/jpeg`, `image/gif` and `image/webp`.
+    /// One of `image/png`, `image/jpeg` and `image/webp`.
     pub fn media_type(&self) -> &'static str {
         match self.format {
             Format::Png => "image/png",
             Format::Jpeg => "image/jpeg",
-            Format::Gif => "image/gif",
             Format::WebP => "image/webp",
         }
     }
@@ -92,11 +90,11 @@ impl fmt::Debug for Image {
 impl fmt::Display for ImageError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::UnknownFormat => f.write_str("it is not a PNG, JPEG, GIF or WebP image"),
+            Self::UnknownFormat => f.write_str("it is not a PNG, JPEG or WebP image"),
             Self::Damaged => f.write_str("the image is damaged"),
             Self::TooManyBytes => write!(f, "the image is larger than {MOST_BYTES} bytes"),
             Self::TooManyPixels => write!(f, "a side of the image is longer than {LONGEST_SIDE} pixels"),
-            Self::Animated => f.write_str("the image is animated"),
+            Self::Gif => f.write_str("not every model takes a GIF, so convert it to PNG"),
         }
     }
 }

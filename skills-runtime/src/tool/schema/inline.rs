@@ -28,8 +28,8 @@ struct Inliner<'a> {
 }
 
 impl Inliner<'_> {
-    /// Copies `value` with its references replaced. `open` lists those that were followed to reach it, which are
-    /// not followed again. Gives `None` once [`MAX_COPIES`] is passed.
+    /// Copies `value` with its references replaced. `open` lists the targets that were entered to reach it, which
+    /// are not entered again. Gives `None` once [`MAX_COPIES`] is passed.
     fn visit(&mut self, value: &Value, open: &[&Value]) -> Option<Value> {
         self.copies += usize::from(!open.is_empty());
         if self.copies > MAX_COPIES {
@@ -48,12 +48,13 @@ impl Inliner<'_> {
         let mut keywords: Keywords = shown
             .map(|(key, inner)| Some((key.to_owned(), self.visit(inner, open)?)))
             .collect::<Option<_>>()?;
-        let (reference, Some(target)) = (&value["$ref"], self.schema.target(value)) else {
+        let Some(target) = self.schema.target(value) else {
             return Some(keywords);
         };
-        if reference == "#" || open.contains(&reference) || open.len() == self.levels {
+        let is_open = open.iter().chain([&&*self.schema.root]).any(|&outer| ptr::eq(outer, target));
+        if is_open || open.len() == self.levels {
             keywords.extend(target.get("type").map(|name| ("type".to_owned(), name.clone())));
-        } else if let Value::Object(target) = self.visit(target, &[open, &[reference]].concat())? {
+        } else if let Value::Object(target) = self.visit(target, &[open, &[target]].concat())? {
             keywords.remove("$ref");
             merge(&mut keywords, target);
         }

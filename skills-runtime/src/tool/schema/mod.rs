@@ -1,40 +1,64 @@
 //! The JSON Schema of a tool's arguments: what a model is shown of it, and how a call is checked against it.
 //!
-//! A general validator would not do. A call may use a serde alias, which no schema shows, and the schema also
-//! decides which strings to decode.
+//! The `jsonschema` crate decides whether a value fits. The code here does what JSON Schema does not: it brings
+//! arguments to one spelling, finds unknown ones, and follows serde's choice among the variants of an untagged enum.
 
-mod constraints;
+mod compile;
 mod inline;
-mod keywords;
+mod mistake;
 mod normalize;
 mod parts;
 mod portable;
+mod untagged;
 mod validate;
 
 use std::slice;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use serde_json::Value;
 
-use self::keywords::Patterns;
-pub(super) use self::validate::Mode;
+use self::compile::Compiled;
 
-/// The full schema.
-#[derive(Debug)]
+/// The full schema, compiled.
 pub(super) struct Schema {
     pub(super) root: Arc<Value>,
-    /// Compiled on first use, since tools are made again whenever skills are bound.
-    patterns: OnceLock<Patterns>,
+    origin: Origin,
+    /// An error says why the schema cannot be enforced.
+    compiled: Result<Compiled, String>,
+}
+
+/// Where a schema comes from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    /// schemars made it of the Rust type into which serde decodes the arguments.
+    Derived,
+    /// The program gave it, and the tool gets the arguments as JSON.
+    Given,
 }
 
 impl Schema {
-    pub(super) fn new(root: Value) -> Self {
-        Self { root: Arc::new(root), patterns: OnceLock::new() }
+    pub(super) fn new(root: Value, origin: Origin) -> Self {
+        let root = Arc::new(root);
+        Self { compiled: Compiled::new(&root), root, origin }
     }
 
-    /// The schema that the `$ref` of `schema` points to.
+    /// Why this schema cannot be enforced, if it cannot. Such a tool is not offered.
+    pub(super) fn flaw(&self) -> Option<&str> {
+        self.compiled.as_ref().err().map(String::as_str)
+    }
+
+    /// The schema that `schema` refers to, if it is a reference.
     fn target(&self, schema: &Value) -> Option<&Value> {
-        self.root.pointer(schema["$ref"].as_str()?.strip_prefix('#')?)
+        self.root.pointer(self.compiled.as_ref().ok()?.target(schema)?)
+    }
+
+    /// Whether `value` fits `part`, which lies inside the root.
+    fn fits(&self, part: &Value, value: &Value) -> bool {
+        self.validator(part).is_some_and(|validator| validator.is_valid(value))
+    }
+
+    fn validator(&self, part: &Value) -> Option<&jsonschema::Validator> {
+        self.compiled.as_ref().ok()?.validator(part)
     }
 }
 
@@ -54,30 +78,12 @@ fn required(schema: &Value) -> impl Iterator<Item = &str> {
     present(&schema["required"]).filter_map(Value::as_str)
 }
 
-/// What is wrong with a value, and where in the arguments it is.
-#[derive(Debug)]
-pub(super) struct Mistake {
-    /// As in `.parcel.inside[0]`.
-    path: String,
-    message: String,
+/// The schemas in the `anyOf` and the `oneOf` of `schema`.
+fn alternatives(schema: &Value) -> impl Iterator<Item = &Value> {
+    present(&schema["anyOf"]).chain(present(&schema["oneOf"]))
 }
 
-impl Mistake {
-    fn new(message: impl Into<String>) -> Self {
-        Self { path: String::new(), message: message.into() }
-    }
-
-    fn at_key(self, key: &str) -> Self {
-        Self { path: format!(".{key}{}", self.path), ..self }
-    }
-
-    fn at_index(self, index: usize) -> Self {
-        Self { path: format!("[{index}]{}", self.path), ..self }
-    }
-}
-
-impl From<Mistake> for String {
-    fn from(Mistake { path, message }: Mistake) -> Self {
-        if path.is_empty() { message } else { format!("{}: {message}", path.trim_start_matches('.')) }
-    }
+/// The values in the `enum` and the `const` of `schema`.
+fn choices(schema: &Value) -> impl Iterator<Item = &Value> {
+    schema["enum"].as_array().into_iter().flatten().chain(schema.get("const"))
 }

@@ -6,7 +6,8 @@ use std::collections::HashMap;
 
 use serde_json::{Map, Value, json};
 
-use super::{Mode, Schema, entries, present};
+use super::{Origin, Schema, entries, present};
+use crate::model::strict_schema::is_accepted;
 
 pub(super) type Keywords = Map<String, Value>;
 
@@ -26,9 +27,9 @@ const KEPT: [&str; 10] = [
 
 impl Schema {
     /// The schema that a model is shown. Its type is `object`, unless the arguments have another type.
-    pub(in crate::tool) fn portable(&self, mode: Mode) -> Value {
+    pub(in crate::tool) fn portable(&self) -> Value {
         // schemars has inlined all but the references of a type to itself.
-        let inlined = (mode == Mode::Exact).then(|| self.inlined());
+        let inlined = (self.origin == Origin::Given).then(|| self.inlined());
         let mut root = rewrite(inlined.as_ref().unwrap_or(&self.root));
         // Providers refuse alternatives at the top, so their properties become optional ones.
         if let Some(Value::Array(branches)) = root.remove("anyOf") {
@@ -69,7 +70,7 @@ fn widen(known: &mut Value, other: &Value) {
 }
 
 fn rewrite(schema: &Value) -> Keywords {
-    let kept = KEPT.iter().filter(|&&key| !schema[key].is_null());
+    let kept = KEPT.iter().filter(|&&key| is_accepted(key, &schema[key]));
     let mut out: Keywords = kept.map(|&key| (key.to_owned(), schema[key].clone())).collect();
     let mut set = |key: &str, value: Value| drop(out.insert(key.to_owned(), value));
 

@@ -10,6 +10,6 @@ fn audit(_: &ToolCall) -> Verdict { Verdict::allow() }
 use {audit as check, forecast as predict};
 
 static TOOL: SkillSet = skills!("trees/fine", tools = [predict], allow = ["untracked-directory"]);
-static GUARDRAIL: SkillSet = skills!("trees/fine", guardrails = [check], allow = ["untracked-directory"]);
+static GUARDRAIL: SkillSet = skills!("trees/fine", guardrails = [check], allow = ["untracked-directory", "unused-guardrail"]);
 
 fn main() {}

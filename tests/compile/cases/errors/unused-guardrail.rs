@@ -1,0 +1,3 @@
+fn main() {
+    skills_runtime::skills!("trees/fine", guardrails = ["audit"], allow = ["untracked-directory"]).len();
+}
