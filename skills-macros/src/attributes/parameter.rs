@@ -1,6 +1,6 @@
 //! A parameter of a tool, or of a guardrail for one: an argument that the model gives, or the context.
 
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{Attribute, Error, Pat, PatType, Result, Type, Visibility};
 
@@ -67,12 +67,10 @@ pub(super) fn guardrail_value(input: &PatType) -> Result<TokenStream> {
         (Some(target), _) if is_named(target, "Context") => Ok(quote!(__call.context())),
         (None, _) if is_named(ungrouped(&input.ty), "Context") => Ok(quote!(__call.context().clone())),
         (_, Pat::Ident(pattern)) => {
-            // Marked as generated code, or the compiler would suggest writing `.into()` after the parameter's name.
-            let span = Span::call_site().located_at(pattern.ident.span());
-            let mut name = pattern.ident.clone();
-            name.set_span(span);
+            let (name, span) = (&pattern.ident, pattern.ident.span());
+            let arguments = Ident::new("__arguments", Span::call_site().located_at(span));
             let borrow = borrowed.map(|_| quote_spanned!(span=> &));
-            Ok(quote_spanned!(span=> #borrow __arguments.#name))
+            Ok(quote_spanned!(span=> #borrow #arguments.#name))
         }
         _ => Err(Error::new_spanned(&input.pat, "give this parameter the name that it has in the tool")),
     }
