@@ -9,12 +9,13 @@
 //! skills_build::pack("skills");
 //! ```
 
+use std::env;
 use std::path::Path;
 
 use skills_format::DiskTree;
-use skills_format::pack::Location;
+use skills_format::pack::{Location, Storage};
 
-/// Checks the tree at `path` whenever it changes, and leaves one file in `OUT_DIR` for `skills!` to include.
+/// Checks the tree at `path` whenever it changes, and leaves its pack in `OUT_DIR` for `skills!` to include.
 ///
 /// The path is relative to the crate's `Cargo.toml`, as the macro's is. Call this once for each tree: it also tells
 /// Cargo to watch the tree, and the macro warns of any other that the crate embeds.
@@ -25,6 +26,9 @@ use skills_format::pack::Location;
 /// A pack changes the speed and nothing else. This function reports no problem with the tree, not even that it is
 /// missing: the macro does, under its own options. A call that the pack cannot serve, such as one with `exclude`,
 /// reads the tree as it would without it.
+///
+/// With the feature `compression`, a release build holds each file compressed, and the program unpacks it when it is
+/// first read. A debug build never does, since compressing would slow each edit.
 ///
 /// Once a build script names anything to watch, Cargo no longer runs it for a change to any other file. So a script
 /// that reads other files must print `cargo::rerun-if-changed` for those.
@@ -39,7 +43,9 @@ pub fn pack(path: impl AsRef<Path>) {
     let is_one_line = |path: &&str| !path.contains('\n');
     let Some(root) = location.root().to_str().filter(is_one_line) else { return };
 
-    if let Err(error) = location.write() {
+    let is_compressed =
+        cfg!(feature = "compression") && env::var("PROFILE").is_ok_and(|name| name == "release");
+    if let Err(error) = location.write(if is_compressed { Storage::Compressed } else { Storage::Plain }) {
         panic!("cannot write the pack of `{root}` to `{}`: {error}", location.pack_file().display());
     }
     // With the absolute path, Cargo also runs the script again once the package has moved.

@@ -41,7 +41,8 @@ impl Bundle {
                 skill.fields.name
             );
         }
-        let pack = report.pack(&tree)?;
+        let mut pack = Vec::new();
+        report.write_pack(&tree, &mut pack)?;
         let program =
             env::current_exe().and_then(std::fs::read).context("cannot read this program to copy it")?;
         let bundle = executable::with_pack(program, &pack)?;

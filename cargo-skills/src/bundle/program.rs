@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, FromArgMatches, Parser};
-use skills_format::pack::Pack;
+use skills_format::pack::{self, Pack};
 use skills_runtime::__private::{self, Contents, Embedded};
 use skills_runtime::SkillSet;
 
@@ -32,17 +32,18 @@ pub(crate) fn run_if_bundled(arguments: &[OsString]) -> Option<Result<Outcome>> 
     let found = found.context(
         "this bundle is damaged; copy it again, or remove it and make it anew with `cargo skills bundle`",
     );
-    Some(found.and_then(|(pack, checksum)| run(&skills_of(pack), checksum, arguments)))
+    Some(found.and_then(|(pack, checksum)| run(&skills_of(pack)?, checksum, arguments)))
 }
 
 /// The set that the macro would make of `pack`. A program has only one.
-fn skills_of(pack: Vec<u8>) -> SkillSet {
-    static PACK: OnceLock<Vec<u8>> = OnceLock::new();
-    static EMBEDDED: Embedded = Embedded::new(|| Pack::whole(PACK.wait()), &[]);
+fn skills_of(pack: Vec<u8>) -> Result<SkillSet> {
+    static PARTS: OnceLock<(&[u8], [&[u8]; 1])> = OnceLock::new();
+    static EMBEDDED: Embedded = Embedded::new(|| Pack::with_files(PARTS.wait().0, &[], &PARTS.wait().1), &[]);
     static CONTENTS: Contents = __private::contents(&EMBEDDED);
 
-    PACK.get_or_init(|| pack);
-    __private::set(&CONTENTS)
+    let (main, resources) = pack::split(pack.leak()).context("this bundle holds no skills")?;
+    PARTS.get_or_init(|| (main, [resources]));
+    Ok(__private::set(&CONTENTS))
 }
 
 fn run(set: &SkillSet, checksum: u32, arguments: &[OsString]) -> Result<Outcome> {

@@ -21,13 +21,15 @@ mod tree;
 
 use std::path::PathBuf;
 
+pub(crate) use inspect::{Cache, parallel};
 pub use options::{FrontEnd, Level, Options, Scope, Untracked};
 pub use parse::{CheckedResource, CheckedSkill, Fix};
 pub(crate) use parse::{Mention, Mentions, Position};
 pub use report::{Diagnostic, Report, Severity, is_unprintable, printable};
 pub(crate) use rules::{Finding, InspectedManifest, InspectedSource, Levels, Part, Phrase, Place};
 pub use rules::{InspectedFolder, Inspection, Rule, UnknownRule};
-pub use tree::{DiskTree, Entry, FileStart, Kind, MemoryTree, Target, Tree};
+pub use tree::{DiskTree, Entry, FileStart, Kind, MemoryTree, Stamp, Target, Tree};
+pub(crate) use tree::{Key, Memo, Remembered};
 
 /// Finds, reads and checks the skills in `tree`.
 pub fn check(tree: &dyn Tree, options: &Options) -> Report {
@@ -54,10 +56,15 @@ pub(crate) fn conclude(mut inspection: Inspection, tree: &dyn Tree, options: &Op
 /// The levels in `options` only decide what is looked at: the findings of an allowed rule may be left out, and a
 /// link out of the tree is followed unless `symlink-escape` is an error.
 pub fn inspect(tree: &dyn Tree, options: &Options) -> Inspection {
+    inspect_with(tree, options, &Cache::default())
+}
+
+/// The same inspection, for which a skill is read only if `cache` has nothing on it that still holds.
+pub(crate) fn inspect_with(tree: &dyn Tree, options: &Options, cache: &Cache) -> Inspection {
     match tree.manifest() {
-        None => inspect::inspect_folder(tree, options),
+        None => inspect::inspect_folder(tree, options, cache),
         #[cfg(feature = "manifest")]
-        Some(file) => manifest::inspect(tree, file, options),
+        Some(file) => manifest::inspect(tree, file, options, cache),
         #[cfg(not(feature = "manifest"))]
         Some(file) => {
             Inspection::stopped_by(rules::Fact::Mistake(rules::Mistake::Unsupported).check_in(file))

@@ -19,6 +19,10 @@ impl<'a> Reader<'a> {
         (reader.text()? == VERSION).then_some(reader)
     }
 
+    pub(crate) fn rest(self) -> &'a [u8] {
+        self.0
+    }
+
     pub(crate) fn number(&mut self) -> Option<usize> {
         let (mut number, mut shift) = (0, 0);
         // A slice pattern needs no call, which matters in the macro's unoptimised build.

@@ -1,35 +1,39 @@
 //! The pack: checked skills in the form in which a program holds them.
 //!
-//! A pack is a header and four sections, each after its length:
+//! A pack has two parts, each with a header, so that the compiler can reuse its work on the one that did not change:
 //!
-//! 1. the table of skills, sorted by name;
-//! 2. the table of their resources, skill by skill;
-//! 3. the content of each `SKILL.md`;
-//! 4. the content of each resource.
+//! - The main part is three sections, each after its length: the table of skills, sorted by name; the table of their
+//!   resources, skill by skill; and the content of each `SKILL.md`.
+//! - The other is the content of each resource.
 //!
-//! `skills_build::pack` writes all four to one file. Without it the macro writes the tables alone, and has the
+//! `skills_build::pack` writes each part to a file. Without it the macro writes the tables alone, and has the
 //! compiler include each file. The format is private: the header holds this crate's version, and no other is read.
 
 #[cfg(feature = "loader")]
 mod build;
 mod bytes;
+mod limits;
 mod stored;
 
 use std::ops::Range;
 
+use miniz_oxide::inflate::decompress_slice_iter_to_slice;
+
 #[cfg(feature = "loader")]
-pub use self::build::{Location, resource_paths, tables};
+pub use self::build::{Location, Storage, resource_paths, tables};
 pub(crate) use self::bytes::{Reader, Writer};
 pub(crate) use self::stored::{Stored, stored_structs};
 use crate::fields::Fields;
-use crate::governance::{Key, SkillGovernance};
+use crate::governance::SkillGovernance;
 
 /// The bytes of a pack, which are read only when asked for.
 #[derive(Debug, Clone, Copy)]
 pub struct Pack<'a> {
-    bytes: &'a [u8],
-    /// The contents of the files in each table, for a pack that ends after its tables.
-    files: [&'a [&'a [u8]]; 2],
+    main: &'a [u8],
+    /// Each `SKILL.md`, if the main part ends after its tables.
+    sources: &'a [&'a [u8]],
+    /// The other part, or each resource if the main part ends after its tables.
+    resources: &'a [&'a [u8]],
 }
 
 /// A row of the table of skills.
@@ -42,7 +46,7 @@ pub struct PackedSkill<'a> {
     /// The limits.
     pub governance: SkillGovernance,
     /// The `SKILL.md`.
-    pub source: &'a [u8],
+    pub source: PackedFile<'a>,
     /// The bytes of `source` that are the instructions.
     pub body: Range<usize>,
     /// Its rows in the table of resources.
@@ -57,18 +61,30 @@ pub struct PackedResource<'a> {
     /// Whether it is executable.
     pub is_executable: bool,
     /// The content.
-    pub bytes: &'a [u8],
+    pub content: PackedFile<'a>,
+}
+
+/// The content of a file.
+#[derive(Debug, Clone, Copy)]
+pub struct PackedFile<'a> {
+    /// What the pack holds.
+    pub stored: &'a [u8],
+    /// The file's own size, if `stored` is compressed.
+    pub unpacked_size: Option<usize>,
+}
+
+/// The file that a compressed [`PackedFile`] holds.
+pub fn unpack(stored: &[u8], size: usize) -> Option<Vec<u8>> {
+    let mut file = vec![0; size];
+    let written = decompress_slice_iter_to_slice(&mut file, [stored].into_iter(), false, true).ok()?;
+    (written == size).then_some(file)
 }
 
 impl<'a> Pack<'a> {
-    /// A pack that holds the contents of its files.
-    pub const fn whole(bytes: &'a [u8]) -> Self {
-        Self::with_files(bytes, &[], &[])
-    }
-
-    /// A pack, and beside it the content of each `SKILL.md` and each resource, if it does not hold those.
-    pub const fn with_files(bytes: &'a [u8], sources: &'a [&'a [u8]], resources: &'a [&'a [u8]]) -> Self {
-        Self { bytes, files: [sources, resources] }
+    /// The main part with the other as the one item of `resources`. Or else only the tables, and beside them the
+    /// content of each `SKILL.md` and each resource.
+    pub const fn with_files(main: &'a [u8], sources: &'a [&'a [u8]], resources: &'a [&'a [u8]]) -> Self {
+        Self { main, sources, resources }
     }
 
     /// What `make` gives for each skill, or `None` if this is not a pack of this version.
@@ -77,10 +93,10 @@ impl<'a> Pack<'a> {
         let mut next_resource = 0_usize;
         skills.rows.list(|row| {
             let (name, fields) = (row.text()?, row.bytes()?);
-            let (governance, body) = (read_limits(row)?, Range::read(row)?);
+            let (governance, body) = (limits::read(row)?, Range::read(row)?);
             let resources = next_resource..next_resource.checked_add(row.number()?)?;
             next_resource = resources.end;
-            let source = skills.contents.next(row.number()?)?;
+            let source = skills.contents.next(row)?;
             Some(make(PackedSkill { name, fields, governance, source, body, resources }))
         })
     }
@@ -90,24 +106,32 @@ impl<'a> Pack<'a> {
         let [_, mut resources] = self.tables()?;
         resources.rows.list(|row| {
             let (path, is_executable) = (row.text()?, row.number()? != 0);
-            let bytes = resources.contents.next(row.number()?)?;
-            Some(make(PackedResource { path, is_executable, bytes }))
+            Some(make(PackedResource { path, is_executable, content: resources.contents.next(row)? }))
         })
     }
 
     /// The table of skills and that of resources.
     fn tables(self) -> Option<[Table<'a>; 2]> {
-        let mut pack = Reader::after_header(self.bytes)?;
-        let [skills, resources] = [pack.bytes()?, pack.bytes()?];
-        let mut table = |rows, files| Table {
-            rows: Reader::new(rows),
-            contents: pack.bytes().map_or(Contents::Separate(files), Contents::Joined),
+        let mut main = Reader::after_header(self.main)?;
+        let [skills, resources] = [main.bytes()?, main.bytes()?].map(Reader::new);
+        let [sources, files] = match main.bytes() {
+            Some(sources) => {
+                [sources, Reader::after_header(self.resources.first()?)?.rest()].map(Contents::Joined)
+            }
+            None => [self.sources, self.resources].map(Contents::Separate),
         };
-        Some([table(skills, self.files[0]), table(resources, self.files[1])])
+        Some([Table { rows: skills, contents: sources }, Table { rows: resources, contents: files }])
     }
 }
 
-/// Decodes the `fields` of a [`PackedSkill`], given its `source`.
+/// The main part and the other, from what `Report::write_pack` wrote.
+pub fn split(joined: &[u8]) -> Option<(&[u8], &[u8])> {
+    let (parts, length) = joined.split_last_chunk()?;
+    let start = parts.len().checked_sub(u64::from_le_bytes(*length).try_into().ok()?)?;
+    Some((&parts[start..], &parts[..start]))
+}
+
+/// Decodes the `fields` of a [`PackedSkill`], given what is stored of its `source`.
 pub fn read_fields(fields: &[u8], source: &[u8]) -> Option<Fields> {
     let mut reader = Reader::new(fields);
     let mut fields = Fields::read(&mut reader)?;
@@ -129,16 +153,13 @@ enum Contents<'a> {
 }
 
 impl<'a> Contents<'a> {
-    /// Takes the next file, whose row gives its `size`.
-    fn next(&mut self, size: usize) -> Option<&'a [u8]> {
-        match self {
+    /// Takes the next file, whose sizes end its `row`.
+    fn next(&mut self, row: &mut Reader<'_>) -> Option<PackedFile<'a>> {
+        let (size, unpacked_size) = (row.number()?, Stored::read(row)?);
+        let stored = match self {
             Self::Joined(rest) => rest.split_off(..size),
             Self::Separate(rest) => rest.split_off_first().copied(),
-        }
+        };
+        Some(PackedFile { stored: stored?, unpacked_size })
     }
-}
-
-fn read_limits(row: &mut Reader<'_>) -> Option<SkillGovernance> {
-    (0..row.number()?)
-        .try_fold(SkillGovernance::new(), |limits, _| Key::named(row.text()?)?.read(limits, row.text()?))
 }

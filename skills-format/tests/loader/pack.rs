@@ -30,7 +30,7 @@ fn bytes_that_are_cut_short_are_no_pack_and_damaged_ones_never_panic() {
         Some((pack.skills(drop)?.len(), pack.resources(drop)?.len()))
     };
     assert_eq!(count(&bytes), Some((1, 0)));
-    assert!(Pack::whole(&bytes).skills(drop).is_none(), "the contents are missing");
+    assert!(Pack::with_files(&bytes, &[], &[]).skills(drop).is_none(), "the contents are missing");
     for index in 0..bytes.len() {
         assert_eq!(count(&bytes[..index]), None);
         for byte in [0, 1, 0x7f, 0xff] {

@@ -1,6 +1,6 @@
 //! Expands checked skills to static data.
 //!
-//! The compiler's time follows the number of expressions that it must type-check. So the data is a pack: one file
+//! The compiler's time follows the number of expressions that it must type-check. So the data is a pack: two files
 //! if a build script wrote it, and otherwise one literal and an `include_bytes!` for each file of the tree.
 
 use std::fmt::Write;
@@ -18,10 +18,11 @@ pub(super) fn expand(runtime: &TokenTree, loaded: &Loaded, bindings: &[Binding])
     let Some(root) = loaded.root.to_str() else {
         return quote!(::core::compile_error!("[invalid-encoding] the path of this crate is not UTF-8"));
     };
-    let pack = match &loaded.pack_file {
-        Some(file) => quote!(
-            const PACK: &'static [u8] = ::core::include_bytes!(#file);
-        ),
+    let pack = match &loaded.pack_files {
+        Some([main, resources]) => quote! {
+            const PACK: &'static [u8] = ::core::include_bytes!(#main);
+            const RESOURCES: &'static [&'static [u8]] = &[::core::include_bytes!(#resources)];
+        },
         // The build fails anyway, and need not wait for the files.
         None if loaded.report.has_errors() => with_files(root, &[]),
         None => with_files(root, &loaded.report.skills),

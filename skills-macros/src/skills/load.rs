@@ -14,8 +14,8 @@ use super::variant;
 pub(super) struct Loaded {
     pub(super) root: PathBuf,
     pub(super) report: Report,
-    /// The path of the pack that holds the skills. If there is one, the report has only their names and descriptions.
-    pub(super) pack_file: Option<String>,
+    /// The paths of the two parts of the skills' pack. If there is one, the report has only their names and descriptions.
+    pub(super) pack_files: Option<[String; 2]>,
     /// Whether the path names a manifest that the build script does not pack.
     pub(super) lacks_pack: bool,
 }
@@ -64,11 +64,12 @@ pub(super) fn load(path: &str, options: &Options, is_catalog: bool) -> Loaded {
     };
     // Only `skills-build` brings the code that reads a manifest, and only it can have Cargo watch the sources.
     let lacks_pack = tree.manifest().is_some() && options.untracked.is_some();
-    let packed = build_script
-        .pack(&root)
-        .and_then(|pack| Some((pack.report(&tree, &options)?, Some(pack.pack_file().to_str()?.to_owned()))));
-    let (report, pack_file) = packed.unwrap_or_else(|| (skills_format::check(&tree, &options), None));
-    Loaded { root: tree.root().to_owned(), report, pack_file, lacks_pack }
+    let packed = build_script.pack(&root).and_then(|pack| {
+        let files = [pack.pack_file().to_str()?.to_owned(), pack.resources_file().to_str()?.to_owned()];
+        Some((pack.report(&tree, &options)?, Some(files)))
+    });
+    let (report, pack_files) = packed.unwrap_or_else(|| (skills_format::check(&tree, &options), None));
+    Loaded { root: tree.root().to_owned(), report, pack_files, lacks_pack }
 }
 
 /// Whether Cargo unpacked or vendored the package. Its files have then shipped, and a repository around it is not its own.

@@ -75,7 +75,7 @@ fn read(skill: &Skill, path: &str, offset: usize) -> Result<String, String> {
     if path == SKILL_FILE {
         return page(skill.source(), offset).map(|page| with_what_did_not_run(skill, &page));
     }
-    let line = |file: &Resource| format!("{} ({} bytes)", escaped_path(file.path()), file.bytes().len());
+    let line = |file: &Resource| format!("{} ({} bytes)", escaped_path(file.path()), file.bytes.size());
     let lines: Vec<String> = files_below(skill, if path == ROOT { "" } else { path }).map(line).collect();
     match (lines.is_empty(), path) {
         (false, _) => page(&lines.join("\n"), offset),

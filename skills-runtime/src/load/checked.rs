@@ -4,6 +4,7 @@ use skills_format::{CheckedResource, CheckedSkill, Report, Tree};
 
 use super::{Diagnostic, LoadError, Severity};
 use crate::install::is_untrusted_install;
+use crate::model::content::Content;
 use crate::model::shared::Shared;
 use crate::{Resource, Skill, SkillSet};
 
@@ -35,7 +36,7 @@ pub(super) fn skill(tree: &dyn Tree, mut checked: CheckedSkill) -> Result<Skill,
     Ok(Skill {
         resources: resources.collect::<Result<_, _>>()?,
         fields: checked.fields.into(),
-        source: Shared::new(checked.source.into_bytes()),
+        source: Content::new(checked.source.into_bytes()),
         body: checked.body,
         governance: checked.governance,
         bindings: Shared::Static(&[]),
@@ -48,6 +49,6 @@ pub(super) fn resource(
     skill: &CheckedSkill,
     file: &CheckedResource,
 ) -> Result<Resource, LoadError> {
-    let bytes = Shared::new(skill.read(tree, file).map_err(|diagnostic| LoadError(vec![diagnostic]))?);
+    let bytes = Content::new(skill.read(tree, file).map_err(|diagnostic| LoadError(vec![diagnostic]))?);
     Ok(Resource { path: Shared::new(file.path.as_str()), bytes, is_executable: file.is_executable })
 }

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use skills_format::pack::{Pack, PackedResource, PackedSkill};
 
 use super::bindings::Binding;
+use super::content::Content;
 use super::shared::Shared::Static;
 use super::skill::{Files, LazyFields};
 use crate::{Resource, Skill};
@@ -13,11 +14,11 @@ const INVALID: &str = "the macro embeds only a valid pack of this version";
 
 /// A type that stands for one call of the macro.
 pub trait Tree {
-    /// The pack, or only its tables.
+    /// The main part of the pack, or only its tables.
     const PACK: &'static [u8];
     /// With only the tables, the content of each `SKILL.md`.
     const SOURCES: &'static [&'static [u8]] = &[];
-    /// With only the tables, the content of each resource.
+    /// The other part of the pack. With only the tables, the content of each resource.
     const RESOURCES: &'static [&'static [u8]] = &[];
 }
 
@@ -57,9 +58,14 @@ impl Embedded {
 
     /// Sorted by name.
     pub(super) fn skills(&'static self) -> &'static [Skill] {
-        let skill = |PackedSkill { name, fields, governance, source, body, resources }| Skill {
-            fields: LazyFields::Packed { name, bytes: fields, decoded: OnceLock::new() },
-            source: Static(source),
+        let skill = |PackedSkill::<'static> { name, fields, governance, source, body, resources }| Skill {
+            fields: LazyFields::Packed {
+                name,
+                bytes: fields,
+                source: source.stored,
+                decoded: OnceLock::new(),
+            },
+            source: source.into(),
             body,
             resources: Files::Embedded(self, resources),
             governance,
@@ -71,9 +77,9 @@ impl Embedded {
 
     /// Those of all the skills in turn.
     pub(super) fn resources(&self) -> &[Resource] {
-        let resource = |PackedResource { path, is_executable, bytes }| Resource {
+        let resource = |PackedResource { path, is_executable, content }| Resource {
             path: Static(path),
-            bytes: Static(bytes),
+            bytes: Content::from(content),
             is_executable,
         };
         self.resources.get_or_init(|| (self.pack)().resources(resource).expect(INVALID))

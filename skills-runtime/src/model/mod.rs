@@ -2,6 +2,7 @@
 
 mod annotations;
 pub(crate) mod bindings;
+pub(crate) mod content;
 pub(crate) mod embedded;
 mod error;
 mod image;

@@ -4,13 +4,14 @@ use std::fmt;
 
 use skills_format::path;
 
+use crate::model::content::Content;
 use crate::model::shared::Shared;
 
 /// A file of a skill, other than its `SKILL.md`.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Resource {
     pub(crate) path: Shared<str>,
-    pub(crate) bytes: Shared<[u8]>,
+    pub(crate) bytes: Content,
     pub(crate) is_executable: bool,
 }
 
@@ -21,7 +22,7 @@ impl Resource {
         Self {
             path: Shared::new(path.into()),
             is_executable: path::has_shebang(&bytes),
-            bytes: Shared::new(bytes),
+            bytes: Content::new(bytes),
         }
     }
 
@@ -56,7 +57,7 @@ impl fmt::Debug for Resource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Resource")
             .field("path", &self.path)
-            .field("size", &self.bytes.len())
+            .field("size", &self.bytes.size())
             .field("is_executable", &self.is_executable)
             .finish()
     }

@@ -4,19 +4,30 @@ mod copies;
 pub(super) mod ignored;
 mod lenient;
 mod locked;
-pub(super) mod parallel;
+pub(crate) mod parallel;
 mod skill;
 
 use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::options::{Filter, Level, Options};
 use super::parse::CheckedSkill;
-use super::rules::{Fact, Finding, Inspection, Levels, Rule};
+use super::rules::{Fact, Finding, InspectedFolder, Inspection, Levels, Rule};
 use super::scan::{self, Notes, SkillFolder, Walker};
-use super::tree::Tree;
+use super::tree::{Key, Memo, Tree};
 use crate::limits::TREE_BYTES;
 use crate::path;
+
+/// What a build script need not work out again if little has changed. The default holds nothing.
+#[derive(Debug, Default)]
+pub(crate) struct Cache {
+    /// Each skill's folder, and the real paths of the files that it links to.
+    pub(crate) skills: Memo<(InspectedFolder, Vec<PathBuf>)>,
+    /// Whether a file of a fetched source has the hash in the lock.
+    pub(crate) hashes: Memo<bool>,
+}
 
 /// What the reading of every skill in a tree shares.
 struct Context<'a> {
@@ -29,7 +40,7 @@ struct Context<'a> {
 }
 
 /// Inspects a `tree` that is a folder of skills, and no manifest.
-pub(super) fn inspect_folder(tree: &dyn Tree, options: &Options) -> Inspection {
+pub(super) fn inspect_folder(tree: &dyn Tree, options: &Options, cache: &Cache) -> Inspection {
     let filter = match make_filter(options) {
         Ok(filter) => filter,
         Err(findings) => return Inspection::stopped_by(findings),
@@ -50,8 +61,16 @@ pub(super) fn inspect_folder(tree: &dyn Tree, options: &Options) -> Inspection {
     // Once the tree is known to be too large, no further skill is read.
     let bytes = AtomicU64::new(0);
     let fits = || bytes.load(Ordering::Relaxed) <= TREE_BYTES;
+    // A link may lead into another skill, so a verdict also depends on which skills there are.
+    let all_paths: Vec<_> = discovery.skills.iter().map(|skill| &skill.folder.path).collect();
+    let setting = LazyLock::new(|| Key::of((format!("{options:?}"), &walker.root, &all_paths)));
     let outcomes = parallel::map(&wanted, |folder| {
-        let (folder, linked) = skill::inspect(&context, folder, fits());
+        let is_read = fits();
+        let (folder, linked) = cache.skills.get(
+            tree,
+            || Key::of((*setting, folder, is_read)),
+            |tree| skill::inspect(&Context { walker: &walker.through(tree), ..context }, folder, is_read),
+        );
         bytes.fetch_add(folder.skill.as_ref().map_or(0, CheckedSkill::size), Ordering::Relaxed);
         (folder, linked)
     });

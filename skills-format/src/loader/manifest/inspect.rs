@@ -10,7 +10,7 @@ use super::{
     read_text, unlisted,
 };
 use crate::limits::{LOCK_BYTES, MANIFEST_BYTES, TREE_BYTES};
-use crate::loader::inspect::{inspect_folder, make_filter};
+use crate::loader::inspect::{Cache, inspect_folder, make_filter};
 use crate::loader::options::{Filter, Level, Options};
 use crate::loader::parse::CheckedSkill;
 use crate::loader::rules::{
@@ -21,15 +21,23 @@ use crate::loader::tree::Tree;
 use crate::{path, suggest};
 
 /// Inspects the manifest `file`, which is at the top of `tree`.
-pub(crate) fn inspect(tree: &dyn Tree, file: &str, options: &Options) -> Inspection {
-    read(tree, file, options).unwrap_or_else(Inspection::stopped_by)
+pub(crate) fn inspect(tree: &dyn Tree, file: &str, options: &Options, cache: &Cache) -> Inspection {
+    read(tree, file, options, cache).unwrap_or_else(Inspection::stopped_by)
 }
 
-fn read(tree: &dyn Tree, file: &str, options: &Options) -> Result<Inspection, Vec<Finding>> {
+fn read(tree: &dyn Tree, file: &str, options: &Options, cache: &Cache) -> Result<Inspection, Vec<Finding>> {
     let filter = make_filter(options)?;
     let root = tree.follow("").map(|root| root.real).unwrap_or_default();
-    let mut context =
-        Context { tree, file, root, options, filter, manifest: Manifest::default(), lock: Lock::default() };
+    let mut context = Context {
+        tree,
+        file,
+        root,
+        options,
+        cache,
+        filter,
+        manifest: Manifest::default(),
+        lock: Lock::default(),
+    };
     match context.read(file, MANIFEST_BYTES)? {
         Some(text) => context.manifest = parse::manifest(file, &text)?,
         None if options.may_be_missing => return Ok(Inspection::default()),
@@ -70,6 +78,7 @@ struct Context<'a> {
     root: PathBuf,
     /// The caller's. If they are untrusted, so is every source, whatever the manifest says.
     options: &'a Options,
+    cache: &'a Cache,
     filter: Filter,
     manifest: Manifest,
     lock: Lock,
@@ -179,7 +188,7 @@ impl Context<'_> {
 
         let mut tree = Subtree::new(self.tree, folder);
         (tree.locked, tree.filter) = (locked, Some(&self.filter));
-        let mut inspection = inspect_folder(&tree, &self.with_callers(own, source, folder));
+        let mut inspection = inspect_folder(&tree, &self.with_callers(own, source, folder), self.cache);
         if self.options.only.is_none() && inspected.findings.is_empty() {
             for chosen in &source.spans.skills {
                 inspected.findings.extend(self.check(&chosen.span, Fact::Choice(&chosen.name, &inspection)));
@@ -188,7 +197,7 @@ impl Context<'_> {
         let others = inspection.folders.extract_if(.., |folder| !source.takes(folder));
         inspection.left_out.extend(others.map(|folder| folder.path));
         if let Some(locked) = locked {
-            verify(&tree, locked, self.options, &mut inspection);
+            verify(&tree, locked, self.options, &self.cache.hashes, &mut inspection);
         }
         place_fixes(&mut inspection, source.upstream().is_none().then_some(folder));
         InspectedSource { inspection, ..inspected }

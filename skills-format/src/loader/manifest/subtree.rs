@@ -5,7 +5,7 @@ use std::io;
 
 use super::LockedSource;
 use crate::loader::options::Filter;
-use crate::loader::tree::{Entry, FileStart, Target, Tree};
+use crate::loader::tree::{Entry, FileStart, Stamp, Target, Tree};
 use crate::path;
 
 /// What is below one folder of another tree.
@@ -24,6 +24,11 @@ impl<'a> Subtree<'a> {
     pub fn new(tree: &'a dyn Tree, folder: &'a str) -> Self {
         Self { tree, folder, label: path::join(tree.label(), folder), locked: None, filter: None }
     }
+
+    /// Whether the lock says that `file` is executable, if there is a lock.
+    fn locked_mode_bit(&self, file: &str) -> Option<bool> {
+        Some(self.locked?.files.get(file).is_some_and(|file| file.is_executable))
+    }
 }
 
 impl Tree for Subtree<'_> {
@@ -36,15 +41,17 @@ impl Tree for Subtree<'_> {
     }
 
     fn read(&self, file: &str, limit: u64) -> io::Result<FileStart> {
-        let mut start = self.tree.read(&path::join(self.folder, file), limit)?;
-        if let Some(locked) = self.locked {
-            start.has_mode_bit = locked.files.get(file).is_some_and(|file| file.is_executable);
-        }
-        Ok(start)
+        let start = self.tree.read(&path::join(self.folder, file), limit)?;
+        Ok(FileStart { has_mode_bit: self.locked_mode_bit(file).unwrap_or(start.has_mode_bit), ..start })
     }
 
     fn follow(&self, path: &str) -> io::Result<Target> {
         self.tree.follow(&path::join(self.folder, path))
+    }
+
+    fn stamp(&self, path: &str) -> Option<Stamp> {
+        let stamp = self.tree.stamp(&path::join(self.folder, path))?;
+        Some(Stamp { has_mode_bit: self.locked_mode_bit(path).unwrap_or(stamp.has_mode_bit), ..stamp })
     }
 
     fn skips(&self, folder: &str) -> bool {

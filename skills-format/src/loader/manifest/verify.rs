@@ -2,17 +2,23 @@
 
 use std::collections::HashMap;
 
-use super::{LockedSource, differences};
-use crate::limits::FINDINGS;
+use super::{LockedSource, differences, sha256};
+use crate::limits::{FILE_BYTES, FINDINGS};
 use crate::loader::options::{Options, Scope};
 use crate::loader::rules::{Fact, Inspection};
-use crate::loader::tree::Tree;
+use crate::loader::tree::{Key, Memo, Tree};
 use crate::path;
 
 /// Adds a finding for each file of `copy` that differs from the lock, to the skill that has it.
 ///
 /// A file is hashed only if the loader reads it under `options`. The others need only be there.
-pub(super) fn verify(copy: &dyn Tree, locked: &LockedSource, options: &Options, inspection: &mut Inspection) {
+pub(super) fn verify(
+    copy: &dyn Tree,
+    locked: &LockedSource,
+    options: &Options,
+    hashes: &Memo<bool>,
+    inspection: &mut Inspection,
+) {
     let Inspection { folders, findings, .. } = inspection;
     let concerns = |folder: &str, file: &str| {
         folder == file || path::below(folder, file).or(path::below(file, folder)).is_some()
@@ -24,8 +30,10 @@ pub(super) fn verify(copy: &dyn Tree, locked: &LockedSource, options: &Options, 
             folders.iter().any(|folder| folder.skill.as_ref().is_some_and(|s| s.file == file))
         }
     };
+    let needs_comparing =
+        |file: &str| is_read(file) && !has_hash(copy, file, &locked.files[file].sha256, hashes);
     let mut counts: HashMap<String, usize> = HashMap::new();
-    for (file, difference) in differences(copy, &locked.files, is_read) {
+    for (file, difference) in differences(copy, &locked.files, needs_comparing) {
         let top = file.split('/').next().unwrap_or_default();
         let count = counts.entry(top.to_owned()).or_default();
         *count += 1;
@@ -44,4 +52,13 @@ pub(super) fn verify(copy: &dyn Tree, locked: &LockedSource, options: &Options, 
             }
         }
     }
+}
+
+/// Hashing is the slowest work of a build script, which Cargo does not optimise.
+fn has_hash(copy: &dyn Tree, file: &str, expected: &str, hashes: &Memo<bool>) -> bool {
+    let hash = |copy: &dyn Tree| {
+        copy.read(file, FILE_BYTES)
+            .is_ok_and(|file| file.size <= FILE_BYTES && sha256(&file.bytes) == expected)
+    };
+    hashes.get(copy, || Key::of((copy.label(), file, expected)), hash)
 }

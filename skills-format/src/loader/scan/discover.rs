@@ -52,7 +52,7 @@ pub(crate) enum Content {
 }
 
 /// A folder that has a `SKILL.md`.
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 pub(crate) struct SkillFolder {
     pub(crate) folder: Folder,
     /// The folder's own name. The root has one too, although its path is empty.

@@ -25,7 +25,7 @@ const JUNK: [&str; 9] = [
 ];
 
 /// A folder, and how the walk got there.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Hash)]
 pub(crate) struct Folder {
     pub(crate) path: String,
     pub(crate) real: PathBuf,
@@ -55,7 +55,7 @@ impl Folder {
 }
 
 /// An entry of a folder, with its path from the root.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Hash)]
 pub(crate) struct Child {
     pub(crate) path: String,
     pub(crate) kind: Kind,
@@ -104,6 +104,11 @@ impl<'a> Walker<'a> {
         let root = Folder { path: String::new(), real, skill: None, depth: 0, departures: Vec::new() };
         let follows_skill_links = options.follow_skill_links && !options.provenance.is_untrusted;
         Ok(Some(Self { tree, filter, root, follows_skill_links }))
+    }
+
+    /// The same walk through `tree`, which must show the same files.
+    pub(crate) fn through(&self, tree: &'a dyn Tree) -> Self {
+        Self { tree, root: self.root.clone(), ..*self }
     }
 
     /// The entries of a folder that are neither junk nor excluded, sorted by name.

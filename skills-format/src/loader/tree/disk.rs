@@ -74,6 +74,24 @@ impl Tree for DiskTree {
             if path.is_empty() { self.root.canonicalize() } else { self.root.join(path).canonicalize() }?;
         Ok(Target { kind: kind(real.metadata()?.file_type()), real })
     }
+
+    // Only Unix has a time of change that no program can set back.
+    #[cfg(unix)]
+    fn stamp(&self, path: &str) -> Option<super::Stamp> {
+        use std::os::unix::fs::MetadataExt;
+        use std::time::{Duration, UNIX_EPOCH};
+
+        let metadata = self.root.join(path).metadata().ok()?;
+        let nanoseconds =
+            |whole: i64, part| whole.wrapping_mul(1_000_000_000).wrapping_add(part).cast_unsigned();
+        let written = nanoseconds(metadata.mtime(), metadata.mtime_nsec());
+        let changed = nanoseconds(metadata.ctime(), metadata.ctime_nsec());
+        // A second change within one tick of the file system's clock would leave the times as they are.
+        let tick = Duration::from_millis(if metadata.ctime_nsec() == 0 { 2000 } else { 20 });
+        let age = (UNIX_EPOCH + Duration::from_nanos(changed)).elapsed().ok()?;
+        let numbers = [metadata.ino(), metadata.len(), written, changed];
+        (age > tick).then(|| super::Stamp { numbers, has_mode_bit: has_mode_bit(&metadata) })
+    }
 }
 
 fn kind(file_type: FileType) -> Kind {

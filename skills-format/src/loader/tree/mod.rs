@@ -1,6 +1,7 @@
 //! What the loader needs from the place where skills are kept.
 
 mod disk;
+mod memo;
 mod memory;
 
 use std::ffi::OsString;
@@ -8,6 +9,7 @@ use std::io;
 use std::path::PathBuf;
 
 pub use disk::DiskTree;
+pub(crate) use memo::{Key, Memo, Remembered};
 pub use memory::MemoryTree;
 pub(crate) use memory::PathFlaw;
 
@@ -34,6 +36,11 @@ pub trait Tree: Sync {
     /// If it leads nowhere.
     fn follow(&self, path: &str) -> io::Result<Target>;
 
+    /// What `path` is now, if the tree can promise another stamp after any change to it.
+    fn stamp(&self, _path: &str) -> Option<Stamp> {
+        None
+    }
+
     /// The name of the manifest at the root that lists the skills, if the user named one.
     fn manifest(&self) -> Option<&str> {
         None
@@ -55,7 +62,7 @@ pub struct Entry {
 }
 
 /// What an [`Entry`] names.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Kind {
     /// A regular file.
     File,
@@ -76,6 +83,15 @@ pub struct FileStart {
     pub size: u64,
     /// Whether the file's mode lets it be run.
     pub has_mode_bit: bool,
+}
+
+/// Tells one state of a file, or of a folder's entries, from another without reading them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Stamp {
+    /// The inode, the size, and the times of the last write and the last change of any kind.
+    pub(crate) numbers: [u64; 4],
+    /// As in [`FileStart`], since a lock can change it while the file stays the same.
+    pub(crate) has_mode_bit: bool,
 }
 
 /// The end of a chain of symbolic links.

@@ -49,9 +49,19 @@ impl Location {
         format!("{VARIABLE_PREFIX}{:016X}", self.id)
     }
 
-    /// The file for the program to include.
+    /// The main part of the pack, for the program to include.
     pub fn pack_file(&self) -> PathBuf {
         self.out_dir.join(format!("skills-{:016x}.pack", self.id))
+    }
+
+    /// The part with the resources, which the program includes too.
+    pub fn resources_file(&self) -> PathBuf {
+        self.pack_file().with_extension("resources")
+    }
+
+    /// The file that only the next run of the build script reads.
+    pub(super) fn cache_file(&self) -> PathBuf {
+        self.pack_file().with_extension("cache")
     }
 
     /// The file that only the macro reads.

@@ -1,48 +1,60 @@
 //! The build script's side of a pack, and the macro's.
 //!
-//! The script runs the loader's first step, [`inspect`], and stores the outcome beside the pack. The macro runs the
+//! The script runs the loader's first step, [`inspect`](crate::inspect), and stores the outcome beside the pack. The macro runs the
 //! second, [`Inspection::judge`], on that. So its diagnostics come from the same code as without a pack.
 
+mod cache;
 mod location;
 mod stored;
 mod write;
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Seek};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
+use self::cache::BuildCache;
 pub use self::location::Location;
-pub use self::write::{resource_paths, tables};
+pub use self::write::{Storage, resource_paths, tables};
 use super::{Reader, Stored, Writer};
-use crate::loader::{Levels, conclude};
-use crate::{DiskTree, Inspection, Level, Options, Report, Rule, Tree, inspect};
+use crate::loader::{Key, Levels, conclude, inspect_with};
+use crate::{DiskTree, Inspection, Level, Options, Report, Rule, Tree};
 
 /// The rules that a pack leaves at their default level, so that it cannot serve a call that sets another.
 /// `symlink-escape` decides which files are read, and `broken-resource-link` would slow every build script.
 const FIXED_RULES: [Rule; 2] = [Rule::SymlinkEscape, Rule::BrokenResourceLink];
 
 impl Location {
-    /// Checks the tree and writes its pack. A tree that no call could embed gets none.
+    /// Checks what has changed in the tree, and writes its pack. A tree that no call could embed gets none.
     ///
     /// # Errors
     /// If the pack's files cannot be created.
-    pub fn write(&self) -> io::Result<()> {
+    pub fn write(&self, storage: Storage) -> io::Result<()> {
         // The findings are emptied first and written last, so a failure never leaves old ones beside a new pack.
         fs::write(self.findings_file(), [])?;
+        let cache = BuildCache::take(self)?;
 
         let tree = DiskTree::new(self.root());
-        let inspection = inspect(&tree, &with_every_rule_at(Level::Warn));
+        let inspection = inspect_with(&tree, &with_every_rule_at(Level::Warn), &cache.loader);
         let mut findings = Writer::with_header();
         inspection.write(&mut findings);
 
         let report = inspection.judge("", &with_every_rule_at(Level::Allow));
-        let mut pack = BufWriter::with_capacity(1 << 20, File::create(self.pack_file())?);
+        let write_resources = |tree: &dyn Tree| {
+            let mut file = BufWriter::with_capacity(1 << 20, File::create(self.resources_file()).ok()?);
+            write::resource_part(&report.skills, tree, storage, &mut file).ok()
+        };
+        let key = || Key::of((storage, resource_paths(&report.skills).collect::<Vec<_>>()));
         // Without findings the macro reads the tree, and reports whatever went wrong here.
-        if report.has_errors() || write::whole(&report.skills, &tree, &mut pack).is_err() {
-            return Ok(());
+        if !report.has_errors()
+            && let Some(sizes) = cache.resources.get(&tree, key, write_resources)
+        {
+            fs::write(self.pack_file(), write::main_part(&report.skills, storage, sizes))?;
+            for part in [self.pack_file(), self.resources_file()] {
+                part.metadata()?.len().write(&mut findings);
+            }
+            fs::write(self.findings_file(), findings.0)?;
         }
-        findings.bytes(pack.stream_position()?.to_le_bytes());
-        fs::write(self.findings_file(), findings.0)
+        cache.save(self)
     }
 
     /// The report that reading the tree would give, if the pack can serve a call with these `options`.
@@ -57,8 +69,8 @@ impl Location {
         let findings = fs::read(self.findings_file()).ok()?;
         let mut findings = Reader::after_header(&findings)?;
         let inspection = Inspection::read(&mut findings)?;
-        if !is_pack_of_length(&self.pack_file(), findings.bytes()?).ok()? {
-            return None;
+        for part in [self.pack_file(), self.resources_file()] {
+            is_part_of_length(&part, u64::read(&mut findings)?).ok()?.then_some(())?;
         }
         // Some errors are mended in ways that Cargo does not notice, such as a change of permissions. Reading the
         // tree again keeps them from outliving their cause, and costs only a build that fails.
@@ -67,13 +79,16 @@ impl Location {
 }
 
 impl Report {
-    /// The whole pack of the skills, which were checked in `tree`.
+    /// Writes both parts of the skills' pack, compressed, for [`split`](super::split). The skills
+    /// were checked in `tree`, whose files are read a few at a time.
     ///
     /// # Errors
-    /// If a file is no longer as it was checked.
-    pub fn pack(&self, tree: &dyn Tree) -> io::Result<Vec<u8>> {
-        let mut pack = Vec::new();
-        write::whole(&self.skills, tree, &mut pack).map(|()| pack)
+    /// If a file is no longer as it was checked, or `to` fails.
+    pub fn write_pack(&self, tree: &dyn Tree, to: &mut impl Write) -> io::Result<()> {
+        let sizes = write::resource_part(&self.skills, tree, Storage::Compressed, to)?;
+        let main = write::main_part(&self.skills, Storage::Compressed, sizes);
+        to.write_all(&main)?;
+        to.write_all(&(main.len() as u64).to_le_bytes())
     }
 }
 
@@ -85,9 +100,9 @@ fn with_every_rule_at(level: Level) -> Options {
 }
 
 /// Whether `file` has this version's header and all its bytes.
-fn is_pack_of_length(file: &Path, length: &[u8]) -> io::Result<bool> {
+fn is_part_of_length(file: &Path, length: u64) -> io::Result<bool> {
     let mut file = File::open(file)?;
     let mut header = Writer::with_header().0;
     file.read_exact(&mut header)?;
-    Ok(Reader::after_header(&header).is_some() && file.metadata()?.len().to_le_bytes() == length)
+    Ok(Reader::after_header(&header).is_some() && file.metadata()?.len() == length)
 }

@@ -6,6 +6,7 @@ use std::fmt;
 use serde_json::Value;
 use skills_format::fields::Fields;
 
+use crate::model::content::Content;
 use crate::model::shared::Shared;
 use crate::model::skill::Files;
 use crate::{ChecklistItem, Origin, Skill, SkillError, SkillGovernance, SkillSet};
@@ -29,7 +30,7 @@ impl Frontmatter {
         let description = description.into().trim().to_owned();
         Self(Skill {
             fields: Fields { name: name.into(), description, ..Fields::default() }.into(),
-            source: Shared::Static(&[]),
+            source: Content::EMPTY,
             body: 0..0,
             resources: Files::default(),
             governance: SkillGovernance::new(),

@@ -6,6 +6,7 @@ use skills_format::fields::Fields;
 
 use super::writer;
 use crate::model::bindings::Binding;
+use crate::model::content::Content;
 use crate::model::shared::Shared;
 use crate::{Resource, Skill, SkillError, SkillGovernance};
 
@@ -158,7 +159,7 @@ impl SkillBuilder {
         source.extend([&self.instructions, "\n"]);
         Ok(Skill {
             fields: self.fields.into(),
-            source: Shared::new(source.into_bytes()),
+            source: Content::new(source.into_bytes()),
             body,
             resources: self.resources.into_values().collect(),
             governance: self.governance,

@@ -9,7 +9,13 @@ use skills_format::pack;
 #[derive(Clone)]
 pub(crate) enum LazyFields {
     Decoded(Arc<Fields>),
-    Packed { name: &'static str, bytes: &'static [u8], decoded: OnceLock<Arc<Fields>> },
+    /// `source` is what the pack holds of the skill's `SKILL.md`, to which `bytes` may refer.
+    Packed {
+        name: &'static str,
+        bytes: &'static [u8],
+        source: &'static [u8],
+        decoded: OnceLock<Arc<Fields>>,
+    },
 }
 
 impl LazyFields {
@@ -20,11 +26,10 @@ impl LazyFields {
         }
     }
 
-    /// `source` is the skill's `SKILL.md`, to which packed fields refer.
-    pub(super) fn get(&self, source: &[u8]) -> &Fields {
+    pub(super) fn get(&self) -> &Fields {
         match self {
             Self::Decoded(fields) => fields,
-            Self::Packed { bytes, decoded, .. } => decoded.get_or_init(|| {
+            Self::Packed { bytes, source, decoded, .. } => decoded.get_or_init(|| {
                 Arc::new(pack::read_fields(bytes, source).expect("the macro embeds only a valid pack"))
             }),
         }

@@ -20,7 +20,7 @@ pub(crate) use self::files::Files;
 pub(crate) use self::lazy_fields::LazyFields;
 pub use self::trust::Origin;
 use crate::model::bindings::Bindings;
-use crate::model::shared::Shared;
+use crate::model::content::Content;
 #[cfg(all(feature = "load", feature = "session"))]
 use crate::runtime::Deferred;
 use crate::{Resource, SkillGovernance};
@@ -46,7 +46,7 @@ type Deferred = std::convert::Infallible;
 pub struct Skill {
     pub(crate) fields: LazyFields,
     /// Bytes, so that an embedded file is checked for UTF-8 only when it is read.
-    pub(crate) source: Shared<[u8]>,
+    pub(crate) source: Content,
     /// The bytes of `source` that are the instructions, unless the fields have those.
     pub(crate) body: Range<usize>,
     pub(crate) resources: Files,
@@ -87,7 +87,7 @@ impl Skill {
     }
 
     pub(crate) fn fields(&self) -> &Fields {
-        self.fields.get(&self.source)
+        self.fields.get()
     }
 }
 

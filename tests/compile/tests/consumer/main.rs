@@ -1,5 +1,6 @@
 //! Programs outside the workspace, built by Cargo.
 
+mod edits;
 mod manifests;
 mod package;
 mod packs;

@@ -105,6 +105,33 @@ fn levels_and_tools_are_applied_to_a_pack_and_globs_read_the_tree() {
 }
 
 #[test]
+fn a_compressed_pack_is_smaller_and_gives_the_same_files() {
+    let (package, text) = (packed("compressed"), "A line that repeats.\n".repeat(1000));
+    let manifest = fs::read_to_string(package.join("Cargo.toml")).unwrap();
+    package.write(
+        "Cargo.toml",
+        manifest.replace("skills-build = {", "skills-build = { features = ['compression'],"),
+    );
+    // As in a release build, but with the dependencies that the other tests have compiled.
+    let script =
+        r#"fn main() { unsafe { std::env::set_var("PROFILE", "release") }; skills_build::pack("skills") }"#;
+    package.write("build.rs", script);
+    package.write_skill("skills/a", &text);
+    for (file, content) in [("long.txt", text.as_str()), ("short.txt", "x"), ("empty.txt", "")] {
+        package.write(&format!("skills/a/{file}"), content);
+    }
+    let main = r#"fn main() {
+        let (embedded, loaded) = (skills_runtime::skills!("skills"), skills_runtime::Loader::new().load("skills"));
+        assert_eq!(embedded, loaded.unwrap().0);
+        print!("{}", embedded.find("a").unwrap().instructions());
+    }"#;
+    package.write("src/main.rs", main);
+    assert_eq!(package.run().0, text.trim());
+    let size = |part| package.included_files()[0].with_extension(part).metadata().unwrap().len();
+    assert!(size("pack") + size("resources") < 1000);
+}
+
+#[test]
 fn a_pack_that_is_no_longer_made_is_not_used() {
     let package = packed("unpacked");
     assert_eq!(package.run().0, "a=first;");
@@ -121,7 +148,7 @@ fn a_pack_of_another_version_or_cut_short_is_not_used() {
         |bytes| bytes.truncate(30),
     ];
     for (extension, damage) in
-        ["pack", "findings"].into_iter().flat_map(|e| damages.map(|damage| (e, damage)))
+        ["pack", "resources", "findings"].into_iter().flat_map(|e| damages.map(|damage| (e, damage)))
     {
         package.write_skill("skills/a", "first");
         package.run();

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use skills_runtime::serde_json::{self, Value};
 
+use crate::edits;
 use crate::package::{Package, workspace};
 use crate::trees::{self, Case};
 
@@ -65,6 +66,31 @@ fn on_seeded_trees() {
     let sound = compiled.iter().filter(|messages| builds(messages)).count();
     let rules: BTreeSet<_> = compiled.iter().flatten().map(|text| text.split(['[', ']']).nth(1)).collect();
     assert!((100..200).contains(&sound) && rules.len() >= 18, "{sound} trees build, and {rules:?} fire");
+}
+
+/// A build script checks only what has changed. An edit to one skill can change the verdict on another.
+#[test]
+fn after_each_of_a_sequence_of_edits() {
+    let (package, rng) = (Package::new("edits"), &mut Rng::with_seed(0));
+    let cases: Vec<Case> =
+        (0..24).map(|number| edits::first_state(&package, format!("trees/{number}"))).collect();
+    let calls: Vec<_> = cases.iter().map(|case| format!("let _ = {};", case.macro_call())).collect();
+    package.pack(cases.iter().map(|case| case.tree.as_str()));
+
+    let mut rules = BTreeSet::new();
+    for _ in 0..8 {
+        let compiled = compiler_messages(&package, &calls);
+        compare_with_loader(&package, &cases, &compiled);
+        assert!(package.included().contains(&"pack".to_owned()));
+        rules.extend(
+            compiled.iter().flatten().filter_map(|text| text.split(['[', ']']).nth(1).map(str::to_owned)),
+        );
+        for case in &cases {
+            edits::make_one(&package, &case.tree, rng);
+        }
+    }
+    let across_skills = ["broken-link", "duplicate-description", "duplicate-name", "link-outside-skill"];
+    assert!(across_skills.iter().all(|&rule| rules.contains(rule)), "only {rules:?} fire");
 }
 
 fn builds(messages: &[String]) -> bool {
