@@ -8,7 +8,7 @@ use crate::project::{Project, each, mixed};
 #[test]
 fn people_get_the_compilers_messages_and_a_summary() {
     let run = mixed().run(&["check"]).exits(1);
-    expect![[r#"
+    expect![[r"
         warning: [unsupported-feature] this command is never run, so the model does not get its output
          --> skills/chat/SKILL.md:5:10
           |
@@ -26,18 +26,18 @@ fn people_get_the_compilers_messages_and_a_summary() {
           = help: write `name: weather`, or accept it with `--allow name-mismatch@wether`
 
         Checked 3 skills in `skills`: 1 error, 1 warning
-    "#]]
+    "]]
     .assert_eq(&run.stdout);
     assert_eq!(run.stderr, "");
 }
 
 #[test]
 fn github_gets_one_annotation_for_each_problem() {
-    expect![[r#"
+    expect![[r"
         ::warning file=skills/chat/SKILL.md,line=5,col=10,title=unsupported-feature::./skills/chat/SKILL.md:5: this command is never run, so the model does not get its output%0Ahelp: put it in a script, and tell the model to run that, or accept it with `--allow unsupported-feature@chat`
         ::error file=skills/weather/SKILL.md,line=2,col=7,title=name-mismatch::./skills/weather/SKILL.md:2: the name `wether` differs from its folder `weather`%0Ahelp: write `name: weather`, or accept it with `--allow name-mismatch@wether`
         Checked 3 skills in `./skills`: 1 error, 1 warning
-    "#]].assert_eq(&mixed().run(&["check", "./skills", "--format", "github"]).exits(1).stdout);
+    "]].assert_eq(&mixed().run(&["check", "./skills", "--format", "github"]).exits(1).stdout);
 }
 
 #[cfg(unix)]
