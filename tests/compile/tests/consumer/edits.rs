@@ -31,7 +31,7 @@ pub(crate) fn first_state(package: &Package, tree: String) -> Case {
     for (file, contents) in FILES {
         set(package, &format!("{tree}/{file}"), contents[0]);
     }
-    Case { tree, options: Vec::new() }
+    Case { tree, options: vec![("warn", "duplicate-description")] }
 }
 
 /// Changes two files of `tree`. A file keeps its time of modification, as after `cp -p`, and often its size.

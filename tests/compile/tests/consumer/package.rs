@@ -49,11 +49,8 @@ impl Package {
 
     /// Writes a build script that packs `trees`.
     pub(crate) fn pack<'a>(&self, trees: impl IntoIterator<Item = &'a str>) {
-        let trees = Vec::from_iter(trees);
-        self.write(
-            "build.rs",
-            format!("fn main() {{ for tree in {trees:?} {{ skills_build::pack(tree) }} }}"),
-        );
+        let calls: Vec<_> = trees.into_iter().map(|tree| format!("skills_build::pack({tree:?});")).collect();
+        self.write("build.rs", format!("fn main() {{ {} }}", calls.concat()));
     }
 
     pub(crate) fn cargo(&self, arguments: &[&str]) -> Output {

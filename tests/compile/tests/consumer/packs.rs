@@ -145,7 +145,7 @@ fn a_pack_of_another_version_or_cut_short_is_not_used() {
     let package = packed("versions");
     let damages: [fn(&mut Vec<u8>); 2] = [
         |bytes| *bytes.iter_mut().find(|byte| byte.is_ascii_digit()).unwrap() = b'9',
-        |bytes| bytes.truncate(30),
+        |bytes| bytes.truncate(bytes.len() / 2),
     ];
     for (extension, damage) in
         ["pack", "resources", "findings"].into_iter().flat_map(|e| damages.map(|damage| (e, damage)))

@@ -118,7 +118,7 @@ fn document(name: &str, rng: &mut Rng) -> Vec<u8> {
 /// What can stand between YAML's double quotes, and might not between Rust's.
 fn text(rng: &mut Rng) -> String {
     const PIECES: [&str; 14] = [
-        "\\\"", "\\\\", "\\n", "\\r", "\\0", "\t", "'", "{}", "n3:", "*/", "e\u{301}", "🦀", "\u{202e}",
+        "\\\"", "\\\\", "\\n", "\\r", "\\0", "\t", "'", "{}", "n3:", "*/", "e\u{301}", "🦀", "\u{2066}",
         "\u{ad}",
     ];
     (0..rng.usize(..6)).fold(String::from("x"), |text, _| text + pick(rng, &PIECES))
