@@ -98,7 +98,13 @@ impl HostPattern {
             && (covers(self, other) || covers(other, self))
     }
 
-    fn ports(&self) -> &[u16] {
+    /// The one host that it means, unless it has a `*`.
+    pub fn single_host(&self) -> Option<&Host> {
+        (!self.is_wildcard).then_some(&self.host)
+    }
+
+    /// The ports that it means.
+    pub fn ports(&self) -> &[u16] {
         if self.port.is_some() { self.port.as_slice() } else { &USUAL_PORTS }
     }
 }

@@ -27,6 +27,7 @@
 //! | `search` | Ranked search, and a catalogue for each request | `SkillSet::search` |
 //! | `session` | Tools, guardrails, approvals and snapshots | `SkillRuntime` |
 //! | `scripts` | `session`, and skills' scripts in a sandbox with a workspace | `Scripts` |
+//! | `network` | `scripts`, and named hosts and secrets for a skill's scripts | `Grant::allow_host` |
 //! | `install` | Writing skills out for other agents | `Installer` |
 //! | `load` | `install`, and skills from folders and other sources at run time | `Loader` |
 //! | `manifest` | `load`, and `skills.toml` at run time. The macro does not need it | `Loader::load` |

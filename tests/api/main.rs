@@ -6,6 +6,8 @@ mod embedding;
 mod images;
 mod load;
 mod manifest;
+#[cfg(target_os = "linux")]
+mod network;
 mod request_catalog;
 #[cfg(unix)]
 mod scripts;

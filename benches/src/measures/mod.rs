@@ -2,6 +2,7 @@
 
 mod builds;
 mod check;
+mod download;
 mod mcp;
 mod programs;
 mod reloads;
@@ -49,6 +50,8 @@ pub(crate) enum Measure {
     Search,
     /// An empty script in the sandbox
     Script,
+    /// Memory while a script downloads through the proxy
+    Download,
     /// An MCP server's first answer
     McpStart,
     /// An MCP server's memory under many clients
@@ -78,6 +81,7 @@ impl Measure {
             Self::Reloads => reloads::measure(),
             Self::Search => search::measure(),
             Self::Script => script::measure(),
+            Self::Download => download::measure(),
             Self::McpStart => mcp::first_answer(),
             Self::McpLoad => mcp::load(),
             Self::McpFairness => mcp::fairness::measure(),

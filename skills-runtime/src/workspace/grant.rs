@@ -3,13 +3,17 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::network::{Reach, SecretSource};
+use crate::Context;
 
 /// What one skill's scripts get besides what all scripts do. Give it to [`for_skill`](crate::Scripts::for_skill).
 ///
 /// ```no_run
 /// # use skills_runtime::{Grant, Scripts};
-/// let online = Grant::new().allow_network().env("API_KEY", "..");
-/// let scripts = Scripts::isolated().for_skill("research", online);
+/// let online = Grant::new().allow_host("api.example.com").secret("API_KEY", "api.example.com", "..");
+/// let scripts = Scripts::sandboxed().for_skill("research", online);
 /// ```
 #[derive(Clone, Default)]
 #[must_use]
@@ -18,6 +22,7 @@ pub struct Grant {
     pub(super) interpreters: BTreeMap<String, PathBuf>,
     pub(super) env: BTreeMap<String, String>,
     pub(super) access: Access,
+    pub(super) reach: Reach,
 }
 
 /// What a confined program may reach outside its workspace.
@@ -64,23 +69,58 @@ impl Grant {
         self
     }
 
-    /// Adds `other`, whose variables and interpreters win.
+    /// Lets the scripts make HTTP and HTTPS requests to `host`, through a proxy. It takes the feature `network`.
+    ///
+    /// Write a name, `*.` and a name for all those below it, or an address. Without a `:port` it means 80 and 443.
+    /// A name that resolves to a private address is refused unless that address is granted too.
+    pub fn allow_host(mut self, host: impl Into<String>) -> Self {
+        self.reach.hosts.push(host.into());
+        self
+    }
+
+    /// Gives the scripts a stand-in for `key` in the variable `name`, in the place of any earlier secret of that name.
+    ///
+    /// The proxy puts the key in the headers of requests to `host`, which must be [granted](Self::allow_host), if
+    /// they use TLS or go to a loopback address. It scrubs the literal key from answers, but not an encoded one.
+    pub fn secret(self, name: impl Into<String>, host: impl Into<String>, key: impl Into<String>) -> Self {
+        let key = key.into();
+        self.secret_with(name, host, move |_| key.clone())
+    }
+
+    /// Like [`secret`](Self::secret), but asks `key` at each call, with the session's context. It must not block.
+    ///
+    /// If it gives `None`, the script runs without the variable, and the call's answer says so.
+    pub fn secret_with<K: Into<Option<String>>>(
+        mut self,
+        name: impl Into<String>,
+        host: impl Into<String>,
+        key: impl Fn(&Context) -> K + Send + Sync + 'static,
+    ) -> Self {
+        let value = Arc::new(move |context: &Context| key(context).into());
+        self.reach.secrets.insert(name.into(), SecretSource { host: host.into(), value });
+        self
+    }
+
+    /// Adds `other`, whose variables, secrets and interpreters win.
     pub(super) fn merge(&mut self, other: Self) {
         self.interpreters.extend(other.interpreters);
         self.env.extend(other.env);
         self.access.read.extend(other.access.read);
         self.access.write.extend(other.access.write);
         self.access.network |= other.access.network;
+        self.reach.merge(other.reach);
     }
 }
 
-// The environment's values may be keys.
+// The environment's values may be keys, and those of secrets are.
 impl fmt::Debug for Grant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Grant")
             .field("interpreters", &self.interpreters)
             .field("env", &self.env.keys())
             .field("access", &self.access)
+            .field("hosts", &self.reach.hosts)
+            .field("stand_ins", &self.reach.secrets.keys())
             .finish()
     }
 }

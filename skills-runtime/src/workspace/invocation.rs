@@ -10,6 +10,7 @@ use skills_format::path;
 use super::Runner;
 use super::interpreter::CommandLine;
 use super::layout::{HOME, TEMPORARY};
+use super::network::Proxy;
 use super::output::Capture;
 
 const LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
@@ -27,6 +28,8 @@ pub struct Invocation {
     pub(super) caller: Caller,
     /// Where this machine's backend puts the output as it comes, so that a call that times out still has it.
     pub(super) capture: Arc<Capture>,
+    /// Only bubblewrap uses it.
+    pub(super) proxy: Option<Arc<Proxy>>,
 }
 
 /// On whose behalf a program runs.
@@ -113,6 +116,7 @@ impl Runner {
         caller: Caller,
         timeout: Duration,
         capture: Arc<Capture>,
+        proxy: Option<Arc<Proxy>>,
     ) -> Invocation {
         let folder = match &caller {
             Caller::Model => root.to_owned(),
@@ -135,6 +139,6 @@ impl Runner {
             .and_modify(|rest| *rest = format!("{folder}{PATH_SEPARATOR}{rest}"))
             .or_insert_with(|| folder.clone());
         let (CommandLine { programs, args }, output_limit) = (command, self.output_limit.kept());
-        Invocation { programs, args, folder, env, timeout, output_limit, caller, capture }
+        Invocation { programs, args, folder, env, timeout, output_limit, caller, capture, proxy }
     }
 }

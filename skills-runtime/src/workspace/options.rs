@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::grant::PerGrant;
 use super::limits::Limits;
 use super::output::OutputLimit;
-use super::{Executor, Grant};
+use super::{Executor, Grant, Network};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_mins(1);
 
@@ -30,6 +30,7 @@ pub struct Scripts {
     pub(super) keeps_workspaces: bool,
     pub(super) output_limit: OutputLimit,
     pub(super) limits: Limits,
+    pub(super) network: Network,
     pub(crate) timeout: Duration,
     pub(crate) max_timeout: Option<Duration>,
 }
@@ -97,6 +98,7 @@ impl Scripts {
             keeps_workspaces: false,
             output_limit: OutputLimit(32 << 10),
             limits: Limits::default(),
+            network: Network::new(),
             timeout: DEFAULT_TIMEOUT,
             max_timeout: None,
         }

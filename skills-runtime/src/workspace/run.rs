@@ -12,12 +12,13 @@ use super::executor::Listing;
 use super::interpreter::CommandLine;
 use super::invocation::Caller;
 use super::layout::OUTPUTS;
+use super::network::Proxy;
 use super::output::Capture;
 use super::skills::{Lease, folder_of};
 use super::{Opened, ProcessOutput, Runner, Workspace};
 use crate::tool::ToolError;
 use crate::wording::quoted;
-use crate::{Resource, Skill, ToolOutput};
+use crate::{Context, Resource, Skill, ToolOutput};
 
 /// How many of a call's new files its answer names.
 const NAMED_FILES: usize = 20;
@@ -34,6 +35,9 @@ pub(crate) struct Prepared {
     capture: Arc<Capture>,
     /// What `outputs` held when the program started, if it could be listed.
     earlier_outputs: OnceLock<Listing>,
+    context: Context,
+    /// Set once the program starts, if it has one.
+    proxy: OnceLock<Arc<Proxy>>,
 }
 
 impl Workspace {
@@ -67,7 +71,15 @@ impl Workspace {
             }
         }
         drop(written);
-        Ok(Prepared { runner, opened, leases, capture: Arc::default(), earlier_outputs: OnceLock::new() })
+        Ok(Prepared {
+            runner,
+            opened,
+            leases,
+            capture: Arc::default(),
+            earlier_outputs: OnceLock::new(),
+            context: self.context.clone(),
+            proxy: OnceLock::new(),
+        })
     }
 
     /// Fails, in words for the model, if no script of `skill` can run.
@@ -108,7 +120,7 @@ impl Prepared {
             })?;
         let interpreter = (command.programs != [location]).then(|| command.programs.join(" or "));
         command.args.extend(args(&absolute));
-        self.run(command, caller, interpreter, timeout).await
+        self.run(command, Some(skill), caller, interpreter, timeout).await
     }
 
     /// Runs the model's `line` at the workspace's root.
@@ -117,13 +129,14 @@ impl Prepared {
         line: &str,
         timeout: Option<Duration>,
     ) -> Result<ToolOutput, ToolError> {
-        self.run(CommandLine::new(&["bash"], &["-c", "--", line]), Caller::Model, None, timeout).await
+        self.run(CommandLine::new(&["bash"], &["-c", "--", line]), None, Caller::Model, None, timeout).await
     }
 
     /// What the program had printed and made when its call timed out.
     pub(crate) async fn output_so_far(&self) -> Option<ToolOutput> {
         let files = self.changed_files(self.known_outputs().await);
         let mut sections = self.capture.streams().sections(self.runner.output_limit);
+        sections.extend(self.proxy.get().into_iter().flat_map(|proxy| proxy.notes()));
         sections.extend(files_section(OUTPUTS_MADE, &files));
         (!sections.is_empty()).then(|| ToolOutput { files, ..ToolOutput::error(sections.join("\n")) })
     }
@@ -131,13 +144,16 @@ impl Prepared {
     async fn run(
         &self,
         command: CommandLine,
+        skill: Option<&Skill>,
         caller: Caller,
         interpreter: Option<String>,
         timeout: Option<Duration>,
     ) -> Result<ToolOutput, ToolError> {
         let Opened { backend, needs_check, .. } = &*self.opened;
         let (timeout, capture) = (timeout.unwrap_or(Duration::MAX), Arc::clone(&self.capture));
-        let invocation = self.runner.invocation(command, backend.root(), caller, timeout, capture);
+        let proxy =
+            self.runner.proxy(skill, &self.context)?.map(|made| Arc::clone(self.proxy.get_or_init(|| made)));
+        let invocation = self.runner.invocation(command, backend.root(), caller, timeout, capture, proxy);
         if let Ok(listing) = self.known_outputs().await {
             self.earlier_outputs.get_or_init(|| listing);
         }
@@ -151,6 +167,7 @@ impl Prepared {
 
         let mut sections = vec![format!("exit code: {exit_code}")];
         sections.extend(streams.sections(self.runner.output_limit));
+        sections.extend(self.proxy.get().into_iter().flat_map(|proxy| proxy.notes()));
         if let Some(limit) = exceeded {
             sections.push(format!("[The call failed: {limit}.]"));
         } else if let Some(names) = interpreter.filter(|_| exit_code != 0) {

@@ -12,6 +12,7 @@ use super::invocation::Caller;
 use super::layout::FOLDERS;
 use super::limits::Limits;
 use super::local::{self, Host};
+use super::network::{self, Proxies, Proxy};
 use super::options::Mode;
 use super::output::OutputLimit;
 use super::{Executor, Grant, Opened, Scripts};
@@ -26,6 +27,7 @@ pub(crate) struct Runner {
     own_grants: BTreeMap<String, Grant>,
     /// The skills with a grant, as they were when the runtime was built.
     holders: HashMap<String, Skill>,
+    proxies: Proxies,
     pub(super) output_limit: OutputLimit,
 }
 
@@ -37,6 +39,7 @@ enum Machine {
 impl Runner {
     /// Each grant is tied to its skill as it is in `skills`, the set that the runtime is built with.
     pub(crate) fn new(scripts: &Scripts, skills: &SkillSet) -> Result<Self, BuildError> {
+        let scripts = &network::with_manifest_holders(scripts, skills);
         if let Some(skill) = scripts.grants.by_skill.keys().next()
             && !matches!(scripts.mode, Mode::Sandboxed | Mode::Isolated)
         {
@@ -66,11 +69,12 @@ impl Runner {
             _ => Machine::Local(Arc::new(Host::new(scripts, &grants)?)),
         };
         let mut holders = HashMap::new();
-        for name in grants.by_skill.keys() {
+        for (name, grant) in &grants.by_skill {
             let Some(skill) = skills.find(name).filter(|_| path::is_plain_name(name)) else {
                 let unknown = wording::unknown("skill", name, skills.names());
                 return Err(BuildError::InvalidScripts(format!("cannot apply `for_skill`: {unknown}")));
             };
+            network::check(grant, skill)?;
             holders.insert(name.clone(), skill.clone());
         }
         let own_grants = scripts.grants.by_skill.clone();
@@ -80,6 +84,7 @@ impl Runner {
             grants,
             own_grants,
             holders,
+            proxies: Proxies::new(&scripts.network).map_err(BuildError::InvalidScripts)?,
             output_limit: scripts.output_limit,
         })
     }
@@ -109,6 +114,19 @@ impl Runner {
         }
         let own = caller.granted().and_then(|skill| self.own_grants.get(skill));
         own.map(|grant| grant.env.clone()).unwrap_or_default()
+    }
+
+    /// The proxy for a script of `skill`, or else for the model's command. None is needed with the whole network.
+    pub(super) fn proxy(
+        &self,
+        skill: Option<&Skill>,
+        context: &Context,
+    ) -> Result<Option<Arc<Proxy>>, String> {
+        let holder =
+            skill.filter(|skill| self.is_granted(skill)).and_then(|skill| self.holders.get(skill.name()));
+        let grant = self.grants.get(holder.map(Skill::name));
+        let reach = network::reach_of(skill, holder, grant)?;
+        Ok(self.proxies.for_call(&reach, context).filter(|_| !grant.access.network))
     }
 
     /// Whether workspaces are on this machine, where it costs no request to look at their files.

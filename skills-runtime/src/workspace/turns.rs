@@ -6,7 +6,7 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::Workspace;
 
-/// A program takes about four. The rest are left for workspaces, clients and the host's own files.
+/// A program takes about six. The rest are left for workspaces, clients and the host's own files.
 #[cfg(unix)]
 const DESCRIPTORS_PER_PROGRAM: u64 = 16;
 

@@ -62,6 +62,7 @@ fn as_an_ordinary_user_if_this_is_root() {
         ("landlock", &["scripts::"]),
         ("isolated", &["--ignored", "scripts::guarantees::", "scripts::limits::", "scripts::trust::"]),
         ("isolated", &["--ignored", "scripts::isolation::", "scripts::grants::", "scripts::landlock::"]),
+        ("isolated", &["--ignored", "network::clients::"]),
     ] {
         let mut command = Command::new(&program);
         assert_passes(command.args(tests).env(SANDBOX, sandbox).current_dir("/").uid(NOBODY).gid(NOBODY));

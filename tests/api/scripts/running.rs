@@ -51,6 +51,8 @@ async fn input_is_closed_and_the_environment_is_bare() {
 
     let mut names: Vec<&str> = answer.lines().filter_map(|line| Some(line.split_once('=')?.0)).collect();
     names.retain(|name| !["_", "GIT_CONFIG_NOSYSTEM", "PWD", "SHLVL"].contains(name));
+    // Under bubblewrap these lead to the proxy, which names the hosts that a script is refused.
+    names.retain(|name| !name.to_uppercase().ends_with("_PROXY"));
     names.sort_unstable();
     assert_eq!(
         names,

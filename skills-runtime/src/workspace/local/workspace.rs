@@ -11,8 +11,8 @@ use super::storage::Storage;
 use super::watch::Watch;
 use super::{Host, process};
 use crate::tool::callback::off_thread;
-use crate::workspace::Opened;
 use crate::workspace::executor::Listing;
+use crate::workspace::{Opened, network};
 use crate::{Invocation, ProcessOutput, Resource, WorkspaceBackend};
 
 pub(super) struct LocalWorkspace {
@@ -111,8 +111,8 @@ impl WorkspaceBackend for LocalWorkspace {
             self.log_hint(invocation, Some(error.kind())).await;
         }
         let (command, program, watch) = made?;
-        let (exit_code, ended_by) =
-            process::run(command, self.host.spawner.as_ref(), watch.as_ref(), invocation).await?;
+        let running = process::run(command, self.host.spawner.as_ref(), watch.as_ref(), invocation);
+        let (exit_code, ended_by) = network::serving(invocation.proxy.as_ref(), running).await?;
 
         let caller = invocation.caller.clone();
         let finish = move |storage: &Storage| {

@@ -17,10 +17,12 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 
 use super::process::Ending;
 use super::storage::Storage;
 use crate::workspace::invocation::Caller;
+use crate::workspace::network::Proxy;
 use crate::workspace::options::Mode;
 use crate::{BuildError, Grant};
 
@@ -84,6 +86,8 @@ pub(super) struct Launch {
     /// False in a full workspace, where each call would otherwise add some more before it is ended.
     #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only a sandbox reads it"))]
     pub(super) may_write: bool,
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only bubblewrap reads it"))]
+    pub(super) proxy: Option<Arc<Proxy>>,
 }
 
 impl Launch {

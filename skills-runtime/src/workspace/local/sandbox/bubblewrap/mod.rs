@@ -130,6 +130,11 @@ impl Sandbox for Bubblewrap {
         for (key, value) in &launch.env {
             options.add(["--setenv".as_ref(), &**key, value]);
         }
+        if let Some(proxy) = &launch.proxy {
+            let (words, descriptors) = proxy.bubblewrap_options(launch.may_write)?;
+            options.add(words);
+            options.descriptors.extend(descriptors);
+        }
         options.add(["--chdir", &launch.folder]);
         let mut command = self.command_with(options, launch.may_write)?;
         command.arg(&launch.program).args(&launch.args);
