@@ -1,5 +1,6 @@
 //! The usual clients work as they are, with a stand-in for the key.
 
+use std::io::ErrorKind;
 use std::sync::{Mutex, mpsc};
 
 use skills_runtime::Grant;
@@ -104,7 +105,7 @@ async fn bodies_go_up_and_a_connection_serves_many_requests() {
     run(&session, &format!("curl -sS -d first {url}a?b=c {url}d; echo second | curl -sS -T - {url}e")).await;
     let seen = server.seen();
     assert!(
-        seen[0].starts_with("POST /a?b=c HTTP/1.1\r\n") && seen[0].ends_with("\r\n\r\nfirst"),
+        seen[0].starts_with("POST /a?b=c HTTP/1.1\r\nHost: ") && seen[0].ends_with("\r\n\r\nfirst"),
         "{seen:?}"
     );
     assert!(seen[1].starts_with("POST /d ") && seen[2].contains("second\n"), "{seen:?}");
@@ -129,4 +130,21 @@ async fn an_answer_is_passed_on_as_it_comes() {
     let command =
         format!("curl -sN {0} | {{ read first; curl -s {0}next; echo $first; cat; }}", server.url());
     assert_has(&run(&session(with_key(&server)).await, &command).await, "one\ntwo");
+}
+
+#[tokio::test]
+#[ignore = "needs bubblewrap and curl"]
+async fn a_host_that_hangs_up_has_ended_its_answer_unless_it_promised_more() {
+    for (headers, outcome) in
+        [("", "exit code: 0\nstdout:\nbody"), ("Content-Length: 9\r\n", "exit code: 18")]
+    {
+        let server = Server::tls("api.test", move |_, to| {
+            write!(to, "HTTP/1.1 200 OK\r\n{headers}\r\nbody")?;
+            to.flush()?;
+            Err(ErrorKind::ConnectionAborted.into())
+        });
+        let answer = run(&session(with_key(&server)).await, &curl(&server.url())).await;
+        // Depending on how much was passed on before the break, `curl` calls the answer partial or empty.
+        assert_has(&answer.replace("exit code: 52", "exit code: 18"), outcome);
+    }
 }

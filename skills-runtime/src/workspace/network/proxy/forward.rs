@@ -1,11 +1,15 @@
 //! Passes one request on to its host, and the answer back.
 
-use futures_util::TryStreamExt;
+use std::error::Error;
+use std::{future, io, mem};
+
+use futures_util::{StreamExt, TryStreamExt};
 use http_body_util::combinators::UnsyncBoxBody;
 use http_body_util::{BodyExt, StreamBody};
 use hyper::body::{Body as _, Bytes, Frame, Incoming};
 use hyper::header::{
-    ACCEPT_ENCODING, CONNECTION, CONTENT_ENCODING, HOST, HeaderMap, HeaderValue, TRANSFER_ENCODING, UPGRADE,
+    ACCEPT_ENCODING, CONNECTION, CONTENT_ENCODING, CONTENT_LENGTH, HOST, HeaderMap, HeaderValue,
+    TRANSFER_ENCODING, UPGRADE,
 };
 use hyper::{Method, Request, Response, Version};
 use skills_format::host::Host;
@@ -97,7 +101,9 @@ impl Proxy {
                 self.note(&format!("The secret `{name}` was not sent in a URL: it can only be in a header"));
             }
         }
-        headers.extend(host.map(|host| (HOST, host)));
+        // Some servers want it first.
+        let others = mem::replace(headers, host.map(|host| (HOST, host)).into_iter().collect());
+        headers.extend(others);
         Scrubber::new(keys)
     }
 }
@@ -105,11 +111,21 @@ impl Proxy {
 /// Only the status, the headers and the body are kept, since a reason phrase or a trailer could hold a key too.
 fn scrubbed(answer: Response<Incoming>, scrubber: Scrubber) -> Response<Body> {
     let (status, mut headers) = (answer.status(), scrubber.headers(answer.headers()));
+    // A body with no stated end lasts until the connection closes. Many hosts close it without a word in TLS.
+    let ends_at_close = !headers.contains_key(CONTENT_LENGTH) && !headers.contains_key(TRANSFER_ENCODING);
+    let goes_on = move |chunk: &hyper::Result<Bytes>| {
+        future::ready(!(ends_at_close && chunk.as_ref().is_err_and(is_close)))
+    };
     remove_hop_by_hop(&mut headers);
-    let chunks = scrubber.body(answer.into_body().into_data_stream());
+    let chunks = scrubber.body(answer.into_body().into_data_stream().take_while(goes_on));
     let mut response = Response::new(StreamBody::new(chunks.map_ok(Frame::data)).boxed_unsync());
     (*response.status_mut(), *response.headers_mut()) = (status, headers);
     response
+}
+
+fn is_close(error: &hyper::Error) -> bool {
+    let cause = error.source().and_then(|cause| cause.downcast_ref::<io::Error>());
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::UnexpectedEof)
 }
 
 fn is_compressed(headers: &HeaderMap) -> bool {
@@ -122,7 +138,7 @@ fn is_compressed(headers: &HeaderMap) -> bool {
 fn remove_hop_by_hop(headers: &mut HeaderMap) {
     // A body's length was that of the chunks, if it had any.
     if headers.contains_key(TRANSFER_ENCODING) {
-        headers.remove(hyper::header::CONTENT_LENGTH);
+        headers.remove(CONTENT_LENGTH);
     }
     let named: Vec<String> = words(headers, CONNECTION.as_str()).collect();
     for name in named.iter().map(String::as_str).chain(HOP_BY_HOP) {
