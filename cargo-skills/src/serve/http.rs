@@ -27,10 +27,6 @@ pub(super) struct HttpArgs {
 }
 
 impl HttpArgs {
-    pub(super) fn is_on(&self) -> bool {
-        self.http.is_some()
-    }
-
     /// `None` for stdio.
     pub(super) fn settings(&self) -> Result<Option<Http>> {
         let Some(address) = self.http else { return Ok(None) };

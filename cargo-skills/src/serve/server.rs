@@ -71,16 +71,16 @@ impl ServerArgs {
         let server = if self.require_sessions { server.require_sessions(true) } else { server };
 
         let executor = tokio::runtime::Runtime::new()?;
-        let (result, is_reading_stdin) = executor.block_on(async {
+        let result = executor.block_on(async {
             tokio::select! {
                 // The handlers are in place before the first client is.
                 biased;
-                stopped = signals::stop() => (stopped.map_err(Into::into), !self.http.is_on()),
-                result = self.listen(server, &skills) => (result, false),
+                stopped = signals::stop() => stopped.map_err(Into::into),
+                result = self.listen(server, &skills) => result,
             }
         });
-        // This drops the sessions, and waits while their workspaces are deleted. A read of stdin may never end.
-        executor.shutdown_timeout(Duration::from_secs(if is_reading_stdin { 2 } else { 60 }));
+        // This drops the sessions, and waits while their workspaces are deleted. A write to a stuck client may never end.
+        executor.shutdown_timeout(Duration::from_mins(1));
         result
     }
 

@@ -227,6 +227,44 @@ fn a_hang_up_or_a_signal_in_mid_call_stops_the_script_and_removes_the_workspace(
     }
 }
 
+/// Node.js gives a server sockets in the place of pipes, and a read of one cannot be cancelled.
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs Landlock"]
+fn a_signal_removes_a_large_workspace_while_a_socket_is_being_read() {
+    use std::os::fd::OwnedFd;
+    use std::os::unix::net::UnixStream;
+
+    let project = tea().file("skills/tea/run.sh", "cd $TMPDIR; seq 20000 | xargs mkdir");
+    let (temporary, (mut ours, theirs)) = (tempfile::tempdir().unwrap(), UnixStream::pair().unwrap());
+    let mut command = project.command(&["serve", "--scripts"]);
+    command.env("TMPDIR", temporary.path()).stdin(OwnedFd::from(theirs)).stdout(Stdio::piped());
+    let mut server = command.stderr(Stdio::null()).spawn().unwrap();
+    writeln!(ours, "{}", request("tools/call", script_call("tea"))).unwrap();
+    let mut lines = BufReader::new(server.stdout.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().contains("exit code: 0")));
+
+    Run::of(Command::new("sh").args(["-c", "kill $0", &server.id().to_string()])).exits(0);
+    assert!(server.wait().unwrap().success());
+    assert_eq!(temporary.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+#[ignore = "needs Landlock"]
+fn the_flags_set_the_limits() {
+    for (flag, value, script, answer) in [
+        ("--timeout", "1s", "", "timed out after 1s"),
+        ("--max-memory", "10MB", "printf -v x %30000000s", "memory limit of 10 MiB"),
+        ("--max-processes", "2", "sleep 600 & sleep 600 &", "limit of 2 processes"),
+        ("--max-disk", "1m", "head -c 2M /dev/zero > f", "disk limit of 1 MiB"),
+    ] {
+        let project = tea().file("skills/tea/run.sh", &format!("{script}\nsleep 600; :"));
+        let given =
+            Server::start(&mut project.command(&["serve", "--scripts", flag, value])).run_script("tea");
+        assert!(given.contains(answer), "{given}");
+    }
+}
+
 #[test]
 #[cfg(target_os = "linux")]
 #[ignore = "needs Landlock"]
@@ -276,6 +314,9 @@ fn pictures_are_sent_unless_a_flag_says_not_to() {
 fn a_flag_for_scripts_must_be_whole_and_have_scripts_to_apply_to() {
     tea().run(&["serve", "--allow-network"]).exits(2).remarks("--scripts");
     tea().run(&["serve", "--scripts", "--interpreter", "python"]).exits(2).remarks("py=.venv/bin/python");
+    for size in ["200", "0M", "1.5G", "99999999999T"] {
+        tea().run(&["serve", "--scripts", "--max-memory", size]).exits(2).remarks("`200M`");
+    }
     tea().run(&["serve", "--scripts", "--env", "NO_SUCH_VARIABLE"]).exits(2).remarks("not found");
     tea().run(&["serve", "--scripts", "--allow-read", "no-such-folder"]).exits(2).remarks("no-such-folder");
 }

@@ -66,7 +66,9 @@ impl Connection {
     /// The conversation that lasts as long as the connection. Even stateless calls run in it, so that on a stream
     /// an abort, the failure budgets and the workspace last from call to call.
     pub(crate) async fn own_conversation(&self, request: &RequestContext) -> Arc<Conversation> {
-        Arc::clone(self.conversation.get_or_init(|| self.start(request)).await)
+        let conversation = self.conversation.get_or_init(|| self.start(request)).await;
+        self.admission.get().inspect(|admission| admission.attach(conversation));
+        Arc::clone(conversation)
     }
 
     /// Starts a conversation, with the context that the connection's first request was authenticated with.

@@ -47,6 +47,10 @@ impl Conversation {
         &self.session
     }
 
+    pub(crate) fn unfetched_files(&self) -> Vec<String> {
+        self.outputs.unfetched()
+    }
+
     pub(crate) fn clock(&self) -> watch::Receiver<RunClock> {
         self.clock.subscribe()
     }

@@ -1,11 +1,14 @@
 //! Serves one client over a pair of byte streams.
 
 use std::io;
+use std::pin::Pin;
+use std::task::{Context, Poll};
 use std::time::Duration;
 
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
-use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::runtime::{Builder, Runtime};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -25,7 +28,8 @@ impl Server {
     /// If the handshake cannot be answered, or `upload_file` is the name of one of the runtime's tools.
     pub async fn serve_stdio(self) -> io::Result<()> {
         let (input, output) = rmcp::transport::io::stdio_pipes();
-        self.serve_stream(input, output).await
+        let threads = Some(Builder::new_current_thread().build()?);
+        self.serve_stream(Detached { input, threads }, output).await
     }
 
     /// [`serve_stdio`](Self::serve_stdio) over other streams, such as the halves of a Unix socket.
@@ -53,5 +57,34 @@ impl Server {
         }));
         service.waiting().await?;
         Ok(())
+    }
+}
+
+/// An input whose blocking reads run on threads that nothing waits for.
+///
+/// A read of a terminal or a socket cannot be cancelled. On the program's own runtime it would hold up the shutdown,
+/// and a program that cuts that short also cuts short the deletion of a large workspace.
+struct Detached<R> {
+    input: R,
+    threads: Option<Runtime>,
+}
+
+impl<R: AsyncRead + Unpin> AsyncRead for Detached<R> {
+    fn poll_read(
+        self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        let Self { input, threads } = self.get_mut();
+        let _entered = threads.as_ref().map(Runtime::enter);
+        Pin::new(input).poll_read(context, buffer)
+    }
+}
+
+impl<R> Drop for Detached<R> {
+    fn drop(&mut self) {
+        if let Some(threads) = self.threads.take() {
+            threads.shutdown_background();
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Files that a client sends to its workspace, and files that it gets back.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Mutex;
 
 use base64::Engine;
@@ -59,11 +59,17 @@ pub(crate) struct Outputs {
     id: Uuid,
     /// The path in the workspace, by URI.
     paths: Mutex<HashMap<String, String>>,
+    /// The paths that the client has not read since it was last given their link.
+    unfetched: Mutex<BTreeSet<String>>,
 }
 
 impl Outputs {
     pub(crate) fn new() -> Self {
-        Self { id: Uuid::new_v4(), paths: Mutex::default() }
+        Self { id: Uuid::new_v4(), paths: Mutex::default(), unfetched: Mutex::default() }
+    }
+
+    pub(crate) fn unfetched(&self) -> Vec<String> {
+        lock(&self.unfetched).iter().cloned().collect()
     }
 
     pub(crate) fn is_uri(uri: &str) -> bool {
@@ -84,6 +90,7 @@ impl Outputs {
     fn link(&self, path: &str) -> ContentBlock {
         let uri = format!("{SCHEME}{}/{}", self.id, utf8_percent_encode(path, IN_PATH));
         lock(&self.paths).insert(uri.clone(), path.to_owned());
+        lock(&self.unfetched).insert(path.to_owned());
         ContentBlock::resource_link(Resource::new(uri, last_name(path)))
     }
 
@@ -91,6 +98,7 @@ impl Outputs {
         let path = lock(&self.paths).get(uri).cloned().ok_or_else(|| contents::not_found(uri))?;
         let bytes = session.workspace().read(&path).await;
         let bytes = bytes.map_err(|error| ErrorData::resource_not_found(error.to_string(), None))?;
+        lock(&self.unfetched).remove(&path);
         contents::read(uri, skills_runtime::Resource::new(path, bytes)).await
     }
 }

@@ -100,6 +100,16 @@ async fn a_script_has_sockets_and_pools_of_its_own() {
 }
 
 #[tokio::test]
+#[ignore = "needs bubblewrap and Chromium"]
+async fn a_browser_works_under_the_default_limits() {
+    let line = "echo '<script>document.write(6 * 7)</script>' > a.html
+        chromium --headless --no-sandbox --dump-dom --screenshot=outputs/a.png a.html";
+    let answer = isolated(Scripts::isolated()).await.ok("bash", command(line)).await;
+    assert_has(&answer, "<body>42");
+    assert_has(&answer, "files made: `outputs/a.png`");
+}
+
+#[tokio::test]
 #[ignore = "needs bubblewrap, Python and Linux 6.12"]
 async fn the_hosts_sockets_are_closed_and_a_grant_opens_only_the_internet() {
     let (tcp, name) = (TcpListener::bind("127.0.0.1:0").unwrap(), Mark::new("socket").0);

@@ -20,7 +20,7 @@ const SILENCE_WHEN_FULL: Duration = Duration::from_secs(1);
 const RETRY_DELAY: Duration = Duration::from_millis(100);
 
 /// The least time between two warnings, which a flood would otherwise repeat for each connection.
-const WARNING_INTERVAL: Duration = Duration::from_mins(1);
+pub(super) const WARNING_INTERVAL: Duration = Duration::from_mins(1);
 
 /// Never returns. Dropping the future closes every connection.
 pub(super) async fn serve(socket: TcpListener, router: Router, http: &Http) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::body::Body;
+use axum::body::{Body, HttpBody};
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::middleware::Next;
@@ -16,13 +16,14 @@ use subtle::ConstantTimeEq;
 use super::refusal::Refusal;
 use super::slots::{SessionSlots, Slot};
 use super::{Http, identity};
+use crate::conversation::Conversation;
 use crate::message::{drop_null_arguments, has_more_values};
 
 const BODY_TIMEOUT: Duration = Duration::from_mins(1);
 
 pub(super) struct Gate {
     http: Http,
-    slots: SessionSlots,
+    pub(super) slots: SessionSlots,
     max_values: usize,
 }
 
@@ -42,6 +43,11 @@ impl Admission {
     pub(crate) fn caller(&self) -> &[u8] {
         &self.slot.caller
     }
+
+    /// Tells the session's slot whose files would be lost if it were closed.
+    pub(crate) fn attach(&self, conversation: &Arc<Conversation>) {
+        self.slot.conversation.get_or_init(|| Arc::downgrade(conversation));
+    }
 }
 
 pub(super) async fn admit(
@@ -55,27 +61,31 @@ pub(super) async fn admit(
     let body =
         tokio::time::timeout(BODY_TIMEOUT, gate.read(body)).await.map_err(|_| Refusal::Incomplete)??;
     let caller = identity::of(&gate.http, context.as_ref(), &parts.headers);
-    let slot = match parts.headers.get(HEADER_SESSION_ID) {
+    let busy = match parts.headers.get(HEADER_SESSION_ID) {
         Some(session) => gate.slots.find(session, &caller)?,
         None => gate.slots.take(caller)?,
     };
-    parts.extensions.insert(Admission { context, slot: Arc::clone(&slot) });
+    parts.extensions.insert(Admission { context, slot: Arc::clone(&busy.0) });
 
     let is_delete = parts.method == Method::DELETE;
     let mut response = next.run(Request::from_parts(parts, repaired(body).into())).await;
     if let Some(session) = response.headers().get(HEADER_SESSION_ID) {
-        gate.slots.assign(session.clone(), &slot);
+        gate.slots.assign(session.clone(), &busy.0);
     }
     // rmcp confirms the end of a session with 202, which the official Python client logs as a failure.
     if is_delete && response.status() == StatusCode::ACCEPTED {
         *response.status_mut() = StatusCode::NO_CONTENT;
     }
-    Ok(response)
+    if response.body().size_hint().exact().is_some() {
+        return Ok(response);
+    }
+    // An event stream keeps its session busy until it is dropped.
+    Ok(response.map(|events| Body::from_stream(events.into_data_stream().inspect(move |_| _ = &busy))))
 }
 
 impl Gate {
-    pub(super) fn new(http: Http, max_values: usize) -> Self {
-        Self { slots: SessionSlots::new(http.max_sessions), http, max_values }
+    pub(super) fn new(http: Http, slots: SessionSlots, max_values: usize) -> Self {
+        Self { http, slots, max_values }
     }
 
     async fn authenticate(&self, headers: &HeaderMap) -> Result<Option<Context>, Refusal> {

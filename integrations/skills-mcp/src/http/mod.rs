@@ -21,6 +21,7 @@ use tokio_util::sync::CancellationToken;
 pub(crate) use self::gate::Admission;
 use self::gate::Gate;
 pub use self::options::Http;
+use self::slots::SessionSlots;
 use crate::Server;
 use crate::connection::Connection;
 
@@ -71,25 +72,33 @@ impl Listener {
     pub async fn serve(self) -> io::Result<()> {
         let stop = CancellationToken::new();
         let _stop_on_drop = stop.drop_guard_ref();
-        let gate = Arc::new(Gate::new(self.http.clone(), self.server.max_request_values));
-        let service = protocol(self.server, &self.http, stop.clone());
+        let sessions = session_manager();
+        let slots = SessionSlots::new(&self.http, Arc::clone(&sessions));
+        let gate = Arc::new(Gate::new(self.http.clone(), slots, self.server.max_request_values));
+        let service = protocol(self.server, &self.http, sessions, stop.clone());
         let router = Router::new()
             .route_service(PATH, service)
-            .route_layer(middleware::from_fn_with_state(gate, gate::admit));
-        accept::serve(self.socket, router, &self.http).await;
+            .route_layer(middleware::from_fn_with_state(Arc::clone(&gate), gate::admit));
+        tokio::join!(accept::serve(self.socket, router, &self.http), gate.slots.expire());
         Ok(())
     }
+}
+
+fn session_manager() -> Arc<LocalSessionManager> {
+    let mut sessions = LocalSessionManager::default();
+    // The slots close idle sessions, since they know which still have files to fetch.
+    sessions.session_config.keep_alive = None;
+    // rmcp would keep every answer for a minute, to replay, which comes to gigabytes under load.
+    sessions.session_config.completed_cache_ttl = Duration::ZERO;
+    Arc::new(sessions)
 }
 
 fn protocol(
     server: Arc<Server>,
     http: &Http,
+    sessions: Arc<LocalSessionManager>,
     stop: CancellationToken,
 ) -> StreamableHttpService<Connection, LocalSessionManager> {
-    let mut sessions = LocalSessionManager::default();
-    sessions.session_config.keep_alive = Some(http.idle_timeout);
-    // rmcp would keep every answer for a minute, to replay, which comes to gigabytes under load.
-    sessions.session_config.completed_cache_ttl = Duration::ZERO;
     let own_address = Some(http.address).filter(|address| !address.ip().is_unspecified());
     let config = StreamableHttpServerConfig::default()
         .with_allowed_hosts(http.hosts.iter().cloned().chain(own_address.map(|address| address.to_string())))
@@ -98,5 +107,5 @@ fn protocol(
         .with_json_response(true)
         .with_cancellation_token(stop);
     let connect = move || Ok(Connection::new(Arc::clone(&server)));
-    StreamableHttpService::new(connect, Arc::new(sessions), config)
+    StreamableHttpService::new(connect, sessions, config)
 }

@@ -111,6 +111,9 @@ impl Http {
     }
 
     /// Caps the open sessions; 256 by default. A stateless request counts as one until it is answered.
+    ///
+    /// At the cap, a new session takes the place of an idle one, the same caller's first. One with linked files that
+    /// its client has not fetched gives way last, and only after the [`idle_timeout`](Self::idle_timeout).
     pub fn max_sessions(self, count: usize) -> Self {
         Self { max_sessions: count, ..self }
     }
@@ -128,6 +131,8 @@ impl Http {
     }
 
     /// Closes a session that has had no request and no open stream for `timeout`; 10 minutes by default.
+    ///
+    /// One with linked files that its client has not fetched gets 100 times as long, and a warning then names them.
     pub fn idle_timeout(self, timeout: Duration) -> Self {
         Self { idle_timeout: timeout, ..self }
     }

@@ -25,7 +25,11 @@ impl IntoResponse for Refusal {
                 let challenge = [(header::WWW_AUTHENTICATE, "Bearer")];
                 (StatusCode::UNAUTHORIZED, challenge, "the credentials are missing or wrong").into_response()
             }
-            Self::NoSession => (StatusCode::NOT_FOUND, "no such session; start a new one").into_response(),
+            Self::NoSession => (
+                StatusCode::NOT_FOUND,
+                "no such session; if it has expired, its files are gone; start a new one",
+            )
+                .into_response(),
             Self::Full => {
                 let retry = [(header::RETRY_AFTER, "5")];
                 (StatusCode::SERVICE_UNAVAILABLE, retry, "too many sessions are open").into_response()

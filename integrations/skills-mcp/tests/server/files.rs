@@ -1,5 +1,7 @@
 //! Files and pictures, to and from a client.
 
+use std::time::Duration;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use skills_mcp::{Http, Server};
@@ -52,6 +54,32 @@ async fn a_file_goes_up_and_comes_back_to_that_session_alone() {
     let look = json!({"name": "read_file", "arguments": {"path": "uploads/a.png"}});
     let picture = json!({"type": "image", "data": PNG, "mimeType": "image/png"});
     assert_eq!(client.ask("tools/call", look).await["result"]["content"][1], picture);
+}
+
+#[tokio::test]
+async fn a_session_outlasts_the_idle_timeout_until_its_files_are_fetched() {
+    let parent = tempfile::tempdir().unwrap();
+    let runtime = runtime().scripts(Scripts::unconfined().workspaces_in(parent.path())).workspace_tools(true);
+    let http = Http::new().max_sessions(2).idle_timeout(Duration::from_secs(1));
+    let web = Web::serve(server(runtime).file_transfer(true), http).await;
+    let until_workspaces_are = async |count| {
+        while parent.path().read_dir().unwrap().count() != count {
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
+    };
+    let owed = web.connect().await.unwrap();
+    owed.call(upload("a.png", PNG)).await;
+    let link = owed.ask("tools/call", copy()).await["result"]["content"][1].take();
+    // The second of these takes the place of the first, though another session has been idle for longer.
+    for _ in 0..2 {
+        web.connect().await.unwrap().call(upload("a.png", PNG)).await;
+    }
+    tokio::time::timeout(Duration::from_mins(1), until_workspaces_are(1)).await.unwrap();
+
+    let read = owed.ask("resources/read", json!({"uri": link["uri"]})).await;
+    assert_eq!(column(&read, "contents", "blob"), [PNG]);
+    tokio::time::timeout(Duration::from_mins(1), until_workspaces_are(0)).await.unwrap();
+    assert_eq!(owed.status().await, 404);
 }
 
 #[tokio::test]

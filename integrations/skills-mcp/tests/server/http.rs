@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use reqwest::Method;
 use serde_json::json;
 use skills_mcp::{Http, Server};
+use skills_runtime::Context;
 
 use crate::fixture::{call, hang, runtime, server, skill};
 use crate::web::{Web, read_until};
@@ -99,9 +100,10 @@ async fn junk_and_large_requests_are_refused_and_the_server_goes_on() {
 }
 
 #[tokio::test]
-async fn sessions_are_capped_and_a_closed_one_frees_its_place() {
+async fn sessions_in_use_are_capped_and_a_closed_one_frees_its_place() {
     let web = Web::serve(server(runtime()), Http::new().max_sessions(1)).await;
     let first = web.connect().await.unwrap();
+    let _stream = first.request(Method::GET).send().await.unwrap();
     assert_eq!(web.connect().await.err().unwrap(), 503);
     assert_eq!(web.status().await, 503);
     assert_eq!(first.status().await, 200);
@@ -112,12 +114,17 @@ async fn sessions_are_capped_and_a_closed_one_frees_its_place() {
 }
 
 #[tokio::test]
-async fn an_idle_session_expires() {
-    let http = Http::new().max_sessions(1).idle_timeout(Duration::from_millis(50));
+async fn abandoned_sessions_give_way_and_the_callers_own_go_first() {
+    let http = Http::new().max_sessions(3).authenticate(|_| async { Some(Context::new()) });
     let web = Web::serve(server(runtime()), http).await;
-    let first = web.connect().await.unwrap();
-    connect_when_free(&web).await;
-    assert_eq!(first.status().await, 404);
+    let other = web.with("authorization", "other").connect().await.unwrap();
+    let mut own = Vec::new();
+    for _ in 0..10 {
+        own.push(web.with("authorization", "own").connect().await.unwrap());
+    }
+    for (client, status) in [(&other, 200), (&own[7], 404), (&own[8], 200), (&own[9], 200)] {
+        assert_eq!(client.status().await, status);
+    }
 }
 
 #[tokio::test]
