@@ -20,6 +20,7 @@ impl Default for Limits {
 
 /// A limit that has been passed, with its value.
 #[derive(Debug, Clone, Copy)]
+#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only a sandbox counts processes"))]
 pub(super) enum Exceeded {
     Memory(u64),
     Processes(usize),

@@ -56,9 +56,9 @@ async fn modes_and_times_work_inside_it() {
 }
 
 #[tokio::test]
-#[ignore = "needs bubblewrap, Landlock, git and Python"]
+#[ignore = "needs bubblewrap, Landlock, git, Perl and Python"]
 async fn of_etc_only_what_programs_need_can_be_read() {
-    let needs = "id -un; git init -q; python3 -c 'import mimetypes, ssl; mimetypes.init(); ssl.create_default_context()'";
+    let needs = "id -un; git init -q; python3 -c 'import mimetypes, ssl; mimetypes.init(); ssl.create_default_context()'; perl -MPOSIX -e 1";
     for scripts in sandboxes() {
         let session = shell(scripts).await;
         stdout(&session.ok("bash", command(needs)).await);

@@ -30,18 +30,14 @@ const SETTINGS: &[&str] = &[
     "ssl/cert.pem",
     "ssl/certs",
     "ssl/openssl.cnf",
-    // Kinds of file. Python fails on a list that exists and cannot be read.
-    "apache2/mime.types",
-    "httpd/conf/mime.types",
-    "mime.types",
     // Documents and languages.
     "R",
     "fonts",
     "ghostscript",
     "libreoffice",
     "matplotlibrc",
+    "mime.types",
     "papersize",
-    "perl",
     "texmf",
 ];
 
@@ -50,6 +46,18 @@ const SETTINGS_PREFIXES: &[&str] = &["ImageMagick", "chromium", "java", "ld-musl
 
 /// How names are looked up on the network.
 const NETWORK_SETTINGS: &[&str] = &["gai.conf", "host.conf", "resolv.conf"];
+
+/// What Python, pip, Perl and `file` can do without, but fail on if it exists and cannot be read, as
+/// under Landlock. bubblewrap leaves these out, since each mount slows every call.
+pub(super) const OPTIONAL_SETTINGS: [&str; 7] = [
+    "/etc/apache2/mime.types",
+    "/etc/debian_version",
+    "/etc/httpd/conf/mime.types",
+    "/etc/magic",
+    "/etc/perl",
+    "/etc/redhat-release",
+    "/etc/system-release",
+];
 
 /// Some of them are links, and some do not exist.
 pub(super) fn paths(has_network: bool) -> Vec<PathBuf> {

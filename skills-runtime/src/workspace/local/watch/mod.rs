@@ -92,6 +92,7 @@ impl Watch {
     }
 
     #[cfg(not(target_os = "linux"))]
+    #[expect(clippy::unused_self, reason = "it stands in for the method above")]
     fn check_processes(&self, _leader: u32) -> Option<Exceeded> {
         unreachable!("only Linux has a sandbox")
     }

@@ -54,8 +54,9 @@ impl Landlock {
         let all_real = |paths: &[PathBuf]| paths.iter().map(|path| real(path)).collect::<Result<Vec<_>, _>>();
         let (mut read, write) = (all_real(&access.read)?, all_real(&access.write)?);
         read.iter().chain(&write).try_for_each(|path| check_grant(path, workspaces))?;
-        let system = system::paths(access.network).into_iter().chain(READABLE_DEVICES.map(PathBuf::from));
-        read.extend(system.filter_map(|path| fs::canonicalize(path).ok()));
+        let mut system = system::paths(access.network);
+        system.extend(system::OPTIONAL_SETTINGS.iter().chain(&READABLE_DEVICES).map(PathBuf::from));
+        read.extend(system.iter().filter_map(|path| fs::canonicalize(path).ok()));
         // Each rule costs every call some time, so one for a path inside another is dropped.
         read.sort();
         read.dedup_by(|inner, outer| inner.starts_with(outer));
