@@ -18,7 +18,7 @@ pub(crate) struct BuildScript {
 const WATCH: BuildScript =
     BuildScript { dependency: "", statement: r#"println!("cargo::rerun-if-changed={skills}");"# };
 const PACK: BuildScript = BuildScript {
-    dependency: "skills-build = { path = '{repository}/skills-build', default-features = false }",
+    dependency: "skills-build.path = '{repository}/skills-build'",
     statement: r#"skills_build::pack("{skills}");"#,
 };
 
@@ -28,6 +28,14 @@ const SERDE_JSON: &str = "serde_json = '1'";
 const TOKIO: &str = "tokio = { version = '1', features = ['macros', 'rt-multi-thread'] }";
 
 pub(crate) const PACKED: Template = Template { name: "packed", build_script: PACK, ..UNPACKED };
+pub(crate) const COMPRESSED: Template = Template {
+    name: "compressed",
+    build_script: BuildScript {
+        dependency: "skills-build = { path = '{repository}/skills-build', features = ['compression'] }",
+        ..PACK
+    },
+    ..UNPACKED
+};
 pub(crate) const UNPACKED: Template = Template {
     name: "unpacked",
     dependencies: &[RUNTIME],
@@ -51,6 +59,11 @@ pub(crate) const RUST_EMBED: Template = Template {
     dependencies: &["rust-embed = '=8.14.0'"],
     build_script: WATCH,
     main: include_str!("../consumers/rust_embed.rs"),
+};
+pub(crate) const RUST_EMBED_COMPRESSED: Template = Template {
+    name: "rust-embed-compressed",
+    dependencies: &["rust-embed = { version = '=8.14.0', features = ['compression'] }"],
+    ..RUST_EMBED
 };
 pub(crate) const AGENT: Template = Template {
     name: "agent",

@@ -1,11 +1,13 @@
 //! The seeded trees that every measure runs on.
 
+use std::fs;
 use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::Result;
 
-use crate::places;
 use crate::prose::Prose;
+use crate::{places, process};
 
 const SKILL_FILE_BYTES: usize = 8_000;
 
@@ -27,6 +29,30 @@ impl Tree {
                 tree.bytes += content.len();
                 places::write(&tree.root.join(name(number)).join(path), content)?;
             }
+        }
+        Ok(tree)
+    }
+
+    /// Skills whose files are this repository's manual and source. Seeded words compress better than real ones.
+    pub(crate) fn of_real_text() -> Result<Self> {
+        let mut tree = Self { root: places::scratch("trees/real"), skills: 0, bytes: 0 };
+        places::clear(&tree.root)?;
+        // The rules' own files hold examples of what a skill may not.
+        let patterns = ["ls-files", "*.md", "*.rs", ":!*rules*", ":!*tests/*"];
+        let listed =
+            process::run(Command::new("git").args(patterns).current_dir(places::repository()))?.stdout;
+        for files in listed.lines().collect::<Vec<_>>().chunks(4) {
+            let (name, listed) = (name(tree.skills), files.join(", "));
+            let folder = tree.root.join(&name);
+            places::write(
+                &folder.join("SKILL.md"),
+                format!("---\nname: {name}\ndescription: {listed}\n---\n"),
+            )?;
+            for (number, file) in files.iter().enumerate() {
+                let copy = folder.join(format!("{number}.txt"));
+                tree.bytes += usize::try_from(fs::copy(places::repository().join(file), copy)?)?;
+            }
+            tree.skills += 1;
         }
         Ok(tree)
     }

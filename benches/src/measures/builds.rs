@@ -85,7 +85,7 @@ fn rebuild_figures(skills: &str, after_code: &[Round], after_skill: &[Round]) ->
     let [packed, unpacked] = beside_peer(after_code.iter().chain(after_skill), |run| run.peak_bytes);
     let memory =
         [Figure::size(&memory, PEER, 1.0, packed), Figure::size(&no_pack(&memory), PEER, 1.0, unpacked)];
-    [times(&code, PEER, [0.35, 0.8], after_code), times(&skill, PEER, [0.7, 0.8], after_skill), memory]
+    [times(&code, PEER, [0.3, 0.8], after_code), times(&skill, PEER, [0.4, 0.8], after_skill), memory]
         .concat()
 }
 

@@ -9,7 +9,9 @@ use crate::consumer::Consumer;
 use crate::figure::{Figure, median, rounds};
 use crate::process::{self, Run};
 use crate::python;
-use crate::templates::{EMPTY, INCLUDE_DIR_PARSED, PACKED, UNPACKED};
+use crate::templates::{
+    COMPRESSED, EMPTY, INCLUDE_DIR_PARSED, PACKED, RUST_EMBED_COMPRESSED, Template, UNPACKED,
+};
 use crate::tree::Tree;
 
 pub(super) fn startup() -> Result<Vec<Figure>> {
@@ -55,16 +57,27 @@ pub(super) fn startup() -> Result<Vec<Figure>> {
 
 pub(super) fn size() -> Result<Vec<Figure>> {
     let tree = Tree::of(1_000)?;
-    let size = |template| anyhow::Ok(Consumer::new(template, &tree)?.release()?.metadata()?.len() as f64);
-    let empty = size(&EMPTY)?;
+    let empty = binary_size(&EMPTY, &tree)?;
     let figure = |label, template| {
-        let sizes = [size(template)? - empty, tree.bytes as f64];
+        let sizes = [binary_size(template, &tree)? - empty, tree.bytes as f64];
         // Had the compiler dropped the files that this program never reads, the figure would flatter.
         ensure!(sizes[0] >= sizes[1], "the binary does not hold the whole tree");
         Ok(Figure::size(label, "the tree's bytes", 1.02, vec![sizes]))
     };
+    let text = Tree::of_real_text()?;
+    let compressed = [binary_size(&COMPRESSED, &text)?, binary_size(&RUST_EMBED_COMPRESSED, &text)?];
     Ok(vec![
         figure("Release binary, less an empty one", &PACKED)?,
         figure("Release binary, less an empty one, no pack", &UNPACKED)?,
+        Figure::size(
+            "Release binary of real text, compressed, less an empty one",
+            "`rust-embed`, compressed",
+            1.0,
+            vec![compressed.map(|size| size - empty)],
+        ),
     ])
+}
+
+fn binary_size(template: &Template, tree: &Tree) -> Result<f64> {
+    Ok(Consumer::new(template, tree)?.release()?.metadata()?.len() as f64)
 }

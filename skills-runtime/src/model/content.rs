@@ -22,8 +22,6 @@ pub(crate) struct Compressed {
 }
 
 impl Content {
-    pub(crate) const EMPTY: Self = Self::Plain(Shared::Static(&[]));
-
     pub(crate) fn new(bytes: impl Into<Arc<[u8]>>) -> Self {
         Self::Plain(Shared::new(bytes))
     }

@@ -30,7 +30,7 @@ impl Frontmatter {
         let description = description.into().trim().to_owned();
         Self(Skill {
             fields: Fields { name: name.into(), description, ..Fields::default() }.into(),
-            source: Content::EMPTY,
+            source: Content::new([]),
             body: 0..0,
             resources: Files::default(),
             governance: SkillGovernance::new(),
