@@ -60,7 +60,7 @@ pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
 }
 
 /// `path` as a `/`-separated one from the real folder `root`, even if it is absolute.
-pub(crate) fn relative(root: &Path, path: &Path) -> String {
+pub fn relative(root: &Path, path: &Path) -> String {
     let base = root.ancestors().enumerate().find_map(|(up, base)| Some((up, path.strip_prefix(base).ok()?)));
     let (up, rest) = base.filter(|_| path.is_absolute()).unwrap_or((0, path));
     let names = rest.components().filter(|name| *name != Component::CurDir);
