@@ -148,3 +148,14 @@ async fn a_host_that_hangs_up_has_ended_its_answer_unless_it_promised_more() {
         assert_has(&answer.replace("exit code: 52", "exit code: 18"), outcome);
     }
 }
+
+#[tokio::test]
+#[ignore = "needs bubblewrap and curl"]
+async fn a_client_with_more_connections_than_are_served_at_once_gets_every_answer() {
+    let server = Server::tls("api.test", reached);
+    // The limit is below the time after which idle connections are closed.
+    let command =
+        format!("curl -s -m 25 --parallel --parallel-immediate --parallel-max 150 '{}[1-150]'", server.url());
+    let answer = run(&session(reaching(&server)).await, &command).await;
+    assert_eq!(answer.matches("REACHED").count(), 150);
+}

@@ -19,6 +19,7 @@ use std::error::Error;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use skills_format::host::{Host, HostPattern};
+use tokio::sync::Semaphore;
 
 use self::dial::Dialer;
 use self::failure::Failure;
@@ -37,6 +38,9 @@ type BoxError = Box<dyn Error + Send + Sync>;
 /// The most that is buffered for one direction of one connection, and so the limit on a message's headers.
 const BUFFER_BYTES: usize = 128 << 10;
 
+/// How many connections of one call are served at once, since each takes the server's memory and descriptors.
+const CONNECTIONS: usize = 64;
+
 /// How many notes an answer has at most, and how many characters each.
 const NOTES: usize = 10;
 const NOTE_CHARS: usize = 500;
@@ -53,6 +57,8 @@ pub(in crate::workspace) struct Proxy {
     shared: Proxies,
     hosts: Vec<HostPattern>,
     secrets: Vec<Secret>,
+    /// One for each of the [`CONNECTIONS`].
+    slots: Arc<Semaphore>,
     /// What the call's answer says of the network.
     notes: Mutex<Vec<String>>,
     /// Set from when bubblewrap's options are made until it has started.
@@ -81,6 +87,7 @@ impl Proxies {
             shared: self.clone(),
             hosts,
             secrets,
+            slots: Arc::new(Semaphore::new(CONNECTIONS)),
             notes: notes.into(),
             pipes: Mutex::default(),
         }))

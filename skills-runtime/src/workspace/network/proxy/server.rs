@@ -4,10 +4,10 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::{StreamExt, stream};
+use futures_util::{FutureExt, StreamExt, stream};
 use http_body_util::{BodyExt, Full};
 use hyper::body::Incoming;
-use hyper::header::HOST;
+use hyper::header::{CONNECTION, HOST, HeaderValue};
 use hyper::http::uri::Authority;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
@@ -25,12 +25,9 @@ use super::dial::Connection;
 use super::failure::Failure;
 use super::forward::Body;
 use super::target::Target;
-use super::{BUFFER_BYTES, BoxError, Proxy};
+use super::{BUFFER_BYTES, BoxError, CONNECTIONS, Proxy};
 
-/// How many connections of one call are served at once, since each takes the server's memory and descriptors.
-const CONNECTIONS: usize = 64;
-
-/// How long a connection may be without a request. Closing it gives a waiting one its turn.
+/// How long a connection may be without a request.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The first byte that a TLS client sends.
@@ -61,15 +58,15 @@ impl Proxy {
         }));
         let mut connections = JoinSet::new();
         while let Some((accepted, tunnel)) = incoming.next().await {
-            if connections.len() == CONNECTIONS {
-                connections.join_next().await;
-            }
-            match accepted {
-                // A connection that fails is closed, which the script sees.
-                Ok((stream, _)) => drop(connections.spawn(Arc::clone(&self).accept(stream, tunnel.clone()))),
+            let Ok((stream, _)) = accepted else {
                 // The server is out of descriptors, and some may soon be closed.
-                Err(_) => time::sleep(Duration::from_millis(50)).await,
-            }
+                time::sleep(Duration::from_millis(50)).await;
+                continue;
+            };
+            let slot = Arc::clone(&self.slots).acquire_owned().await;
+            while connections.try_join_next().is_some() {}
+            // A connection that fails is closed, which the script sees.
+            connections.spawn(Arc::clone(&self).accept(stream, tunnel.clone()).map(move |_| drop(slot)));
         }
     }
 
@@ -109,11 +106,22 @@ impl Proxy {
     ) -> Result<State, BoxError> {
         let state = Mutex::<State>::default();
         let service = service_fn(|request| async {
-            let answer = self.answer(request, inside, &mut *state.lock().await).await;
-            Ok::<_, Infallible>(
-                answer
-                    .unwrap_or_else(|failure| text(failure.status(), self.note(&failure.to_string()) + "\n")),
-            )
+            let mut state = state.lock().await;
+            let answer = self.answer(request, inside, &mut state).await;
+            let refusal = |failure: Failure| {
+                text(
+                    failure.status(),
+                    self.note(&failure.to_string())
+                        + "
+",
+                )
+            };
+            let mut response = answer.unwrap_or_else(refusal);
+            // Otherwise a client's idle connections could take every slot, while its others wait for one.
+            if state.opened.is_none() && self.slots.available_permits() < CONNECTIONS / 2 {
+                response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+            }
+            Ok::<_, Infallible>(response)
         });
         let mut builder = http1::Builder::new();
         builder.timer(TokioTimer::new()).header_read_timeout(IDLE_TIMEOUT).max_buf_size(BUFFER_BYTES);
