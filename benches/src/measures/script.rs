@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
-use skills_runtime::{Context, Scripts, Session, Skill, SkillRuntime, SkillSet, ToolOutput};
+use skills_runtime::{Context, Grant, Scripts, Session, Skill, SkillRuntime, SkillSet, ToolOutput};
 use tokio::process::Command;
 
 use crate::figure::{Figure, Spread};
@@ -28,9 +28,13 @@ pub(super) async fn measure() -> Result<Vec<Figure>> {
     shell.arg(&file);
     let sandboxed = rounds(Scripts::landlock(), shell, 200).await?;
     let isolated = rounds(Scripts::isolated(), bare_bwrap(&folder).await?, 50).await?;
+    let online = Grant::new().allow_host("api.example.com").secret("KEY", "api.example.com", "unused");
+    let granted =
+        rounds(Scripts::isolated().for_skill("empty", online), bare_bwrap(&folder).await?, 50).await?;
     Ok(vec![
         Figure::time("Empty script under Landlock", "a bare spawn", 3.0, sandboxed),
         Figure::time("Empty script, isolated and with limits", "a bare `bwrap`", 1.5, isolated),
+        Figure::time("Empty script, isolated, with a host", "a bare `bwrap`", 2.0, granted),
     ])
 }
 
