@@ -1,6 +1,6 @@
 //! Writes a file in one step, so that neither a reader, a full disk nor a kill can meet or leave half of it.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -13,16 +13,30 @@ const DRAFT_SUFFIX: &str = "~";
 
 /// Writes a `file` that must not exist yet.
 pub(crate) fn create(file: &Path, content: &[u8], is_executable: bool) -> io::Result<()> {
-    let draft = draft(file, content, if is_executable { 0o777 } else { 0o666 })?;
+    create_with(file, |to| to.write_all(content), is_executable)
+}
+
+/// [`create`] for content that `write` writes piece by piece.
+pub(crate) fn create_with(
+    file: &Path,
+    write: impl FnOnce(&mut File) -> io::Result<()>,
+    is_executable: bool,
+) -> io::Result<()> {
+    let draft = draft(file, write, if is_executable { 0o777 } else { 0o666 })?;
     draft.persist_noclobber(file).map_err(|failure| failure.error)?;
     Ok(())
 }
 
 /// Gives `file` new content, and keeps its mode and its owner. A symbolic link stays, and its target is replaced.
 pub(crate) fn replace(file: &Path, content: &[u8]) -> io::Result<()> {
+    replace_with(file, |to| to.write_all(content))
+}
+
+/// [`replace`] for content that `write` writes piece by piece.
+pub(crate) fn replace_with(file: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
     let file = file.canonicalize()?;
     let old = fs::metadata(&file)?;
-    let draft = draft(&file, content, 0o600)?;
+    let draft = draft(&file, write, 0o600)?;
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
@@ -49,10 +63,10 @@ pub(crate) fn is_draft(path: &Path) -> bool {
     name.starts_with(DRAFT_PREFIX) && name.ends_with(DRAFT_SUFFIX)
 }
 
-/// A temporary file beside `file` that holds `content`. Earlier drafts of the same file are removed.
+/// A temporary file beside `file` that `write` has written. Earlier drafts of the same file are removed.
 fn draft(
     file: &Path,
-    content: &[u8],
+    write: impl FnOnce(&mut File) -> io::Result<()>,
     #[cfg_attr(not(unix), expect(unused))] mode: u32,
 ) -> io::Result<NamedTempFile> {
     let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -69,7 +83,7 @@ fn draft(
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
     let mut draft = builder.prefix(&prefix).suffix(DRAFT_SUFFIX).tempfile_in(folder)?;
-    draft.as_file_mut().write_all(content)?;
+    write(draft.as_file_mut())?;
     draft.as_file().sync_all()?;
     Ok(draft)
 }

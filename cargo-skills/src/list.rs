@@ -9,7 +9,7 @@ use crate::cuts::{Cut, Cuts};
 use crate::output::{self, ListFormat, counted};
 use crate::table::{self, Column};
 use crate::tree::TreeArgs;
-use crate::vendor::{licence, short_commit};
+use crate::vendor::{Licences, short_commit};
 use crate::{Outcome, caveats};
 
 /// The runtime's estimate, where the program supplies no tokenizer.
@@ -72,8 +72,9 @@ impl List {
         let tolerant = self.tree.tolerant();
         let report = tolerant.check(Scope::Documents);
         let cuts = Cuts::new(&tolerant.load(Scope::Documents).0, self.catalog_budget);
+        let licences = Licences::new(&tree);
         let entries: Vec<Entry<'_>> =
-            report.skills.iter().map(|skill| Entry::new(skill, &tree, &cuts)).collect();
+            report.skills.iter().map(|skill| Entry::new(skill, &tree, &licences, &cuts)).collect();
         match self.format {
             ListFormat::Human if entries.is_empty() => {}
             ListFormat::Human => output::answer(&(render(&entries) + &cuts.summary()))?,
@@ -98,7 +99,7 @@ impl Tokens {
 }
 
 impl<'a> Entry<'a> {
-    fn new(skill: &'a CheckedSkill, tree: &dyn Tree, cuts: &Cuts) -> Self {
+    fn new(skill: &'a CheckedSkill, tree: &dyn Tree, licences: &Licences<'_>, cuts: &Cuts) -> Self {
         let (fields, tokens) = (&skill.fields, Tokens::of(skill));
         let provenance = &fields.provenance;
         // A copy has its repository's licence file beside the skills.
@@ -107,7 +108,7 @@ impl<'a> Entry<'a> {
             name: &fields.name,
             description: &fields.description,
             path: path::join(tree.label(), &skill.file),
-            license: licence(tree, skill, shared),
+            license: licences.of(skill, shared),
             source: provenance.source.as_deref().map(|name| Source {
                 name,
                 url: provenance.url.as_deref(),

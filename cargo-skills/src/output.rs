@@ -63,6 +63,11 @@ pub(crate) fn error(message: &str) {
     remark(AnsiColor::Red, "error:", message);
 }
 
+/// Adds an indented line to the remark before it.
+pub(crate) fn detail(message: &str) {
+    let _ = writeln!(anstream::stderr(), "  {}", printable(message));
+}
+
 /// Shows a problem in full on stderr, for a command whose stdout is not for people.
 pub(crate) fn diagnostic(diagnostic: &Diagnostic) {
     let _ = writeln!(anstream::stderr(), "{}\n", diagnostic.render_styled());

@@ -1,5 +1,6 @@
 //! The arguments that say which skills a command reads, and how strictly.
 
+use std::env;
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, Args};
@@ -10,7 +11,8 @@ use skills_runtime::{Diagnostic, Loader, SkillSet};
 /// A path, and the options of the `skills!` macro as flags.
 #[derive(Debug, Args)]
 pub(crate) struct TreeArgs {
-    /// A tree of skills, one skill's folder, or a manifest [default: `skills.toml`, else `skills`, else `.`]
+    /// A tree of skills, one skill's folder, or a manifest [default: `skills.toml`, else `skills`, else a
+    /// `skills.toml` above, else `.`]
     #[arg(index = 1)]
     path: Option<PathBuf>,
 
@@ -67,15 +69,12 @@ impl TreeArgs {
 
     /// The manifest or the folder to read. A folder that has a manifest means that manifest.
     pub(crate) fn root(&self) -> PathBuf {
-        let manifest_in = |folder: &Path| {
-            let file = folder.strip_prefix(".").unwrap_or(folder).join(MANIFEST_FILE);
-            // A broken link counts, so that it is reported and not passed over.
-            (file.symlink_metadata().is_ok() && !file.is_dir()).then_some(file)
+        let conventional = || match way_to_manifest() {
+            Some(up) if up == Path::new("") || !Path::new(OWN_FOLDER).is_dir() => up,
+            _ => PathBuf::from(if Path::new(OWN_FOLDER).is_dir() { OWN_FOLDER } else { "." }),
         };
-        let (here, own) = (Path::new("."), Path::new(OWN_FOLDER));
-        let conventional = || if manifest_in(here).is_none() && own.is_dir() { own } else { here };
-        let path = self.path.as_deref().unwrap_or_else(conventional);
-        manifest_in(path).unwrap_or_else(|| path.to_owned())
+        let path = self.path.clone().unwrap_or_else(conventional);
+        manifest_in(&path).unwrap_or(path)
     }
 
     fn options(&self) -> Options {
@@ -115,4 +114,37 @@ impl TreeArgs {
         }
         (set, diagnostics)
     }
+}
+
+/// The `..` steps to the nearest folder that has a manifest. There are none if it is the current one.
+///
+/// The search ends at a repository's root, and before a folder or a manifest of another owner's.
+pub(crate) fn way_to_manifest() -> Option<PathBuf> {
+    let (start, mut way) = (env::current_dir().ok()?, PathBuf::new());
+    for folder in start.ancestors().take_while(|folder| owner(folder) == owner(&start)) {
+        if let Some(file) = manifest_in(folder) {
+            return (folder == start || owner(&file) == owner(&start)).then_some(way);
+        }
+        if folder.join(".git").exists() {
+            break;
+        }
+        way.push("..");
+    }
+    None
+}
+
+fn manifest_in(folder: &Path) -> Option<PathBuf> {
+    let file = folder.strip_prefix(".").unwrap_or(folder).join(MANIFEST_FILE);
+    // A broken link counts, so that it is reported and not passed over.
+    (file.symlink_metadata().is_ok() && !file.is_dir()).then_some(file)
+}
+
+#[cfg(unix)]
+fn owner(path: &Path) -> Option<u32> {
+    path.symlink_metadata().ok().map(|metadata| std::os::unix::fs::MetadataExt::uid(&metadata))
+}
+
+#[cfg(not(unix))]
+fn owner(_: &Path) -> Option<u32> {
+    None
 }

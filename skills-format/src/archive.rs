@@ -26,6 +26,8 @@ pub struct ArchivedFile {
     pub size: u64,
     /// Whether its mode lets it be run.
     pub is_executable: bool,
+    /// Whether it is a symbolic link, whose content is its target.
+    pub is_link: bool,
     index: usize,
 }
 
@@ -33,7 +35,7 @@ impl<R: Read + Seek> Archive<R> {
     /// Reads the directory, and inflates nothing.
     ///
     /// # Errors
-    /// If it is no ZIP, is past a limit, or has a link or a path that leads out.
+    /// If it is no ZIP, is past a limit, or has a path that leads out.
     pub fn open(reader: R) -> Result<Self, String> {
         let mut zip = ZipArchive::new(reader).map_err(|error| error.to_string())?;
         if zip.has_duplicate_names() {
@@ -42,17 +44,13 @@ impl<R: Read + Seek> Archive<R> {
         let (mut files, mut total) = (Vec::new(), 0);
         for index in 0..zip.len() {
             let file = zip.by_index_raw(index).map_err(|error| error.to_string())?;
-            // Many tools write UTF-8 without setting the flag that says so.
-            let name = str::from_utf8(file.name_raw()).map_err(|_| "a file's name is not UTF-8")?;
-            let path = plain(name).ok_or_else(|| format!("{name:?} leaves the skill's folder"))?;
+            let name = file.name().map_err(|error| error.to_string())?;
+            let path = plain(&name).ok_or_else(|| format!("{name:?} leaves the skill's folder"))?;
             if file.is_dir() || path.starts_with("__MACOSX/") {
                 continue;
             }
             if path.len() > PATH_BYTES {
                 return Err(format!("a path in it is longer than {PATH_BYTES} bytes"));
-            }
-            if file.is_symlink() {
-                return Err(format!("{name:?} is a symbolic link"));
             }
             if file.size() > FILE_BYTES {
                 return Err(format!("{name:?} is larger than {FILE_BYTES} bytes"));
@@ -65,7 +63,13 @@ impl<R: Read + Seek> Archive<R> {
                 return Err(format!("it has over {SKILL_FILES} files"));
             }
             let is_executable = file.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
-            files.push(ArchivedFile { path, size: file.size(), is_executable, index });
+            files.push(ArchivedFile {
+                path,
+                size: file.size(),
+                is_executable,
+                is_link: file.is_symlink(),
+                index,
+            });
         }
         Ok(Self { zip, files })
     }

@@ -31,6 +31,62 @@ pub const BASE_DIR: &str = "{baseDir}";
 /// Claude Code's spelling of [`BASE_DIR`].
 pub const CLAUDE_SKILL_DIR: &str = "${CLAUDE_SKILL_DIR}";
 
+/// The placeholder with which a skill of a Claude Code plugin refers to the plugin's folder.
+pub const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}";
+
+/// The name of the variable in [`PLUGIN_ROOT`].
+pub const PLUGIN_VARIABLE: &str = "CLAUDE_PLUGIN_ROOT";
+
+/// The folder in a fetched skill that has the files from elsewhere in its repository. Locks hold paths below it.
+pub const SHARED_FOLDER: &str = "_repository";
+
+/// The folder in a fetched skill that stands for [`PLUGIN_ROOT`].
+pub const PLUGIN_FILES: &str = "_repository/plugin";
+
+/// With a number after it, the folder in a fetched skill that stands for as many `..`.
+pub const PARENT_FILES: &str = "_repository/up";
+
+/// Where a fetched skill has what `path` means, if that leads out of the skill's folder or starts at [`PLUGIN_ROOT`].
+pub fn shared(path: &str) -> Option<String> {
+    if let Some((PLUGIN_ROOT | "$CLAUDE_PLUGIN_ROOT", rest)) = path.split_once(['/', '\\']) {
+        return Some(join(PLUGIN_FILES, &resolve("", rest)?));
+    }
+    let (mut steps_up, mut names) = (0_usize, Vec::new());
+    for name in path.split(['/', '\\']) {
+        match name {
+            "" | "." | BASE_DIR | CLAUDE_SKILL_DIR | "$CLAUDE_SKILL_DIR" => {}
+            ".." => steps_up += usize::from(names.pop().is_none()),
+            _ => names.push(name),
+        }
+    }
+    (steps_up > 0).then(|| join(&format!("{PARENT_FILES}{steps_up}"), &names.join("/")))
+}
+
+/// Whether a file or folder of this name is a tool's by-product, and so part of no skill.
+pub fn is_junk_name(name: &str) -> bool {
+    const JUNK: [&str; 9] = [
+        INSTALL_RECORD,
+        UPDATE_STAGING,
+        ".git",
+        "node_modules",
+        "__pycache__",
+        ".venv",
+        ".DS_Store",
+        "__MACOSX",
+        "Thumbs.db",
+    ];
+    // The side files of macOS, Emacs and Vim, and Python's bytecode.
+    let is_side_file = matches!(
+        name.as_bytes(),
+        [b'.', b'_' | b'#', ..]
+            | [b'#', .., b'#']
+            | [.., b'~']
+            | [.., b'.', b's', b'w', b'p' | b'o']
+            | [.., b'.', b'p', b'y', b'c']
+    );
+    is_side_file || JUNK.contains(&name)
+}
+
 /// Follows `path`, as a person or a model would write it, from the folder `from`.
 ///
 /// Understands `.`, `..`, backslashes and a leading `{baseDir}`. Gives `None` if it climbs above the top.

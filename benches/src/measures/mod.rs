@@ -9,6 +9,7 @@ mod reloads;
 mod script;
 mod search;
 mod sessions;
+mod vendoring;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -44,6 +45,8 @@ pub(crate) enum Measure {
     Sessions,
     /// The command that checks a tree
     Check,
+    /// The commands that copy skills, with ten times as many
+    Vendoring,
     /// Memory over many reloads of a watched folder
     Reloads,
     /// The search index and a query
@@ -78,6 +81,7 @@ impl Measure {
             Self::Call => sessions::call(),
             Self::Sessions => sessions::idle(),
             Self::Check => check::measure(),
+            Self::Vendoring => vendoring::measure(),
             Self::Reloads => reloads::measure(),
             Self::Search => search::measure(),
             Self::Script => script::measure(),

@@ -5,7 +5,7 @@
 
 use std::fs::File;
 use std::hint::black_box;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -22,8 +22,10 @@ static MARKER: [u8; 32] = *b"\x9c\x41cargo-skills is a bundle\xe7\x05\xb3: \0";
 /// macOS does not run a program whose signed pages were changed. There, only the trailer marks a bundle.
 const SETS_MARKER: bool = !cfg!(target_os = "macos");
 
-/// Appends `pack` to `program`, which is the running one.
-pub(super) fn with_pack(mut program: Vec<u8>, pack: &[u8]) -> Result<Vec<u8>> {
+/// The running program, as a bundle starts with it.
+pub(super) fn program() -> Result<Vec<u8>> {
+    let mut program =
+        std::env::current_exe().and_then(std::fs::read).context("cannot read this program to copy it")?;
     if SETS_MARKER {
         // `black_box` keeps the compiler from making a second copy, or from assuming the value.
         let places: Vec<usize> = memmem::find_iter(&program, black_box(&MARKER)).collect();
@@ -32,10 +34,48 @@ pub(super) fn with_pack(mut program: Vec<u8>, pack: &[u8]) -> Result<Vec<u8>> {
         };
         program[start + MARKER.len() - 1] = 1;
     }
-    for part in [pack, &(pack.len() as u64).to_le_bytes(), &crc32fast::hash(pack).to_le_bytes(), &MAGIC] {
-        program.extend_from_slice(part);
-    }
     Ok(program)
+}
+
+/// Writes a bundle of `program` and the pack that `write_pack` gives, which is never in memory as a whole.
+pub(super) fn write(
+    file: &mut File,
+    program: Vec<u8>,
+    write_pack: impl FnOnce(&mut Summing<BufWriter<&mut File>>) -> io::Result<()>,
+) -> io::Result<()> {
+    file.write_all(&program)?;
+    drop(program);
+    let mut pack = Summing::new(BufWriter::new(file));
+    write_pack(&mut pack)?;
+    let Summing { mut to, length, checksum } = pack;
+    to.write_all(&[&length.to_le_bytes()[..], &checksum.finalize().to_le_bytes(), &MAGIC].concat())?;
+    to.flush()
+}
+
+/// Takes the length and the checksum of what is written through it.
+pub(super) struct Summing<W> {
+    to: W,
+    length: u64,
+    checksum: crc32fast::Hasher,
+}
+
+impl<W> Summing<W> {
+    fn new(to: W) -> Self {
+        Self { to, length: 0, checksum: crc32fast::Hasher::new() }
+    }
+}
+
+impl<W: Write> Write for Summing<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let count = self.to.write(bytes)?;
+        self.checksum.update(&bytes[..count]);
+        self.length += count as u64;
+        Ok(count)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.to.flush()
+    }
 }
 
 /// The running program's pack and its checksum. `None` if it is no bundle.
@@ -48,19 +88,22 @@ pub(super) fn own_pack() -> Option<Result<(Vec<u8>, u32)>> {
         .and_then(File::open)
         .context("it cannot be read")
         .and_then(|mut file| Ok((trailer(&mut file)?, file)));
-    (is_marked || found.is_ok())
-        .then(|| found.and_then(|((length, checksum), file)| Ok((pack(file, length, checksum)?, checksum))))
+    (is_marked || found.is_ok()).then(|| {
+        found.and_then(|((length, checksum), file)| {
+            Ok((read_pack(file, length, checksum, Vec::new())?, checksum))
+        })
+    })
 }
 
 /// Whether `path` is a bundle. The checksum must hold too, since a text could end as the trailer does.
 pub(super) fn is_bundle(path: &Path) -> bool {
-    let read_pack = || {
+    let check = || {
         let mut file = File::open(path)?;
         let (length, checksum) = trailer(&mut file)?;
-        pack(file, length, checksum)
+        read_pack(file, length, checksum, io::sink())
     };
     // Opening a FIFO would wait for a writer.
-    path.is_file() && read_pack().is_ok()
+    path.is_file() && check().is_ok()
 }
 
 /// The pack's length and checksum.
@@ -73,13 +116,14 @@ fn trailer(file: &mut File) -> Result<(u64, u32)> {
     Ok((u64::from_le_bytes(length), u32::from_le_bytes(checksum)))
 }
 
-fn pack(mut file: File, length: u64, checksum: u32) -> Result<Vec<u8>> {
+/// Copies the pack `to` somewhere, and checks it on the way.
+fn read_pack<W: Write>(mut file: File, length: u64, checksum: u32, to: W) -> Result<W> {
     const CHANGED: &str = "its skills do not match their checksum";
 
     let start = (file.metadata()?.len() - TRAILER_BYTES as u64).checked_sub(length).context(CHANGED)?;
-    let mut pack = vec![0; length.try_into()?];
+    let mut pack = Summing::new(to);
     file.seek(SeekFrom::Start(start))?;
-    file.read_exact(&mut pack)?;
-    ensure!(crc32fast::hash(&pack) == checksum, CHANGED);
-    Ok(pack)
+    io::copy(&mut file.take(length), &mut pack)?;
+    ensure!(pack.checksum.finalize() == checksum, CHANGED);
+    Ok(pack.to)
 }

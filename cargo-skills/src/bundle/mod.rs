@@ -3,7 +3,8 @@
 mod executable;
 mod program;
 
-use std::env;
+use std::fs::File;
+use std::io;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -41,13 +42,11 @@ impl Bundle {
                 skill.fields.name
             );
         }
-        let mut pack = Vec::new();
-        report.write_pack(&tree, &mut pack)?;
-        let program =
-            env::current_exe().and_then(std::fs::read).context("cannot read this program to copy it")?;
-        let bundle = executable::with_pack(program, &pack)?;
-        write_bundle(&self.output, &bundle)
-            .with_context(|| format!("cannot write `{}`", self.output.display()))?;
+        let program = executable::program()?;
+        write_bundle(&self.output, |file| {
+            executable::write(file, program, |to| report.write_pack(&tree, to))
+        })
+        .with_context(|| format!("cannot write `{}`", self.output.display()))?;
         output::status(
             "Bundled",
             &format!("{} in {}", counted(report.skills.len(), "skill"), self.output.display()),
@@ -65,14 +64,14 @@ fn skill_around<'a>(file: &Path, root: &Path, skills: &'a [CheckedSkill]) -> Opt
 }
 
 /// Replaces nothing but an earlier bundle, which stays whole on a failure, and runs on if it is running.
-fn write_bundle(path: &Path, bytes: &[u8]) -> Result<()> {
+fn write_bundle(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
     if path.symlink_metadata().is_ok() {
         ensure!(
             executable::is_bundle(path),
             "it exists, and is not an intact bundle; remove it, or choose another name"
         );
-        return Ok(files::replace(path, bytes)?);
+        return Ok(files::replace_with(path, write)?);
     }
     path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    Ok(files::create(path, bytes, true)?)
+    Ok(files::create_with(path, write, true)?)
 }

@@ -1,6 +1,7 @@
 //! The tool `load_skill_resource`.
 
 use serde_json::json;
+use skills_format::limits::TREE_DEPTH;
 use skills_format::path::{self, SKILL_FILE};
 
 use super::arguments::{Arguments, name_parameter, object, offset_parameter, parameter};
@@ -50,6 +51,9 @@ pub(crate) fn resolve(skill: &Skill, written: &str) -> Result<String, String> {
         return Ok(written.to_owned());
     }
     let trimmed = written.trim();
+    if let Some(shared) = shared_path(trimmed, exists) {
+        return Ok(shared);
+    }
     let is_absolute = trimmed.starts_with(['/', '\\']) && trimmed.len() > 1;
     let Some(path) = path::resolve("", trimmed).filter(|_| !is_absolute) else {
         return Err(format!("{} is outside the skill; give a path from the skill's folder", quoted(written)));
@@ -65,6 +69,13 @@ pub(crate) fn resolve(skill: &Skill, written: &str) -> Result<String, String> {
         None if path.trim() != path => Err(missing(skill, &path)),
         None => Ok(path),
     }
+}
+
+/// Where a fetched skill has what `written` means outside its folder.
+fn shared_path(written: &str, exists: impl Fn(&str) -> bool) -> Option<String> {
+    // A link in one of the skill's subfolders climbs out of those too, and a model repeats it as it is.
+    let spellings = std::iter::successors(Some(written), |path| path.strip_prefix("../"));
+    spellings.take(TREE_DEPTH).map_while(path::shared).find(|path| exists(path))
 }
 
 /// A page of the file, or of the listing of the folder, at a `path` from [`resolve`].

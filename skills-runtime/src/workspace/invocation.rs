@@ -45,6 +45,8 @@ pub(super) enum Caller {
         is_trusted: bool,
         /// The workspace's folders to which the skill's folder has a link.
         links: Vec<&'static str>,
+        /// Whether the skill came with files of its plugin.
+        has_plugin_files: bool,
     },
 }
 
@@ -129,6 +131,9 @@ impl Runner {
             ("PYTHONUNBUFFERED", "1"),
         ];
         let mut env = BTreeMap::from(defaults.map(|(key, value)| (key.to_owned(), value.to_owned())));
+        if matches!(caller, Caller::Skill { has_plugin_files: true, .. }) {
+            env.insert(path::PLUGIN_VARIABLE.to_owned(), path::join(&folder, path::PLUGIN_FILES));
+        }
         // Only the sandbox knows where the caller will find folders of its own, so it sets these then.
         if !(self.is_local() && caller.has_own_home()) {
             env.insert("HOME".to_owned(), path::join(root, HOME));

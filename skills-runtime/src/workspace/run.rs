@@ -111,7 +111,10 @@ impl Prepared {
         let absolute = path::join(self.opened.backend.root(), &folder);
         let granted = self.runner.is_granted(skill).then(|| skill.name().to_owned());
         let links = self.runner.links_for(skill);
-        let caller = Caller::Skill { granted, folder, is_trusted: skill.is_trusted(), links };
+        let has_plugin_files =
+            skill.resources().any(|file| path::below(path::PLUGIN_FILES, file.path()).is_some());
+        let caller =
+            Caller::Skill { granted, folder, is_trusted: skill.is_trusted(), links, has_plugin_files };
 
         let location = path::join(&absolute, script.path());
         let mut command = CommandLine::of(script, &location, &self.runner.grant(&caller).interpreters)

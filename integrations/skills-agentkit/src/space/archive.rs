@@ -13,6 +13,9 @@ pub(super) fn unpack(bytes: &[u8]) -> Result<Vec<Resource>, String> {
     let mut files = Vec::new();
     for (position, entry) in entries.iter().enumerate() {
         let Some(path) = entry.path.strip_prefix(root) else { continue };
+        if entry.is_link {
+            return Err(format!("{:?} is a symbolic link", entry.path));
+        }
         let bytes = archive.read(position).map_err(|reason| format!("{:?}: {reason}", entry.path))?;
         let file = Resource::new(path, bytes);
         files.push(if entry.is_executable { file.executable() } else { file });

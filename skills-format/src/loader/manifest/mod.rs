@@ -4,6 +4,7 @@
 
 mod copy;
 pub mod credentials;
+mod globs;
 mod inputs;
 mod inspect;
 mod lock;
@@ -19,6 +20,7 @@ mod verify;
 use std::fmt;
 
 pub use self::copy::{ATTRIBUTES_FILE, differences};
+pub use self::globs::{literal_glob, matcher};
 pub(crate) use self::inputs::inputs;
 pub(crate) use self::inspect::inspect;
 pub use self::lock::{Lock, LockedFile, LockedSource, sha256};

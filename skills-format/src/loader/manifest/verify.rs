@@ -1,6 +1,6 @@
 //! Turns the differences between a copy and the lock into findings.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{LockedSource, differences, sha256};
 use crate::limits::{FILE_BYTES, FINDINGS};
@@ -23,12 +23,12 @@ pub(super) fn verify(
     let concerns = |folder: &str, file: &str| {
         folder == file || path::below(folder, file).or(path::below(file, folder)).is_some()
     };
+    let documents: HashSet<_> =
+        folders.iter().filter_map(|folder| Some(folder.skill.as_ref()?.file.as_str())).collect();
     let is_read = |file: &str| match (options.scope, &options.only) {
         (Scope::Whole, None) => true,
         (Scope::Whole, Some(_)) => folders.iter().any(|folder| concerns(&folder.path, file)),
-        (Scope::Documents, _) => {
-            folders.iter().any(|folder| folder.skill.as_ref().is_some_and(|s| s.file == file))
-        }
+        (Scope::Documents, _) => documents.contains(file),
     };
     let needs_comparing =
         |file: &str| is_read(file) && !has_hash(copy, file, &locked.files[file].sha256, hashes);

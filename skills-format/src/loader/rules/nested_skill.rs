@@ -3,11 +3,13 @@
 use super::{Fact, Findings};
 use crate::loader::parse::{self, Node};
 use crate::name;
-use crate::path::SKILL_FILE;
+use crate::path::{self, SHARED_FOLDER, SKILL_FILE};
 
 pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
     let Fact::Resource(file) = fact else { return };
-    if file.name == SKILL_FILE && is_skill(&String::from_utf8_lossy(&file.bytes)) {
+    // A fetched skill that links to another's `SKILL.md` has a copy of it.
+    let is_shared = path::below(SHARED_FOLDER, file.path).is_some();
+    if file.name == SKILL_FILE && !is_shared && is_skill(&String::from_utf8_lossy(&file.bytes)) {
         let message = "this is a whole skill, but inside another it is only a resource";
         findings.add(message, "move its folder beside the outer skill");
     }

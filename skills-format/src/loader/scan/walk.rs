@@ -12,18 +12,6 @@ use crate::loader::options::{Filter, Options};
 use crate::loader::tree::{Entry, Kind, Target, Tree};
 use crate::path;
 
-const JUNK: [&str; 9] = [
-    path::INSTALL_RECORD,
-    path::UPDATE_STAGING,
-    ".git",
-    "node_modules",
-    "__pycache__",
-    ".venv",
-    ".DS_Store",
-    "__MACOSX",
-    "Thumbs.db",
-];
-
 /// A folder, and how the walk got there.
 #[derive(Debug, Clone, Hash)]
 pub(crate) struct Folder {
@@ -195,16 +183,7 @@ pub(crate) fn entries(tree: &dyn Tree, folder: &str) -> io::Result<Vec<Child>> {
 fn is_junk(tree: &dyn Tree, child: &Child) -> bool {
     let name = child.name();
     let is_cargo_cache = || tree.follow(&path::join(&child.path, "CACHEDIR.TAG")).is_ok();
-    // The side files of macOS, Emacs and Vim, and Python's bytecode.
-    let is_side_file = matches!(
-        name.as_bytes(),
-        [b'.', b'_' | b'#', ..]
-            | [b'#', .., b'#']
-            | [.., b'~']
-            | [.., b'.', b's', b'w', b'p' | b'o']
-            | [.., b'.', b'p', b'y', b'c']
-    );
-    is_side_file || JUNK.contains(&name) || (name == "target" && is_cargo_cache())
+    path::is_junk_name(name) || (name == "target" && is_cargo_cache())
 }
 
 /// A Kubernetes volume keeps each version in a `..` folder, links `..data` to the newest, and links its entries

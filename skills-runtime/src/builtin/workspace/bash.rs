@@ -2,10 +2,11 @@
 
 use async_trait::async_trait;
 use serde_json::{Value, json};
-use skills_format::path::{BASE_DIR, CLAUDE_SKILL_DIR};
+use skills_format::path::{BASE_DIR, CLAUDE_SKILL_DIR, PLUGIN_ROOT, PLUGIN_VARIABLE};
 
 use super::base_dir::active_folder;
 use super::prepare::{self, prepared, set_up};
+use super::shared_files::{needs_plugin_folder, plugin_folder, with_shared_paths};
 use crate::builtin::{BuiltinCall, BuiltinTool, Definition, Kept};
 use crate::discovery::arguments::{Arguments, object, parameter};
 use crate::session::SessionRun;
@@ -26,9 +27,18 @@ struct Bash;
 #[async_trait]
 impl BuiltinTool for Bash {
     async fn normalize(&self, session: SessionRun<'_>, arguments: &mut Value) -> Result<(), String> {
-        let command = Arguments(arguments).text("command");
-        let (command, placeholder) = if has_own_variable(command) {
-            (command.to_owned(), CLAUDE_SKILL_DIR)
+        let mut command = with_shared_paths(session, Arguments(arguments).text("command")).await?;
+        if needs_plugin_folder(&command)
+            && let Some(folder) = plugin_folder(session, &command).await?
+        {
+            // The plugin's scripts read the variable too.
+            let exporting = format!("export {PLUGIN_VARIABLE}={PLUGIN_ROOT}; {command}");
+            command =
+                with_folder(&exporting, PLUGIN_ROOT, &set_up(session.workspace().absolute(&folder)).await?);
+            arguments["command"] = command.clone().into();
+        }
+        let (command, placeholder) = if has_own_variable(&command) {
+            (command, CLAUDE_SKILL_DIR)
         } else {
             (command.replace(CLAUDE_SKILL_DIR, BASE_DIR), BASE_DIR)
         };

@@ -7,6 +7,7 @@ mod files;
 mod prepare;
 mod read_file;
 mod run_skill_script;
+mod shared_files;
 mod write_file;
 
 use self::files::FileTool;

@@ -52,7 +52,7 @@ pub(super) fn position<'a>(
     written: &str,
     mut paths: impl Iterator<Item = &'a str>,
 ) -> Result<usize, SourceError> {
-    let resolved = path::resolve("", written);
+    let resolved = path::shared(written).or_else(|| path::resolve("", written));
     paths
         .position(|path| {
             path == written || resolved.as_ref().is_some_and(|meant| path::look_the_same(meant, path))

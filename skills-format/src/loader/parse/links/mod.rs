@@ -69,7 +69,9 @@ impl<'a> Links<'a> {
         let Some(file) = target::relative_file(target) else { return Reach::Fine };
         // A file may really be called `100%25.md` or `c#.md`.
         let paths = [file.as_ref(), target].map(|written| self.resolve(&path::join(from, written)));
-        if paths.iter().flatten().any(|path| self.is_own(path)) {
+        let is_shared =
+            |written| path::shared(&path::join(from, written)).is_some_and(|file| self.has_file(&file));
+        if paths.iter().flatten().any(|path| self.is_own(path)) || is_shared(&file) {
             return Reach::Fine;
         }
         paths.iter().flatten().find_map(|path| self.owner(path)).map_or(Reach::Nothing, Reach::OtherSkill)
