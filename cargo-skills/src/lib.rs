@@ -10,6 +10,7 @@ mod doctor;
 mod explain;
 mod files;
 mod list;
+mod needs;
 mod new;
 mod output;
 mod search;

@@ -9,7 +9,7 @@ use skills_format::{DiskTree, FrontEnd, Level, Options, Report, Rule, Scope, Sev
 use skills_runtime::{Diagnostic, Loader, SkillSet};
 
 /// A path, and the options of the `skills!` macro as flags.
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub(crate) struct TreeArgs {
     /// A tree of skills, one skill's folder, or a manifest [default: `skills.toml`, else `skills`, else a
     /// `skills.toml` above, else `.`]

@@ -4,6 +4,7 @@
 
 use std::borrow::Cow;
 
+use crate::needs::Requires;
 use crate::pack::stored_structs;
 use crate::provenance::{Inherited, Provenance};
 
@@ -32,6 +33,8 @@ pub struct Fields {
     pub guardrails: Vec<String>,
     /// The id and text of each `checklist` item.
     pub checklist: Vec<(String, String)>,
+    /// `requires`, with what a manifest adds.
+    pub requires: Requires,
     /// The scalar entries of `metadata`.
     pub metadata: Vec<(String, String)>,
     /// `disable-model-invocation`.
@@ -51,7 +54,7 @@ pub struct Fields {
 stored_structs! {
     Fields {
         name, description, when_to_use, license, compatibility, version, author, tags, allowed_tools, guardrails,
-        checklist, metadata, hidden, has_hooks, frontmatter, instructions, provenance, inherited
+        checklist, requires, metadata, hidden, has_hooks, frontmatter, instructions, provenance, inherited
     }
 }
 

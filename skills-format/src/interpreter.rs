@@ -5,12 +5,18 @@ use crate::path;
 /// What an editor may put before a file's first line.
 pub const BYTE_ORDER_MARK: char = '\u{feff}';
 
+/// What runs TypeScript. `node` does from 22.18.
+pub const TYPESCRIPT: &[&str] = &["bun", "tsx", "node"];
+
+const PYTHON: &[&str] = &["python3", "python"];
+
 /// The interpreters of scripts with no `#!` line, the best first.
 const BY_EXTENSION: &[(&[&str], &[&str])] = &[
-    (&["py"], &["python3", "python"]),
+    (&["py"], PYTHON),
     (&["sh"], &["bash", "sh"]),
     (&["bash"], &["bash"]),
     (&["js", "mjs", "cjs"], &["node"]),
+    (&["ts", "mts", "cts"], TYPESCRIPT),
     (&["rb"], &["ruby"]),
     (&["pl"], &["perl"]),
     (&["ps1"], &["pwsh"]),
@@ -36,6 +42,25 @@ impl<'a> Interpreter<'a> {
         })
     }
 
+    /// Whether it is Python, or `uv run`, which starts Python.
+    pub fn is_python(&self) -> bool {
+        path::file_name(self.programs[0]).starts_with("python") || self.is_uv()
+    }
+
+    /// What runs the script of a skill that has been synced: for Python, always the first on `PATH`, which is that
+    /// of the skill's environment.
+    #[must_use]
+    pub fn when_synced(self) -> Self {
+        if !self.is_python() {
+            return self;
+        }
+        Self { programs: PYTHON.to_vec(), args: if self.is_uv() { Vec::new() } else { self.args } }
+    }
+
+    fn is_uv(&self) -> bool {
+        path::file_name(self.programs[0]) == "uv" && self.args.first() == Some(&"run")
+    }
+
     fn from_shebang(bytes: &'a [u8]) -> Option<Self> {
         let line = str::from_utf8(bytes.split(|&byte| byte == b'\n').next()?).ok()?;
         let line = line.trim_start_matches(BYTE_ORDER_MARK).strip_prefix("#!")?;
@@ -51,6 +76,11 @@ impl<'a> Interpreter<'a> {
         }
         // The author's path for an interpreter need not be this system's, and few have a plain `python`.
         let name = path::file_name(words[0]);
+        // `npx` would try to download the runner.
+        let runner = words[1..].iter().copied().find(|word| !word.starts_with('-'));
+        if matches!(if name == "npx" { runner } else { Some(name) }, Some("tsx" | "ts-node")) {
+            return Some(Self { programs: TYPESCRIPT.to_vec(), args: Vec::new() });
+        }
         let mut programs = vec![words[0], name];
         programs.extend((name == "python").then_some("python3"));
         programs.dedup();

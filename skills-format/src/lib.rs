@@ -15,6 +15,7 @@ pub mod host;
 pub mod interpreter;
 pub mod limits;
 pub mod name;
+pub mod needs;
 pub mod pack;
 pub mod path;
 pub mod provenance;

@@ -64,3 +64,8 @@ fn is_word_char(c: char) -> bool {
 fn has_lowercase_form(c: char) -> bool {
     !c.to_lowercase().eq([c])
 }
+
+/// `name` for `plugin:name`, which is how the skills of a plugin refer to each other.
+pub fn without_plugin(name: &str) -> &str {
+    name.split_once(':').map_or(name, |(_, name)| name)
+}

@@ -1,6 +1,7 @@
 //! Where a skill came from, and what that lets it do. A manifest or the program says so, never the skill.
 
 use crate::fields::{Fields, tool_name};
+use crate::needs::Synced;
 use crate::pack::stored_structs;
 
 /// The default is a trusted skill that was not fetched.
@@ -20,6 +21,8 @@ pub struct Provenance {
     pub commit: Option<String>,
     /// What its own table in that manifest lets its scripts reach.
     pub network: NetworkGrant,
+    /// Its entry in that manifest's lock, if it has been synced.
+    pub synced: Option<Synced>,
 }
 
 /// The `hosts` and `secrets` of a skill's table in a manifest.
@@ -38,7 +41,7 @@ impl PartialEq for Provenance {
             !self.is_untrusted || (&self.tools, self.overrides) == (&other.tools, other.overrides);
         self.is_untrusted == other.is_untrusted
             && has_same_grants
-            && self.network == other.network
+            && (&self.network, &self.synced) == (&other.network, &other.synced)
             && (&self.source, &self.url, &self.commit) == (&other.source, &other.url, &other.commit)
     }
 }
@@ -52,7 +55,7 @@ pub struct Inherited {
 }
 
 stored_structs! {
-    Provenance { is_untrusted, tools, overrides, source, url, commit, network }
+    Provenance { is_untrusted, tools, overrides, source, url, commit, network, synced }
     NetworkGrant { hosts, secrets }
     Inherited { guardrails, tools }
 }
@@ -97,7 +100,7 @@ impl Fields {
     }
 }
 
-fn add_missing<'a>(list: &mut Vec<String>, names: impl Iterator<Item = &'a str>) {
+pub(crate) fn add_missing<'a>(list: &mut Vec<String>, names: impl Iterator<Item = &'a str>) {
     for name in names {
         if !list.iter().any(|own| own == name) {
             list.push(name.to_owned());

@@ -1,5 +1,6 @@
-//! What generated code calls. None of it is public API, and it changes with the macros.
+//! What generated code and `cargo-skills` call. None of it is public API, and it changes with them.
 
+use skills_format::needs::Synced;
 pub use skills_macros::skills;
 
 pub use crate::model::bindings::Binding;
@@ -8,6 +9,8 @@ pub use crate::model::set::Contents;
 use crate::model::shared::Shared::Static;
 #[cfg(feature = "session")]
 pub use crate::tool::generated::*;
+#[cfg(feature = "scripts")]
+pub use crate::workspace::packages::{Environments, Failure, Installed, Installer};
 use crate::{Skill, SkillSet, UnknownSkill};
 
 pub const fn embedded<T: Tree>(bindings: &'static [Binding]) -> Embedded {
@@ -28,4 +31,15 @@ pub fn nth(set: &SkillSet, index: usize) -> &Skill {
 
 pub fn position(set: &SkillSet, name: &str) -> Result<usize, UnknownSkill> {
     set.position(name).ok_or_else(|| UnknownSkill::new(name, set.names()))
+}
+
+pub fn synced(skill: &Skill) -> Option<&Synced> {
+    skill.fields().provenance.synced.as_ref()
+}
+
+/// `skill`, running in the environment of `other`.
+pub fn with_packages_of(skill: Skill, other: &Skill) -> Skill {
+    let mut fields = skill.fields().clone();
+    fields.provenance.synced = synced(other).cloned();
+    Skill { fields: fields.into(), ..skill }
 }

@@ -18,6 +18,7 @@ pages! {
     production = "docs/production.md",
     search = "docs/search.md",
     scripts = "docs/scripts.md",
+    needs = "docs/needs.md",
     network = "docs/network.md",
     workspace = "docs/workspace.md",
     documents = "docs/documents.md",

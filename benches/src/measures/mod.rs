@@ -4,6 +4,7 @@ mod builds;
 mod check;
 mod download;
 mod mcp;
+mod packages;
 mod programs;
 mod reloads;
 mod script;
@@ -55,6 +56,8 @@ pub(crate) enum Measure {
     Script,
     /// Memory while a script downloads through the proxy
     Download,
+    /// A script in its skill's environment, and `sync --locked` with nothing to do
+    Packages,
     /// An MCP server's first answer
     McpStart,
     /// An MCP server's memory under many clients
@@ -86,6 +89,7 @@ impl Measure {
             Self::Search => search::measure(),
             Self::Script => script::measure(),
             Self::Download => download::measure(),
+            Self::Packages => packages::measure(),
             Self::McpStart => mcp::first_answer(),
             Self::McpLoad => mcp::load(),
             Self::McpFairness => mcp::fairness::measure(),

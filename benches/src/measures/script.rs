@@ -87,7 +87,7 @@ async fn rounds(scripts: Scripts, mut bare: Command, calls: usize) -> Result<Vec
     Ok(rounds)
 }
 
-async fn median_time(run: &mut impl AsyncFnMut() -> Result<()>, calls: usize) -> Result<f64> {
+pub(super) async fn median_time(run: &mut impl AsyncFnMut() -> Result<()>, calls: usize) -> Result<f64> {
     let mut times = Vec::new();
     for _ in 0..calls {
         let start = Instant::now();

@@ -1,51 +1,48 @@
-"""Reads a JSON list of requirements, and prints those that this Python does not meet."""
+"""Finds which of the imports in `input.json` fail here, and which of its scripts this Python cannot parse."""
 
 from __future__ import annotations
 
+import ast
+import importlib.util
 import json
-import re
+import platform
 import sys
-import sysconfig
-from importlib import import_module, metadata
 from pathlib import Path
 from typing import Any
 
 
-def parse(text: str) -> Any:
-    """A `packaging` requirement, or None if that library is absent or refuses the text."""
-    for module in ("packaging.requirements", "pip._vendor.packaging.requirements"):
-        try:
-            return import_module(module).Requirement(text)
-        except (ImportError, ValueError):
-            continue
-    return None
+def try_import(module: str, names: list[str]) -> None:
+    imported = __import__(module, fromlist=names or ["__name__"])
+    for name in names:
+        if name != "*" and not hasattr(imported, name):
+            raise ImportError(f"it has no `{name}`")
 
 
-def installed_version(text: str) -> str | None:
-    try:
-        return metadata.version(re.split(r"[^\w.-]", text)[0])
-    except metadata.PackageNotFoundError:
-        return None
-
-
-def is_met(text: str, version: str | None) -> bool | None:
-    """None if that cannot be told."""
-    requirement = parse(text)
-    if requirement is None:
-        # Only the name can be checked, and a marker may say that the package is for another system.
-        return None if version is None and ";" in text else version is not None
-    if requirement.marker and not requirement.marker.evaluate({"extra": ""}):
-        return True
-    return version is not None and bool(requirement.specifier.contains(version, prereleases=True))
+def look_for(module: str) -> None:
+    if importlib.util.find_spec(module.split(".")[0]) is None:
+        raise ImportError("it is not installed")
 
 
 def main() -> None:
-    versions = {text: installed_version(text) for text in json.load(sys.stdin.buffer)}
-    results = {text: is_met(text, version) for text, version in versions.items()}
-    unmet = {text: versions[text] for text, result in results.items() if result is False}
-    unknown = [text for text, result in results.items() if result is None]
-    is_managed = sys.prefix == sys.base_prefix and Path(sysconfig.get_path("stdlib"), "EXTERNALLY-MANAGED").exists()
-    json.dump({"executable": sys.executable, "is_managed": is_managed, "unmet": unmet, "unknown": unknown}, sys.stdout)
+    given: dict[str, Any] = json.loads(Path("input.json").read_text(encoding="utf-8"))
+    found = Path("../../outputs/found").resolve()
+    # A skill may import a module that has this script's name.
+    sys.path[:] = [folder for folder in sys.path if Path(folder).resolve() != Path.cwd()]
+    problems = {}
+    for path, text in given["scripts"].items():
+        try:
+            ast.parse(text)
+        except (SyntaxError, ValueError) as error:
+            problems[path] = f"Python {platform.python_version()} cannot parse {path}: {error}"
+    for each in given["imports"]:
+        try:
+            if given["may_import"]:
+                try_import(each["module"], each["names"])
+            else:
+                look_for(each["module"])
+        except (Exception, SystemExit) as error:  # noqa: BLE001
+            problems.setdefault(each["root"], f"{each['file']} cannot import `{each['module']}`: {error!s:.200}")
+    found.write_text(json.dumps(list(problems.values())), encoding="utf-8")
 
 
 main()

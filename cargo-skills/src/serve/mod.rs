@@ -2,6 +2,7 @@
 
 mod grants;
 mod http;
+mod packages;
 mod scripts;
 mod server;
 mod signals;

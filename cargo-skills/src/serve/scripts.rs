@@ -11,6 +11,7 @@ use skills_runtime::Scripts;
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Scripts")]
 #[command(group = ArgGroup::new("running").args(["scripts", "sandbox", "workspace_tools"]).multiple(true))]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub(super) struct ScriptArgs {
     /// Let clients run the skills' scripts, in a sandbox with no network (Linux only)
     #[arg(long)]
@@ -43,6 +44,14 @@ pub(super) struct ScriptArgs {
     /// Give trusted skills' scripts a variable. A bare name passes this process's value on, and keeps a secret out of `ps`
     #[arg(long, value_name = "NAME[=VALUE]", value_parser = variable, requires = "running")]
     env: Vec<(String, String)>,
+
+    /// Download no packages. Without it, a skill's locked packages are installed when it is first used
+    #[arg(long)]
+    offline: bool,
+
+    /// Install all the skills' locked packages and exit, as when building an image
+    #[arg(long, conflicts_with = "offline")]
+    pub(super) sync: bool,
 
     /// End a call after this long, as in `90`, `90s` or `5m`, unless its skill sets a timeout [default: 60s]
     #[arg(long, value_name = "TIME", value_parser = duration, requires = "running")]
@@ -78,6 +87,7 @@ impl ScriptArgs {
             None if self.scripts || self.workspace_tools => Scripts::sandboxed(),
             None => return None,
         };
+        let scripts = scripts.sync_on_use(!self.offline);
         let scripts = self.timeout.into_iter().fold(scripts, Scripts::timeout);
         let scripts = self.max_memory.into_iter().fold(scripts, Scripts::max_memory);
         let scripts =

@@ -45,7 +45,8 @@ impl ServerArgs {
             .discovery(true)
             .catalog_budget(self.catalog_budget)
             .images(!self.no_images);
-        let scripts = self.scripts.settings();
+        // Installing runs no script, and an image is often built where no sandbox works.
+        let scripts = self.scripts.settings().filter(|_| !self.scripts.sync);
         // A guardrail is code of the program that the skill was written for. What it would check must not run unchecked.
         for name in set.iter().flat_map(Skill::guardrails).collect::<BTreeSet<_>>() {
             let refusal =
@@ -65,6 +66,9 @@ impl ServerArgs {
 
     /// Serves under `name` until the client leaves or a signal comes.
     pub(crate) fn serve(&self, runtime: SkillRuntime, name: &str) -> Result<()> {
+        if self.scripts.sync {
+            return super::packages::install(&runtime.skills());
+        }
         let skills = counted(runtime.skills().len(), "skill");
         let server = Server::new(runtime).identity(name, env!("CARGO_PKG_VERSION"));
         let server = server.hidden_prompts(true).file_transfer(self.scripts.workspace_tools);

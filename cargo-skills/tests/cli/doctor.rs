@@ -25,8 +25,7 @@ fn each_missing_interpreter_is_named_once_with_its_cure() {
         .file("skills/kit/scripts/a.js", "")
         .file("skills/kit/scripts/b.js", "")
         .file("skills/kit/c", "#!/usr/bin/env -S odd-lang run\r\n")
-        .file("skills/kit/d.py", "")
-        .file("skills/kit/requirements.txt", "pillow>=10");
+        .file("skills/kit/d.py", "");
     let run = Run::of(project.command(&["doctor"]).env("PATH", project.path("empty"))).exits(1);
     expect_test::expect![[r"
 
@@ -37,8 +36,6 @@ fn each_missing_interpreter_is_named_once_with_its_cure() {
               install `odd-lang`, and put it on PATH
             missing the interpreter `python3`, for d.py
               sudo apt install python3
-            then it needs its Python packages
-              python3 -m pip install 'pillow>=10'
           plain: ok
 
         2 skills, 1 with something missing
@@ -48,47 +45,41 @@ fn each_missing_interpreter_is_named_once_with_its_cure() {
 
 #[cfg(unix)]
 #[test]
-fn a_python_that_is_only_a_stub_is_named() {
-    let project = kit().file("skills/kit/a.py", "");
+#[ignore = "needs Python"]
+fn imports_are_tried_where_scripts_run_and_no_skills_code_runs() {
+    let project = kit().file("skills/kit/b.py", "def f(:");
+    let runs = format!("open({:?}, 'w')", project.path("ran"));
+    let project = project
+        .file("skills/kit/a.py", &format!("import json, own\nimport not_installed\n{runs}"))
+        .file("skills/kit/own.py", &runs)
+        .file("skills/kit/json.py", &runs);
+    let run = Run::of(project.command(&["doctor", "."]).current_dir(project.path("skills/kit"))).exits(1);
+    assert_says(&run, "a.py cannot import `not_installed`");
+    assert_says(&run, "cannot parse b.py");
+    assert!(!project.path("ran").exists());
+
     let run = project.run(&["doctor", "--interpreter", "py=/usr/bin/false"]).exits(1);
-    assert_says(&run, "`/usr/bin/false` is not a working Python");
+    assert_says(&run, "Python cannot check the imports");
 }
 
-#[cfg(unix)]
 #[test]
-#[ignore = "needs Python"]
-fn declared_packages_are_looked_up_and_no_skills_code_runs() {
-    let list = "\u{feff}# Pinned.\r\n--index-url x\r\nHave_It>=1 \\\r\n  --hash=sha256:0\r\nhave-it>=3  # newer\r\n\
-        elsewhere; sys_platform == 'plan9'\r\n-r more.txt\r\n./local\r\n";
-    let inline = "# /// script\n# dependencies = [\n#   \"inline[x]\",\n#   \"--option\",\n# ]\n# ///\n";
-    let runs = "open('ran', 'w')";
+fn a_program_host_or_variable_that_is_required_must_be_there() {
+    let requires =
+        "requires: {programs: [no-such-program], hosts: [a.example, b.example], env: [A_KEY, B_KEY]}";
+    let table = "[skills.kit]\nhosts = ['a.example']\nsecrets.A_KEY = 'a.example'";
     let project = kit()
-        .file("skills/kit/scripts/requirements.txt", list)
-        .file("skills/kit/scripts/more.txt", "included\n-r requirements.txt")
-        .file("skills/kit/a.py", &format!("{inline}{runs}"))
-        .file("skills/kit/json.py", runs);
-    Run::of(project.program("python3").args(["-m", "venv", "venv"])).exits(0);
-    let version = project.path("venv/lib").read_dir().unwrap().next().unwrap().unwrap().path();
-    let record = version.join("site-packages/have_it-2.0.dist-info");
-    std::fs::create_dir(&record).unwrap();
-    std::fs::write(record.join("METADATA"), "Name: have-it\nVersion: 2.0\n").unwrap();
-
-    let mut doctor = project.command(&["doctor", ".", "--interpreter", "py=../../venv/bin/python"]);
-    let run = Run::of(doctor.current_dir(project.path("skills/kit"))).exits(1);
-    assert_says(&run, "packages: `have-it>=3` (found 2.0), `included`, `inline[x]`\n");
-    assert_says(&run, "venv/bin/python -m pip install 'have-it>=3' included 'inline[x]'\n");
-    run.remarks("`./local` in scripts/requirements.txt").remarks("`--option` in a.py");
-    assert!(!project.path("skills/kit/ran").exists());
-}
-
-#[cfg(unix)]
-#[test]
-#[ignore = "needs Python"]
-fn a_marker_that_cannot_be_evaluated_is_remarked_on() {
-    let project = kit().file("skills/kit/requirements.txt", "absent ; python_version >= '3'");
-    Run::of(project.program("python3").args(["-m", "venv", "--without-pip", "venv"])).exits(0);
-    let run = project.run(&["doctor", "--interpreter", "py=venv/bin/python"]).exits(0);
-    run.remarks("`absent ; python_version >= '3'` is not installed");
+        .file("skills/kit/SKILL.md", &format!("---\nname: kit\ndescription: Does.\n{requires}\n---\n"))
+        .file("skills.toml", &format!("[sources.own]\npath = 'skills'\n{table}"));
+    let run = project.run(&["doctor"]).exits(1);
+    let problems: Vec<_> =
+        run.stdout.lines().filter_map(|line| line.strip_prefix("    ")).step_by(2).collect();
+    let expected = [
+        "missing the program `no-such-program`",
+        "the host `b.example` is not granted",
+        "the variable `B_KEY` is not granted",
+        "the secret `A_KEY` has no value here",
+    ];
+    assert_eq!(problems, expected);
 }
 
 #[test]

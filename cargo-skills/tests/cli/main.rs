@@ -18,6 +18,8 @@ mod serve;
 mod skill;
 mod streams;
 #[cfg(target_os = "linux")]
+mod sync;
+#[cfg(target_os = "linux")]
 mod tutorial;
 #[cfg(unix)]
 mod vendor;

@@ -13,6 +13,7 @@ mod links;
 mod manual;
 mod markers;
 mod mentions;
+mod needs;
 mod options;
 mod pack;
 mod properties;

@@ -1,6 +1,6 @@
 //! The part of a set that a model may see.
 
-use skills_format::name::normalized;
+use skills_format::name::{normalized, without_plugin};
 
 use super::arguments::Arguments;
 use crate::{Skill, SkillSet, wording};
@@ -43,7 +43,8 @@ impl<'a> VisibleSkills<'a> {
     /// The skill that the argument `name` means, and its position in the set.
     pub(crate) fn named_in(self, arguments: Arguments<'_>) -> Result<(usize, &'a Skill), String> {
         let name = arguments.text("name");
-        self.find(name).ok_or_else(|| wording::unknown("skill", name, self.skills().map(Skill::name)))
+        let found = self.find(name).or_else(|| self.find(without_plugin(name)));
+        found.ok_or_else(|| wording::unknown("skill", name, self.skills().map(Skill::name)))
     }
 
     fn find(self, name: &str) -> Option<(usize, &'a Skill)> {

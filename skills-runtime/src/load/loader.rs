@@ -28,7 +28,11 @@ pub struct Loader {
 
 impl Default for Loader {
     fn default() -> Self {
-        Self::with_options(Options { front_end: FrontEnd::Loader, ..Options::default() })
+        Self::with_options(Options {
+            front_end: FrontEnd::Loader,
+            is_part_of_set: true,
+            ..Options::default()
+        })
     }
 }
 

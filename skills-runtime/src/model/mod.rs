@@ -16,6 +16,8 @@ mod tool_spec;
 
 #[doc(inline)]
 pub use skills_format::governance::SkillGovernance;
+#[doc(inline)]
+pub use skills_format::needs::Requires;
 
 pub use self::annotations::ToolAnnotations;
 pub use self::error::{SkillError, UnknownSkill};

@@ -10,6 +10,8 @@ mod settings;
 #[cfg(feature = "load")]
 mod sourced;
 mod supplied;
+#[cfg(feature = "scripts")]
+mod sync;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -24,6 +26,8 @@ pub use self::settings::Activation;
 pub(crate) use self::settings::Settings;
 #[cfg(feature = "load")]
 pub(crate) use self::sourced::Deferred;
+#[cfg(feature = "scripts")]
+pub use self::sync::SyncError;
 use crate::approval::MemoryStore;
 use crate::{ApprovalStore, SkillSet, Tool, UnknownSkill};
 

@@ -1,12 +1,13 @@
 //! The skills of one user turn, which do not change until the next.
 
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use futures_util::future::join_all;
 
 use crate::discovery::VisibleSkills;
 use crate::runtime::{RegisteredTool, Registry};
-use crate::{Context, SkillRuntime};
+use crate::{Context, SkillRuntime, SkillSet};
 
 /// The skills of a run, and which of them the predicates enabled.
 pub(super) struct Run {
@@ -34,7 +35,9 @@ impl Run {
         let answers = join_all(questions.collect::<Vec<_>>()).await;
         let (mut enabled, mut listed) =
             (Arc::clone(&registry.overview.all), Arc::clone(&registry.overview.unhidden));
-        for (&(position, _), _) in registry.predicates.iter().zip(answers).filter(|&(_, holds)| !holds) {
+        let refused = registry.predicates.iter().zip(answers).filter(|&(_, holds)| !holds);
+        for position in with_dependents(&registry.set, refused.map(|(&(position, _), _)| position).collect())
+        {
             Arc::make_mut(&mut enabled)[position] = false;
             Arc::make_mut(&mut listed)[position] = false;
         }
@@ -68,4 +71,24 @@ impl Run {
     pub(super) fn visible<'a>(&'a self, shown: &'a [bool]) -> VisibleSkills<'a> {
         VisibleSkills { set: &self.registry.set, shown: Some(shown) }
     }
+}
+
+/// `positions`, and those of the skills that require one of them, directly or not.
+fn with_dependents(set: &SkillSet, mut positions: Vec<usize>) -> Vec<usize> {
+    if positions.is_empty() {
+        return positions;
+    }
+    let mut dependents: HashMap<usize, Vec<usize>> = HashMap::new();
+    for (position, skill) in set.iter().enumerate() {
+        for required in skill.requires().skills.iter().filter_map(|name| set.position(name)) {
+            dependents.entry(required).or_default().push(position);
+        }
+    }
+    let mut next = 0;
+    while let Some(position) = positions.get(next) {
+        let more = dependents.remove(position).unwrap_or_default();
+        positions.extend(more);
+        next += 1;
+    }
+    positions
 }

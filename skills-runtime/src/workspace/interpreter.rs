@@ -22,16 +22,19 @@ impl CommandLine {
         Self { programs: owned(programs), args: owned(args) }
     }
 
-    /// What runs `script`, which lies at `location`. `None` if it is no script.
+    /// What runs `script`, which lies at `location`. `None` if it is no script. `is_synced` is said of its skill.
     pub(super) fn of(
         script: &Resource,
         location: &str,
         configured: &BTreeMap<String, PathBuf>,
+        is_synced: bool,
     ) -> Option<Self> {
         let configured = configured.get(&extension(script.path()));
         let interpreter =
             configured.map(|program| Self::new(&[&program.to_string_lossy()], &[])).or_else(|| {
-                Interpreter::of(script.path(), script.bytes()).map(|own| Self::new(&own.programs, &own.args))
+                let own = Interpreter::of(script.path(), script.bytes())?;
+                let own = if is_synced { own.when_synced() } else { own };
+                Some(Self::new(&own.programs, &own.args))
             });
         match interpreter {
             Some(mut command) => {

@@ -10,6 +10,7 @@ use skills_format::path;
 use super::Runner;
 use super::interpreter::CommandLine;
 use super::layout::{HOME, TEMPORARY};
+use super::needs::Packages;
 use super::network::Proxy;
 use super::output::Capture;
 
@@ -30,6 +31,8 @@ pub struct Invocation {
     pub(super) capture: Arc<Capture>,
     /// Only bubblewrap uses it.
     pub(super) proxy: Option<Arc<Proxy>>,
+    /// Only this machine's backend has any.
+    pub(super) packages: Packages,
 }
 
 /// On whose behalf a program runs.
@@ -144,6 +147,7 @@ impl Runner {
             .and_modify(|rest| *rest = format!("{folder}{PATH_SEPARATOR}{rest}"))
             .or_insert_with(|| folder.clone());
         let (CommandLine { programs, args }, output_limit) = (command, self.output_limit.kept());
-        Invocation { programs, args, folder, env, timeout, output_limit, caller, capture, proxy }
+        let packages = Packages::default();
+        Invocation { programs, args, folder, env, timeout, output_limit, caller, capture, proxy, packages }
     }
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::grant::PerGrant;
 use super::limits::Limits;
 use super::output::OutputLimit;
+use super::packages::Environments;
 use super::{Executor, Grant, Network};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_mins(1);
@@ -31,6 +32,8 @@ pub struct Scripts {
     pub(super) output_limit: OutputLimit,
     pub(super) limits: Limits,
     pub(super) network: Network,
+    pub(super) environments: Environments,
+    pub(super) syncs_on_use: bool,
     pub(crate) timeout: Duration,
     pub(crate) max_timeout: Option<Duration>,
 }
@@ -99,6 +102,8 @@ impl Scripts {
             output_limit: OutputLimit(32 << 10),
             limits: Limits::default(),
             network: Network::new(),
+            environments: Environments::in_cache(),
+            syncs_on_use: false,
             timeout: DEFAULT_TIMEOUT,
             max_timeout: None,
         }
@@ -145,6 +150,20 @@ impl Scripts {
     /// bubblewrap and the skill exists.
     pub fn for_skill(mut self, skill: impl Into<String>, grant: Grant) -> Self {
         self.grants.by_skill.entry(skill.into()).or_default().merge(grant);
+        self
+    }
+
+    /// Sets whether a skill's locked packages are installed when a call first needs them, outside its timeout.
+    ///
+    /// By default only [`SkillRuntime::sync`](crate::SkillRuntime::sync) downloads anything.
+    pub fn sync_on_use(mut self, is_on: bool) -> Self {
+        self.syncs_on_use = is_on;
+        self
+    }
+
+    /// Keeps the skills' packages in `folder`, not in `skills/environments` of the user's cache.
+    pub fn environments_in(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.environments = Environments::in_folder(&folder.into());
         self
     }
 

@@ -15,7 +15,7 @@ use super::layout::OUTPUTS;
 use super::network::Proxy;
 use super::output::Capture;
 use super::skills::{Lease, folder_of};
-use super::{Opened, ProcessOutput, Runner, Workspace};
+use super::{Opened, ProcessOutput, Runner, Supply, Workspace};
 use crate::tool::ToolError;
 use crate::wording::quoted;
 use crate::{Context, Resource, Skill, ToolOutput};
@@ -38,6 +38,7 @@ pub(crate) struct Prepared {
     context: Context,
     /// Set once the program starts, if it has one.
     proxy: OnceLock<Arc<Proxy>>,
+    pub(crate) supply: Supply,
 }
 
 impl Workspace {
@@ -79,6 +80,7 @@ impl Workspace {
             earlier_outputs: OnceLock::new(),
             context: self.context.clone(),
             proxy: OnceLock::new(),
+            supply: Supply::default(),
         })
     }
 
@@ -117,10 +119,15 @@ impl Prepared {
             Caller::Skill { granted, folder, is_trusted: skill.is_trusted(), links, has_plugin_files };
 
         let location = path::join(&absolute, script.path());
-        let mut command = CommandLine::of(script, &location, &self.runner.grant(&caller).interpreters)
-            .ok_or_else(|| {
-                format!("{} is not a script: it has no `#!` line or known extension", quoted(script.path()))
-            })?;
+        let is_synced = self.runner.is_local() && skill.fields().provenance.synced.is_some();
+        let mut command =
+            CommandLine::of(script, &location, &self.runner.grant(&caller).interpreters, is_synced)
+                .ok_or_else(|| {
+                    format!(
+                        "{} is not a script: it has no `#!` line or known extension",
+                        quoted(script.path())
+                    )
+                })?;
         let interpreter = (command.programs != [location]).then(|| command.programs.join(" or "));
         command.args.extend(args(&absolute));
         self.run(command, Some(skill), caller, interpreter, timeout).await
@@ -156,7 +163,8 @@ impl Prepared {
         let (timeout, capture) = (timeout.unwrap_or(Duration::MAX), Arc::clone(&self.capture));
         let proxy =
             self.runner.proxy(skill, &self.context)?.map(|made| Arc::clone(self.proxy.get_or_init(|| made)));
-        let invocation = self.runner.invocation(command, backend.root(), caller, timeout, capture, proxy);
+        let mut invocation = self.runner.invocation(command, backend.root(), caller, timeout, capture, proxy);
+        self.supply.give_to(&mut invocation, |name| Some(&self.leases.get(name)?.as_ref().ok()?.folder));
         if let Ok(listing) = self.known_outputs().await {
             self.earlier_outputs.get_or_init(|| listing);
         }
@@ -175,6 +183,9 @@ impl Prepared {
             sections.push(format!("[The call failed: {limit}.]"));
         } else if let Some(names) = interpreter.filter(|_| exit_code != 0) {
             sections.push(format!("interpreter: {}", program.unwrap_or(names)));
+        }
+        if let Some(skill) = skill.filter(|_| exit_code != 0) {
+            sections.extend(self.supply.unmet(&self.runner, skill, &invocation).await);
         }
         sections.extend(files_section(OUTPUTS_MADE, &files));
         if let Some((before, after)) = earlier_own.zip(self.own_files(&invocation.caller).await) {

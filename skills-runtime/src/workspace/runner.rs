@@ -15,6 +15,7 @@ use super::local::{self, Host};
 use super::network::{self, Proxies, Proxy};
 use super::options::Mode;
 use super::output::OutputLimit;
+use super::packages::Environments;
 use super::{Executor, Grant, Opened, Scripts};
 use crate::{BuildError, Context, Skill, SkillSet, wording};
 
@@ -28,6 +29,8 @@ pub(crate) struct Runner {
     /// The skills with a grant, as they were when the runtime was built.
     holders: HashMap<String, Skill>,
     proxies: Proxies,
+    pub(super) environments: Environments,
+    pub(super) syncs_on_use: bool,
     pub(super) output_limit: OutputLimit,
 }
 
@@ -85,6 +88,8 @@ impl Runner {
             own_grants,
             holders,
             proxies: Proxies::new(&scripts.network).map_err(BuildError::InvalidScripts)?,
+            environments: scripts.environments.clone(),
+            syncs_on_use: scripts.syncs_on_use,
             output_limit: scripts.output_limit,
         })
     }
@@ -105,6 +110,24 @@ impl Runner {
 
     pub(super) fn grant(&self, caller: &Caller) -> &Grant {
         self.grants.get(caller.granted())
+    }
+
+    /// The name under which `skill` holds a grant, if it does, and all that its scripts get.
+    pub(super) fn grant_of<'a>(&self, skill: &'a Skill) -> (Option<&'a str>, &Grant) {
+        let granted = self.is_granted(skill).then(|| skill.name());
+        (granted, self.grants.get(granted))
+    }
+
+    pub(super) fn has_sandbox(&self) -> bool {
+        self.mode.has_sandbox()
+    }
+
+    /// This machine, if that is where scripts run.
+    pub(super) fn host(&self) -> Option<&Arc<Host>> {
+        match &self.machine {
+            Machine::Local(host) => Some(host),
+            Machine::Remote(_) => None,
+        }
     }
 
     /// The variables that the program has passed for `caller`. An untrusted skill gets only those of its own grant.

@@ -95,7 +95,7 @@ fn a_manifest_that_asks_for_something_else_needs_an_update() {
 #[test]
 fn a_damaged_or_later_lock_is_refused() {
     for (old, new, message) in [
-        ("version = 1", "version = 2", "version is 2"),
+        ("version = 1", "version = 3", "version is 3"),
         ("version = 1", "<<<<<<< HEAD", "not valid TOML"),
         ("\"pdf/SKILL.md\"", "\"../SKILL.md\"", "damaged"),
         ("commit = \"", "commit = \"--", "damaged"),

@@ -1,10 +1,12 @@
 //! `skills.toml` and `skills.lock`, as a program reads them.
 //!
-//! `v1/` was written by the first release that had them. Never change it: every later release must read it.
+//! `v1/` was written by the first release that had them, and `v2/` by the first that locked packages. Never change
+//! them: every later release must read them.
 
 mod ceiling;
 mod grants;
 mod lock;
+mod needs;
 mod plain;
 mod sources;
 mod unlisted;
@@ -20,17 +22,21 @@ const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/api/manifest/v1");
 
 /// A copy of the sample, for a test to change.
 fn sample() -> Folder {
-    fn copy(from: &Path, to: &Folder) {
+    copy_of(SAMPLE)
+}
+
+fn copy_of(sample: &str) -> Folder {
+    fn copy(sample: &str, from: &Path, to: &Folder) {
         for path in fs::read_dir(from).unwrap().map(|entry| entry.unwrap().path()) {
             if path.is_dir() {
-                copy(&path, to);
+                copy(sample, &path, to);
             } else {
-                to.write(path.strip_prefix(SAMPLE).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
+                to.write(path.strip_prefix(sample).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
             }
         }
     }
     let folder = Folder::new();
-    copy(Path::new(SAMPLE), &folder);
+    copy(sample, Path::new(sample), &folder);
     folder
 }
 

@@ -9,7 +9,8 @@ use crate::path::OWN_FOLDER;
 pub(crate) fn inputs(tree: &dyn Tree, file: &str) -> Vec<String> {
     let text = read_text(tree, file, MANIFEST_BYTES).ok().flatten().unwrap_or_default();
     let sources = parse::manifest(file, &text).unwrap_or_default().sources;
-    let lock = sources.iter().any(|source| source.upstream().is_some()).then(|| lock_file(file));
+    let has_fetched = sources.iter().any(|source| source.upstream().is_some());
+    let lock = Some(lock_file(file)).filter(|lock| has_fetched || tree.follow(lock).is_ok());
     let mut inputs: Vec<String> =
         sources.iter().flat_map(|source| folders(tree, source)).chain(lock).collect();
     // A skill that appears here must be reported. Cargo would take a folder that is missing as always changed.

@@ -3,18 +3,18 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::skill_table::skill_name;
 use super::verify::verify;
 use super::{
     Lock, LockedSource, MANIFEST_FILE, Manifest, Source, Subtree, Unlisted, VENDOR_FOLDER, lock_file, parse,
-    read_text, unlisted,
+    read_text, synced, unlisted,
 };
 use crate::limits::{LOCK_BYTES, MANIFEST_BYTES, TREE_BYTES};
 use crate::loader::inspect::{Cache, inspect_folder, make_filter};
 use crate::loader::options::{Filter, Level, Options};
 use crate::loader::parse::CheckedSkill;
 use crate::loader::rules::{
-    Fact, Finding, InspectedManifest, InspectedSource, Inspection, Locked, Mistake, Rule,
+    Fact, Finding, InspectedFolder, InspectedManifest, InspectedSource, Inspection, Levels, Locked, Mistake,
+    Rule,
 };
 use crate::loader::scan::Note;
 use crate::loader::tree::Tree;
@@ -44,9 +44,7 @@ fn read(tree: &dyn Tree, file: &str, options: &Options, cache: &Cache) -> Result
         None => return Err(Fact::Scan(file, &Note::Missing).check()),
     }
     let lock_file = lock_file(file);
-    if context.manifest.sources.iter().any(|source| source.upstream().is_some())
-        && let Some(text) = context.read(&lock_file, LOCK_BYTES)?
-    {
+    if let Some(text) = context.read(&lock_file, LOCK_BYTES)? {
         context.lock = Lock::read(&lock_file, &text)?;
     }
 
@@ -66,6 +64,7 @@ fn read(tree: &dyn Tree, file: &str, options: &Options, cache: &Cache) -> Result
     let mut findings = if has_wrong_source { Vec::new() } else { context.check_unlisted() };
     if !options.provenance.is_untrusted {
         findings.extend(context.apply_skill_tables(&mut sources));
+        synced::apply(tree, &context.lock.skills, options, &cache.hashes, &mut sources);
     }
     let manifest = InspectedManifest { file: file.to_owned(), text: context.manifest.text, sources };
     Ok(Inspection { findings, manifest: Some(manifest), ..Inspection::default() })
@@ -137,7 +136,7 @@ impl Context<'_> {
             let mut holders: Vec<_> = sources.iter_mut().filter(|source| table.is_in(source)).collect();
             let mistake = match &mut holders[..] {
                 // A skill chooses its own name, so an untrusted one could take a grant by replacing its holder.
-                [.., replaced, last] if last.is_untrusted => {
+                [.., replaced, last] if last.is_untrusted && table.grants() => {
                     Mistake::ContestedSkill { name: &table.name, sources: [&replaced.name, &last.name] }
                 }
                 [.., last] => {
@@ -145,7 +144,10 @@ impl Context<'_> {
                     continue;
                 }
                 [] if has_every_skill => {
-                    let names = sources.iter().flat_map(|source| &source.inspection.folders).map(skill_name);
+                    let names = sources
+                        .iter()
+                        .flat_map(|source| &source.inspection.folders)
+                        .map(InspectedFolder::skill_name);
                     Mistake::NoSuchSkill { name: &table.name, likely: suggest::likely(&table.name, names) }
                 }
                 [] => continue,
@@ -169,6 +171,10 @@ impl Context<'_> {
             folder,
             ..InspectedSource::default()
         };
+        // What built with such a lock must still build.
+        if locked.is_some() && self.lock.version == 1 && !Levels::new(&own).is_set(Rule::MissingSkill) {
+            inspected.levels.push((Level::Warn, Rule::MissingSkill.name().to_owned()));
+        }
         let (folder, location) = (&inspected.folder, &source.spans.location);
         if self.is_out_of_bounds(folder) {
             inspected.findings = self.check(location, Fact::Mistake(Mistake::OutOfBounds(&source.folder())));

@@ -6,16 +6,21 @@ use sha2::{Digest, Sha256};
 use toml::de::DeTable;
 
 use super::reader::{Reader, UPSTREAM_KEYS, Value, names};
-use super::{Invalid, Reference, Source, Upstream};
+use super::{Invalid, Reference, Source, Upstream, synced};
 use crate::loader::parse::Mention;
 use crate::loader::rules::{Finding, Mistake};
+use crate::needs::Synced;
 use crate::path;
 
-/// What was fetched for each source of a manifest.
+/// What was fetched for each source of a manifest, and which packages were chosen for each skill.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Lock {
     /// By the source's name.
     pub sources: BTreeMap<String, LockedSource>,
+    /// By the skill's name. New in version 2.
+    pub skills: BTreeMap<String, Synced>,
+    /// That of the file that was read.
+    pub(super) version: i64,
 }
 
 /// What was fetched for one source.
@@ -53,7 +58,7 @@ pub fn sha256(bytes: &[u8]) -> String {
 
 impl Lock {
     /// The version of the format.
-    pub const VERSION: i64 = 1;
+    pub const VERSION: i64 = 2;
 
     /// Reads `text`, which diagnostics show as `file`.
     ///
@@ -65,7 +70,7 @@ impl Lock {
 
     pub(super) fn read(file: &str, text: &str) -> Result<Self, Vec<Finding>> {
         let (mut reader, top) = Reader::open(file, text, Self::VERSION)?;
-        reader.refuse_others(&top, &["sources", "version"]);
+        reader.refuse_others(&top, &["skills", "sources", "version"]);
         if !top.contains_key("version") {
             reader.report(0..0, Mistake::LockWithoutVersion);
         }
@@ -75,7 +80,13 @@ impl Lock {
             let source = source.filter(|_| Source::is_name(&name.name));
             sources.extend(sound(&mut reader, name, source));
         }
-        reader.finish(Self { sources })
+        let mut skills = BTreeMap::new();
+        for (name, value) in reader.entries(&top, "skills") {
+            let skill = reader.table(&name.name, value).and_then(|table| synced::read(&mut reader, table));
+            skills.extend(sound(&mut reader, name, skill));
+        }
+        let version = reader.version;
+        reader.finish(Self { sources, skills, version })
     }
 }
 

@@ -1,9 +1,11 @@
-//! `skills.toml`, which lists sources of skills, and `skills.lock`, which pins the copies of fetched ones.
+//! `skills.toml`, which lists sources of skills, and `skills.lock`, which pins the copies of fetched ones
+//! and the skills' packages.
 //!
 //! Both are stored formats: what one release wrote, every later one must read.
 
 mod copy;
 pub mod credentials;
+pub mod declarations;
 mod globs;
 mod inputs;
 mod inspect;
@@ -14,6 +16,7 @@ mod reader;
 mod skill_table;
 mod source;
 mod subtree;
+mod synced;
 mod unlisted;
 mod verify;
 
@@ -27,6 +30,7 @@ pub use self::lock::{Lock, LockedFile, LockedSource, sha256};
 pub use self::skill_table::SkillTable;
 pub use self::source::{Location, Reference, Source, Upstream};
 pub use self::subtree::Subtree;
+pub use self::synced::{is_pinned_npm, is_pinned_python};
 pub use self::unlisted::{Unlisted, unlisted};
 use super::options::{FrontEnd, Level};
 use super::report::Diagnostic;

@@ -21,6 +21,8 @@ pub(super) struct Reader<'a> {
     file: &'a str,
     /// The file's text with credentials masked.
     pub(super) text: String,
+    /// That of the file's format.
+    pub(super) version: i64,
     findings: Vec<Finding>,
 }
 
@@ -31,7 +33,7 @@ impl<'a> Reader<'a> {
         text: &'i str,
         version: i64,
     ) -> Result<(Self, DeTable<'i>), Vec<Finding>> {
-        let mut reader = Self { file, text: credentials::masked(text), findings: Vec::new() };
+        let mut reader = Self { file, text: credentials::masked(text), version, findings: Vec::new() };
         let table = match DeTable::parse(text) {
             Ok(table) => table.into_inner(),
             Err(error) => {
@@ -47,9 +49,11 @@ impl<'a> Reader<'a> {
         };
         if let Some(value) = table.get("version")
             && let Some(found) = reader.typed("version", value, "a number", number)
-            && !(1..=version).contains(&found)
         {
-            reader.report(value.span(), Mistake::UnknownVersion { found, known: version });
+            reader.version = found;
+            if !(1..=version).contains(&found) {
+                reader.report(value.span(), Mistake::UnknownVersion { found, known: version });
+            }
         }
         if reader.findings.is_empty() { Ok((reader, table)) } else { Err(reader.findings) }
     }

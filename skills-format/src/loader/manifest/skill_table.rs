@@ -8,10 +8,11 @@ use super::reader::{Reader, names};
 use crate::host::{HostPattern, is_secret_name};
 use crate::loader::parse::Mention;
 use crate::loader::rules::{InspectedFolder, InspectedSource, Mistake};
-use crate::provenance::NetworkGrant;
+use crate::needs::{Requires, npm_package, python_package};
+use crate::provenance::{NetworkGrant, add_missing};
 use crate::{name, path};
 
-const KEYS: [&str; 2] = ["hosts", "secrets"];
+const KEYS: [&str; 6] = ["hosts", "secrets", "skills", "python", "npm", "programs"];
 
 /// What a manifest says of one skill.
 #[derive(Debug, Clone)]
@@ -20,6 +21,8 @@ pub struct SkillTable {
     pub name: String,
     /// `hosts` and `secrets`.
     pub network: NetworkGrant,
+    /// `skills`, `python`, `npm` and `programs`, which add to what the skill says.
+    pub requires: Requires,
     /// Where its name is in the manifest.
     pub(super) span: Range<usize>,
 }
@@ -27,7 +30,13 @@ pub struct SkillTable {
 impl SkillTable {
     pub(super) fn read(reader: &mut Reader<'_>, name: Mention, table: &DeTable<'_>) -> Self {
         reader.refuse_others(table, &KEYS);
-        Self { name: name.name, network: network(reader, table), span: name.span }
+        let (network, requires) = (network(reader, table), requires(reader, table));
+        Self { name: name.name, network, requires, span: name.span }
+    }
+
+    /// Whether it grants anything, and does not only list needs.
+    pub fn grants(&self) -> bool {
+        self.network != NetworkGrant::default()
     }
 
     /// Whether it is the table of the skill called `skill`.
@@ -39,7 +48,7 @@ impl SkillTable {
     pub(super) fn is_in(&self, source: &InspectedSource) -> bool {
         let inspection = &source.inspection;
         let unread = inspection.skipped.iter().map(|folder| path::file_name(folder));
-        inspection.folders.iter().map(skill_name).chain(unread).any(|name| self.is_for(name))
+        inspection.folders.iter().map(InspectedFolder::skill_name).chain(unread).any(|name| self.is_for(name))
     }
 
     /// Gives what the table says to its skill in `source`.
@@ -47,13 +56,29 @@ impl SkillTable {
         let skills = source.inspection.folders.iter_mut().filter_map(|folder| folder.skill.as_mut());
         for skill in skills.filter(|skill| self.is_for(&skill.fields.name)) {
             skill.fields.provenance.network.clone_from(&self.network);
+            let Requires { skills, python, npm, programs, .. } = &mut skill.fields.requires;
+            let added = &self.requires;
+            for (list, added) in [
+                (skills, &added.skills),
+                (python, &added.python),
+                (npm, &added.npm),
+                (programs, &added.programs),
+            ] {
+                add_missing(list, added.iter().map(String::as_str));
+            }
         }
     }
 }
 
-/// The name of the skill in `folder`, or the folder's if the skill cannot be read.
-pub(super) fn skill_name(folder: &InspectedFolder) -> &str {
-    folder.skill.as_ref().map_or(&folder.name, |skill| &skill.fields.name)
+fn requires(reader: &mut Reader<'_>, table: &DeTable<'_>) -> Requires {
+    let [skills, python, npm, programs] =
+        ["skills", "python", "npm", "programs"].map(|key| reader.strings(table, key));
+    let bad_python = python.iter().filter(|entry| python_package(&entry.name).is_none());
+    for entry in bad_python.chain(npm.iter().filter(|entry| npm_package(&entry.name).is_none())) {
+        reader.report(entry.span.clone(), Mistake::BadPackage(&entry.name));
+    }
+    let [skills, python, npm, programs] = [skills, python, npm, programs].map(|list| names(&list));
+    Requires { skills, python, npm, programs, ..Requires::default() }
 }
 
 fn network(reader: &mut Reader<'_>, table: &DeTable<'_>) -> NetworkGrant {

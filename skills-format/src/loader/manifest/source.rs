@@ -144,6 +144,7 @@ impl Source {
             exclude: self.exclude.clone(),
             levels: self.levels.clone(),
             lenient: self.lenient,
+            is_part_of_set: true,
             ..Options::default()
         };
         options.provenance.is_untrusted = !self.is_trusted;

@@ -41,6 +41,8 @@ pub struct Options {
     pub scope: Scope,
     /// The path or name of a folder. If given, only its skill is checked, and nothing else is reported.
     pub only: Option<String>,
+    /// Whether the skills may be joined with others, which could be those that they require.
+    pub is_part_of_set: bool,
     /// Whether a tree with no skill is fine.
     pub may_be_empty: bool,
     /// Whether a root that does not exist is an empty tree.

@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use super::lists::{self, Separator};
-use super::{Node, Shape, checklist, governance};
+use super::{Node, Shape, checklist, governance, requires};
 use crate::fields::Fields;
 use crate::suggest::within_one_typo;
 
@@ -36,6 +36,7 @@ const EXTENSIONS: &[(&str, Expected)] = &[
     ("tags", Expected::List),
     ("governance", Expected::Any),
     ("checklist", Expected::Any),
+    ("requires", Expected::Any),
     ("disable-model-invocation", Expected::Flag),
     ("when_to_use", Expected::Any),
 ];
@@ -68,6 +69,7 @@ pub(super) fn read(root: &Node) -> Fields {
         has_hooks: root.get("hooks").is_some(),
         metadata: metadata.map(scalars).unwrap_or_default(),
         checklist: root.get("checklist").map(checklist::read).unwrap_or_default(),
+        requires: requires::read(root),
         ..Fields::default()
     };
     fields.frontmatter = remainder(root, &fields);
@@ -106,7 +108,7 @@ pub(crate) fn expected(key: &str) -> Expected {
 /// The known key that `written` is a near miss of.
 pub(crate) fn meant_key(written: &str) -> Option<&'static str> {
     let is_plural = written.strip_suffix('s').is_some_and(|singular| SINGULAR.contains(&singular));
-    if is_plural || known_keys().any(|key| key == written) {
+    if is_plural || written == "required" || known_keys().any(|key| key == written) {
         return None;
     }
     known_keys().find(|key| within_one_typo(written, key) || have_same_letters(written, key))

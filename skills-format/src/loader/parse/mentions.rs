@@ -1,18 +1,20 @@
-//! Finds where a skill names its tools and guardrails, for a later check that they exist.
+//! Finds where a skill names its tools, guardrails and needs, for a later check that they exist.
 
 use std::ops::Range;
 
 use super::lists::{self, Entry, Separator};
-use super::{Node, governance};
+use super::{Node, governance, requires};
 use crate::fields::tool_name;
 
-/// The tools and guardrails that a skill names.
+/// The tools, guardrails and needs that a skill names.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Mentions {
     /// From `allowed-tools`: `Bash` for `Bash(git add:*)`.
     pub(crate) tools: Vec<Mention>,
     /// From governance.
     pub(crate) guardrails: Vec<Mention>,
+    /// The skills, hosts and variables that it requires.
+    pub(crate) needs: Vec<Mention>,
 }
 
 /// A name in the frontmatter or in a manifest, and where it is written.
@@ -28,6 +30,7 @@ pub(super) fn read(root: &Node, source: &str) -> Mentions {
     Mentions {
         tools: root.get("allowed-tools").map(|list| locate(list, source, tool_name)).unwrap_or_default(),
         guardrails: guardrails.map(|list| locate(list, source, str::trim)).unwrap_or_default(),
+        needs: requires::mentions(root),
     }
 }
 

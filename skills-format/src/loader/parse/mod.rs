@@ -12,6 +12,7 @@ pub(crate) mod markdown;
 mod mentions;
 mod position;
 pub(crate) mod repairs;
+mod requires;
 mod skill;
 mod yaml;
 

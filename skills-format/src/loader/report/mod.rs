@@ -6,6 +6,7 @@ mod diagnostic;
 mod direct;
 mod sources;
 
+use std::collections::HashSet;
 use std::mem;
 use std::path::PathBuf;
 
@@ -58,7 +59,15 @@ impl Inspection {
         let inspections: &[&Self] = if self.is_too_large { &[] } else { &[&self] };
         let about_options = Fact::Options(options, inspections).check();
         self.findings.splice(..0, about_options);
+        let names = whole_set(&[&self], options);
+        self.check_needs(names.as_ref(), false);
         self.judge_folder(root, options)
+    }
+
+    /// Adds the findings about what each skill requires, in a set with these `names`.
+    fn check_needs(&mut self, names: Option<&HashSet<String>>, has_manifest: bool) {
+        let check = |skill: &CheckedSkill| Fact::Needs { skill, names, has_manifest }.check_in(&skill.file);
+        self.distribute(self.skills().flat_map(check).collect());
     }
 
     /// The report on a folder of skills, be it the caller's own or a source of a manifest.
@@ -126,6 +135,14 @@ impl<'a> Judge<'a> {
         report.skills.sort_by(|a, b| a.fields.name.cmp(&b.fields.name));
         report
     }
+}
+
+/// The names of the skills of `inspections`, if those are known to be a whole set.
+fn whole_set(inspections: &[&Inspection], options: &Options) -> Option<HashSet<String>> {
+    let is_whole = !options.is_part_of_set
+        && options.only.is_none()
+        && inspections.iter().all(|inspection| !inspection.is_too_large);
+    is_whole.then(|| inspections.iter().flat_map(|inspection| inspection.names()).collect())
 }
 
 /// Adds the findings about the tools and guardrails that the skill in `folder` names.

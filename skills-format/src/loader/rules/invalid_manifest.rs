@@ -83,6 +83,10 @@ pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
             format!("the secret {} is for a host that is not granted", code(name)),
             "name one of the skill's `hosts`, with its port; the secret's value comes from the environment",
         ),
+        Mistake::BadPackage(entry) => (
+            format!("{} does not name a package", code(entry)),
+            "write a name and perhaps versions, as in `openpyxl>=3.1` or `sharp@^0.33`, and no path or URL",
+        ),
         Mistake::LockWithoutVersion => ("the lock has no `version`".to_owned(), RESTORE_LOCK),
         Mistake::DamagedEntry(key) => (format!("the entry for {} is damaged", code(key)), RESTORE_LOCK),
     };

@@ -1,4 +1,4 @@
-//! A copy of a fetched source that is not what was reviewed and locked.
+//! A copy of a fetched source, or a list of packages, that is not what was reviewed and locked.
 
 use super::{Difference, Fact, Findings, Locked, Phrase, code};
 
@@ -8,6 +8,11 @@ pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
             check_source(name, folder, is_present, locked, findings);
         }
         Fact::Difference(path, difference) => report_file(path, difference, findings),
+        Fact::Redeclared { skill, place } => {
+            let message =
+                format!("what {} declares in {} has changed since it was synced", code(skill), code(place));
+            findings.add(message, "run `cargo skills sync`");
+        }
         _ => {}
     }
 }
@@ -46,7 +51,8 @@ fn report_file(path: &str, difference: Difference, findings: &mut Findings<'_>) 
 pub(super) const EXPLANATION: &str = r#"# lock-mismatch
 
 A file of a fetched source was edited, added or removed since `skills.lock` was
-written, or the manifest now asks for something else than was fetched.
+written, or the manifest now asks for something else than was fetched. Or a
+skill declares other packages than `cargo skills sync` locked.
 
 What ships must be what was reviewed. `cargo skills fetch` restores a copy, and
 `cargo skills update` takes in a change to the manifest. To keep a patch of

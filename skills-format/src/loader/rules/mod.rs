@@ -79,6 +79,7 @@ rules! {
         UnknownTool = "unknown-tool" in unknown_tool,
         UnknownGuardrail = "unknown-guardrail" in unknown_guardrail,
         UnusedGuardrail = "unused-guardrail" in unused_guardrail,
+        MissingSkill = "missing-skill" in missing_skill,
         LockMismatch = "lock-mismatch" in lock_mismatch,
         LockedCopy = "locked-copy" in locked_copy,
         LikelySecret = "likely-secret" in likely_secret,
@@ -93,6 +94,7 @@ rules! {
     }
     Warn {
         UnsupportedFeature = "unsupported-feature" in unsupported_feature,
+        UngrantedNeed = "ungranted-need" in ungranted_need,
         SkillFileCase = "skill-file-case" in skill_file_case,
         MissingSkillFile = "missing-skill-file" in missing_skill_file,
         LinkOutsideSkill = "link-outside-skill" in link_outside_skill,

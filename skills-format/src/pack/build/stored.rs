@@ -17,7 +17,7 @@ stored_structs! {
     Phrase { 0 }
     Place { path, position }
     Position { line, column, excerpt, mark }
-    Mentions { tools, guardrails }
+    Mentions { tools, guardrails, needs }
     Mention { name, span }
 }
 
@@ -31,10 +31,12 @@ impl Stored for CheckedSkill {
         self.name_span.write(to);
         self.mentions.write(to);
         to.list(&self.resources, |to, resource| to.bytes(&resource.path));
+        self.fields.requires.write(to);
+        self.fields.provenance.network.write(to);
     }
 
     fn read(from: &mut Reader<'_>) -> Option<Self> {
-        Some(Self {
+        let mut skill = Self {
             fields: Fields {
                 name: Stored::read(from)?,
                 description: Stored::read(from)?,
@@ -50,7 +52,10 @@ impl Stored for CheckedSkill {
             resources: from.list(|from| {
                 Some(CheckedResource { path: Stored::read(from)?, size: 0, is_executable: false })
             })?,
-        })
+        };
+        skill.fields.requires = Stored::read(from)?;
+        skill.fields.provenance.network = Stored::read(from)?;
+        Some(skill)
     }
 }
 

@@ -9,7 +9,7 @@ use crate::builtin::BuiltinCall;
 use crate::session::SessionRun;
 use crate::tool::ToolError;
 use crate::tool::callback::supervised;
-use crate::workspace::{Prepared, Turn, siblings};
+use crate::workspace::{Prepared, Supply, Turn, siblings};
 
 /// How long a workspace may take to be made and filled. A remote one may first have to boot.
 const SETUP_TIMEOUT: Duration = Duration::from_mins(5);
@@ -28,20 +28,30 @@ pub(super) async fn for_files(call: &mut BuiltinCall<'_>) -> Result<(), String> 
 }
 
 /// For a program: waits for its turn to run, then writes out `skills` and any other skill whose folder is named in
-/// `words`, which are the model's command line or arguments.
+/// `words`, which are the model's command line or arguments. If there is just one of `skills`, it gets that one's
+/// packages.
 pub(super) async fn for_program<'a>(
     call: &mut BuiltinCall<'_>,
     mut skills: Vec<String>,
     words: impl IntoIterator<Item = &'a str>,
 ) -> Result<(), String> {
     let session = call.session;
+    // Installing may take minutes, so it comes before the turn, and under no timeout.
+    let supply = match &skills[..] {
+        [only] => {
+            session.workspace().supply(session.read(only).await?, |name| session.is_enabled(name)).await
+        }
+        _ => Supply::default(),
+    };
     let reached: HashSet<&str> = words.into_iter().flat_map(siblings::above).collect();
     if !reached.is_empty() {
         let listed = session.listed().skills().map(Skill::name).filter(|name| reached.contains(name));
         skills.extend(listed.map(str::to_owned));
     }
     let turn = session.workspace().wait_for_turn().await;
-    call.reservation = Some(Reservation { prepared: with_skills(session, skills).await?, _turn: Some(turn) });
+    let mut prepared = with_skills(session, skills).await?;
+    prepared.supply = supply;
+    call.reservation = Some(Reservation { prepared, _turn: Some(turn) });
     Ok(())
 }
 

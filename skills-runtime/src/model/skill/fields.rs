@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::{Skill, SkillGovernance};
+use crate::{Requires, Skill, SkillGovernance};
 
 impl Skill {
     /// The name, which no other skill of its set has.
@@ -72,6 +72,11 @@ impl Skill {
     /// The items of `checklist`.
     pub fn checklist(&self) -> impl Iterator<Item = ChecklistItem<'_>> + Clone {
         self.fields().checklist.iter().map(|(id, text)| ChecklistItem { id, text })
+    }
+
+    /// What the skill needs, by its own account and that of its table in a manifest.
+    pub fn requires(&self) -> &Requires {
+        &self.fields().requires
     }
 
     /// The limits in `governance`.

@@ -32,7 +32,7 @@ type Deferred = std::convert::Infallible;
 /// A `SKILL.md` and the files beside it. Cheap to clone.
 ///
 /// Two skills are equal if they have the same name, description, files, trust and origin, and name the same
-/// guardrails.
+/// guardrails and needs.
 ///
 /// ```
 /// # use skills_runtime::{SkillSet, skills};
@@ -98,6 +98,7 @@ impl PartialEq for Skill {
             && self.source == other.source
             && self.resources == other.resources
             && self.guardrails().eq(other.guardrails())
+            && self.requires() == other.requires()
             && self.fields().provenance == other.fields().provenance
     }
 }

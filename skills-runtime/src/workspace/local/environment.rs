@@ -16,9 +16,9 @@ use crate::{BuildError, Grant, Invocation};
 pub(super) const DEFAULT_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// There is one for each skill with a grant, and one for all other programs.
-pub(super) struct Environment {
+pub(in super::super) struct Environment {
     pub(super) sandbox: Option<Box<dyn Sandbox>>,
-    search_path: OsString,
+    pub(super) search_path: OsString,
 }
 
 impl Environment {
@@ -120,7 +120,7 @@ pub(in super::super) fn anchor(program: &mut PathBuf) {
 }
 
 /// What `program` needs to start: its virtual environment, and the installation behind that.
-fn installation_of(program: &Path) -> Vec<PathBuf> {
+pub(super) fn installation_of(program: &Path) -> Vec<PathBuf> {
     let Some(real) = fs::canonicalize(program).ok().filter(|_| program.is_absolute()) else {
         return Vec::new();
     };

@@ -3,6 +3,7 @@
 mod delete;
 mod environment;
 mod folder;
+mod packages;
 mod permissions;
 mod process;
 mod record;
@@ -19,6 +20,7 @@ use std::{env, io};
 
 use self::environment::Environment;
 pub(super) use self::environment::anchor;
+use self::packages::WithPackages;
 use self::spawner::Spawner;
 use self::storage::{Layout, Storage, leftovers};
 use self::workspace::LocalWorkspace;
@@ -31,7 +33,8 @@ use crate::tool::callback::off_thread;
 /// What all of a runtime's workspaces on this machine share.
 pub(super) struct Host {
     layout: Arc<Layout>,
-    environments: PerGrant<Environment>,
+    environments: PerGrant<Arc<Environment>>,
+    with_packages: WithPackages,
     /// `None` without a sandbox.
     spawner: Option<Spawner>,
 }
@@ -71,7 +74,7 @@ impl Host {
 
     fn with_mode(mode: &Mode, scripts: &Scripts, grants: &PerGrant<Grant>) -> Result<Self, BuildError> {
         let parent = real(&scripts.parent.clone().unwrap_or_else(env::temp_dir))?;
-        let environments = grants.try_map(|grant| Environment::new(mode, grant, &parent))?;
+        let environments = grants.try_map(|grant| Environment::new(mode, grant, &parent).map(Arc::new))?;
         let granted = grants.by_skill.keys().cloned().collect();
         let is_kept = scripts.keeps_workspaces;
         let mut layout = Layout { parent, is_kept, mount_point: None, granted, limits: None };
@@ -82,7 +85,8 @@ impl Host {
             layout.limits = Some(scripts.limits);
             spawner = Some(Spawner::start(sandbox.ending()).map_err(unavailable)?);
         }
-        Ok(Self { layout: Arc::new(layout), environments, spawner })
+        let with_packages = WithPackages::new(mode, grants);
+        Ok(Self { layout: Arc::new(layout), environments, with_packages, spawner })
     }
 
     pub(super) fn keeps_workspaces(&self) -> bool {

@@ -103,7 +103,10 @@ impl WorkspaceBackend for LocalWorkspace {
             storage.make_folders_for(&job.caller);
             let watch = Watch::new(&storage);
             let may_write = !watch.as_ref().is_some_and(Watch::started_full);
-            let made = host.environments.get(job.caller.granted()).command(job, &storage, may_write);
+            storage.link_node_modules(&job);
+            let made = host
+                .environment(job.caller.granted(), &job.packages.installed)?
+                .command(job, &storage, may_write);
             made.map(|(command, program)| (command, program, watch))
         })
         .await;

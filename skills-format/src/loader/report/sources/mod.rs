@@ -5,7 +5,7 @@ mod joined;
 use std::mem;
 
 use self::joined::Joined;
-use super::{Judge, Report};
+use super::{Judge, Report, whole_set};
 use crate::loader::options::{FrontEnd, Level, Options};
 use crate::loader::rules::{Fact, Finding, InspectedManifest, InspectedSource, Inspection, Rule};
 use crate::path;
@@ -17,6 +17,7 @@ impl InspectedManifest {
         let inspections: Vec<_> =
             self.sources.iter().map(|source| &source.inspection).chain([&beside]).collect();
         let about_options = Fact::Options(options, &inspections).check();
+        let names = whole_set(&inspections, options);
         let has_invalid_option = about_options.iter().any(|found| found.rule == Rule::InvalidOption);
         let mut joined = Joined::default();
         joined.report.diagnostics = callers.diagnose(about_options);
@@ -35,6 +36,7 @@ impl InspectedManifest {
                     .check_in(&self.file),
             );
             joined.report.diagnostics.extend(judge.diagnose(about_table));
+            source.inspection.check_needs(names.as_ref(), true);
             let clashes = joined.add(source.judge(root, &options, is_refused), source, &options);
             joined.report.diagnostics.extend(judge.diagnose(clashes));
         }

@@ -69,6 +69,8 @@ pub(crate) enum Fact<'a> {
     Unlisted { skill: &'a str, source: &'a str, path: &'a str },
     /// A path at which the copy of a fetched source differs from the lock.
     Difference(&'a str, Difference),
+    /// A `place` in which a `skill` declares other packages than when it was synced.
+    Redeclared { skill: &'a str, place: &'a str },
 
     // Known while an inspection is judged. Its skills may come from a pack, which keeps only a few of their fields.
     /// The options of the caller or of one source, and all that was found under them.
@@ -79,6 +81,8 @@ pub(crate) enum Fact<'a> {
     Package { has_skills: bool, is_outside: bool },
     /// A skill, and the options that list the program's tools and guardrails.
     Mentions(&'a CheckedSkill, &'a Options),
+    /// A skill, the `names` of all in its set if those are known, and whether a manifest says what it is granted.
+    Needs { skill: &'a CheckedSkill, names: Option<&'a HashSet<String>>, has_manifest: bool },
     /// The tools that a manifest with this `text` grants to a source.
     Grants { text: &'a str, tools: &'a [Mention], options: &'a Options },
     /// The skills of a tree, in the order in which they may claim a name.
@@ -103,7 +107,7 @@ impl<'a> Fact<'a> {
             Self::Header(header) => header.source,
             Self::Body(body) => body.source,
             Self::Links(links) => links.body.source,
-            Self::Mentions(skill, _) => &skill.source,
+            Self::Mentions(skill, _) | Self::Needs { skill, .. } => &skill.source,
             _ => "",
         }
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Fact, Finding, Phrase};
 use crate::limits::FINDINGS;
-use crate::loader::parse::Fix;
+use crate::loader::parse::{CheckedSkill, Fix};
 use crate::loader::rules::Rule;
 
 impl Fact<'_> {
@@ -67,6 +67,14 @@ impl Findings<'_> {
         if !self.is_full() {
             let source = self.source;
             self.add(message, help).at(source, span.clone()).fix = fix;
+        }
+    }
+
+    /// Adds a finding at the place where `skill` asks for `need`. It has none if a manifest added the need.
+    pub(crate) fn add_at_need(&mut self, skill: &CheckedSkill, need: &str, message: String, help: String) {
+        match skill.mentions.needs.iter().find(|mention| mention.name == need) {
+            Some(mention) => self.add_at(&mention.span, message, help),
+            None => _ = self.add(message, help),
         }
     }
 

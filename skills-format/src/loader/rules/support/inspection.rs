@@ -3,7 +3,7 @@
 use super::Finding;
 use crate::loader::options::Level;
 use crate::loader::parse::{CheckedSkill, Mention};
-use crate::path;
+use crate::{name, path};
 
 /// What is in a tree, as plain data that [`Inspection::judge`] makes a report of.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -30,6 +30,12 @@ impl Inspection {
     /// The folder names of the skills that were found and not read.
     pub(crate) fn unread_names(&self) -> impl Iterator<Item = &str> {
         self.skipped.iter().chain(&self.left_out).map(|path| path::file_name(path))
+    }
+
+    /// The names of its skills, be they sound or not, in the form in which names are compared.
+    pub(crate) fn names(&self) -> impl Iterator<Item = String> {
+        let names = self.folders.iter().map(InspectedFolder::skill_name);
+        names.map(|name| name::normalized(name).into_owned())
     }
 
     pub(crate) fn skills(&self) -> impl Iterator<Item = &CheckedSkill> {
@@ -61,6 +67,12 @@ pub struct InspectedFolder {
 }
 
 impl InspectedFolder {
+    /// The skill's name, or the folder's if that cannot be read.
+    pub(crate) fn skill_name(&self) -> &str {
+        let named = self.skill.as_ref().filter(|skill| !skill.fields.name.is_empty());
+        named.map_or(&self.name, |skill| &skill.fields.name)
+    }
+
     /// Whether `name` is the skill's or its folder's.
     pub(crate) fn goes_by(&self, name: &str) -> bool {
         self.name == name || self.skill.as_ref().is_some_and(|skill| skill.fields.name == name)

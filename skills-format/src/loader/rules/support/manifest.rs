@@ -60,6 +60,8 @@ pub(crate) enum Mistake<'a> {
     BadSecretName(&'a str),
     /// The secret of this name is for a host that is not among the skill's `hosts`.
     SecretWithoutHost(&'a str),
+    /// This entry of `python` or `npm` is more than a name and versions.
+    BadPackage(&'a str),
     LockWithoutVersion,
     /// The lock's entry under this key is incomplete or not valid.
     DamagedEntry(&'a str),

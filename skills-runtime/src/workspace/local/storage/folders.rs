@@ -8,10 +8,12 @@ use skills_format::path;
 use uuid::Uuid;
 
 use super::{GRANTED_FILES, Storage, granted_path, private_folder};
-use crate::workspace::invocation::Caller;
+use crate::workspace::invocation::{Caller, Invocation};
 use crate::workspace::layout::{FOLDERS, HOME, SKILLS, TEMPORARY};
 use crate::workspace::local::permissions::unlock;
 use crate::workspace::shared_folders::{SHARED, from_skill};
+
+const NODE_MODULES: &str = "node_modules";
 
 impl Storage {
     /// Makes those of the workspace's own folders that are missing, and unlocks the others.
@@ -54,6 +56,21 @@ impl Storage {
         }
     }
 
+    /// Links to a program's npm packages from its skill's folder, and for the model's own files from the root. An ES
+    /// module looks only in the folders above it.
+    pub(in super::super) fn link_node_modules(&self, invocation: &Invocation) {
+        let Some(modules) = &invocation.packages.installed.node_modules else { return };
+        let own = invocation.packages.folder.as_ref().map(|folder| self.skill_dir(folder));
+        let root = matches!(invocation.caller, Caller::Model).then(|| self.root());
+        for dir in own.into_iter().chain(root).flatten() {
+            if dir.read_link_contents(NODE_MODULES).is_ok_and(|target| target != *modules) {
+                let _ = dir.remove_file(NODE_MODULES);
+            }
+            #[cfg(unix)]
+            let _ = dir.symlink_contents(modules, NODE_MODULES);
+        }
+    }
+
     /// Moves what is in the folder `name` of `own` to the workspace's folder of that name, and removes it.
     fn move_to_shared(&self, own: &Dir, name: &str) -> io::Result<()> {
         if !own.symlink_metadata(name)?.is_dir() {
@@ -69,8 +86,11 @@ impl Storage {
     }
 }
 
-/// Takes the links to `uploads` and `outputs` out of a skill's folder.
+/// Takes the links to `uploads`, `outputs` and packages out of a skill's folder.
 pub(super) fn remove_links(own: &Dir) {
+    if own.read_link_contents(NODE_MODULES).is_ok() {
+        let _ = own.remove_file(NODE_MODULES);
+    }
     for name in SHARED.into_iter().filter(|name| is_link(own, name)) {
         let _ = own.remove_file(name);
     }

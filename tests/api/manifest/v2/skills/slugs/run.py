@@ -1,0 +1,5 @@
+# /// script
+# dependencies = ["idna"]
+# ///
+import idna
+import six
