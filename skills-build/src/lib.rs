@@ -24,14 +24,22 @@ use skills_format::pack::{Location, Storage};
 /// and the folders of its sources are then watched too.
 ///
 /// A pack changes the speed and nothing else. This function reports no problem with the tree, not even that it is
-/// missing: the macro does, under its own options. A call that the pack cannot serve, such as one with `exclude`,
-/// reads the tree as it would without it.
+/// missing: the macro does, under its own options. The macro reads the tree as it would without a pack:
+///
+/// - for a call with `include` or `exclude`, or with a level for `symlink-escape` or `broken-resource-link`;
+/// - for a folder inside a packed tree;
+/// - if there is an error to report, or another version of this crate wrote the pack;
+/// - unless Cargo started the compiler, so that rust-analyzer, which seldom reruns a build script, sees the tree as it is.
+///
+/// Only the skills that changed are checked again, but all are when one is added or removed, and always on Windows.
+/// Cargo goes by modification times: after a change that leaves them alone, such as `chmod +x`, `touch` the file.
 ///
 /// With the feature `compression`, a release build holds each file compressed, and the program unpacks it when it is
 /// first read. A debug build never does, since compressing would slow each edit.
 ///
 /// Once a build script names anything to watch, Cargo no longer runs it for a change to any other file. So a script
-/// that reads other files must print `cargo::rerun-if-changed` for those.
+/// that reads other files must print `cargo::rerun-if-changed` for those. That line for the tree's folder is also
+/// all that a crate needs to notice added files without a pack.
 ///
 /// # Panics
 /// Outside a build script, or if `OUT_DIR` cannot be written to.

@@ -10,7 +10,7 @@ const INTRODUCTION: &str = r#"<!-- Generated from skills-format/src/loader/rules
 # Rules
 
 The macro, the run-time loader and `cargo skills check` apply the same rules. An error keeps its skill from
-loading, and a warning does not. `cargo skills explain RULE` prints a rule's section of this page.
+loading, and a warning does not. `cargo skills explain RULE` also shows a bad and a good example.
 
 The options `allow`, `warn` and `deny` set the level of any rule that is not always an error, for all skills or
 for one. `@skill` is the skill's name or its folder's. A setting for one skill beats a setting for all, and
@@ -23,9 +23,6 @@ skills!("skills", allow = ["description-length@billing"], deny = ["nested-skill"
 A rule is an error when ignoring it gives a wrong result or a leak, and its findings are certain. Otherwise it warns.
 A later release may add rules of either kind. Its changelog names each new error, and how to mend or accept it.
 
-Paths in the examples start at the crate's folder, and the call is `skills!("skills")` unless another is shown. An
-example that shows no `SKILL.md` starts from a sound one, in `skills/weather`.
-
 | Level | Rule | Fires when |
 |---|---|---|
 "#;
@@ -36,9 +33,19 @@ fn the_rule_reference_is_current() {
     for rule in Rule::ALL {
         let level = rule.default_level().describe();
         let (_title, text) = rule.explanation().split_once("\n\n").unwrap();
-        let summary = text.split("\n\n").next().unwrap().replace('\n', " ");
-        writeln!(table, "| {level} | [`{rule}`](#{rule}) | {summary} |").unwrap();
-        write!(sections, "\n## {rule}\n\nLevel: {level}.\n\n{}", text.replace("\n## ", "\n### ")).unwrap();
+        let (summary, rest) = text.split_once("
+
+").unwrap();
+        let (reason, _examples) = rest.split_once("## Bad").unwrap();
+        writeln!(table, "| {level} | [`{rule}`](#{rule}) | {} |", summary.replace('
+', " ")).unwrap();
+        write!(sections, "
+## {rule}
+
+{summary}
+
+{}
+", reason.trim_end()).unwrap();
     }
     expect_file![concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/rules.md")]
         .assert_eq(&[INTRODUCTION, &table, &sections].concat());

@@ -15,7 +15,9 @@ use crate::Skill;
 /// One version of a skill, by the `/`-separated paths of its files.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Digests {
+    /// The SHA-256 of each file in lowercase hexadecimal, by its `/`-separated path.
     sha256: BTreeMap<String, String>,
+    /// The files that were written as executable.
     executable: BTreeSet<String>,
     /// For a text file that mixes LF and CRLF, the digest with LF alone. Converting such a file cannot be undone, so
     /// its exact digest would not recognise a converted copy.

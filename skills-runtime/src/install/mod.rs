@@ -21,6 +21,12 @@ impl SkillSet {
     /// user has made or changed is kept. Skills that are not in the set are left alone; an [`Installer`] removes
     /// those that a program no longer ships.
     ///
+    /// A change is a file that was edited, added or removed. Converted line ends, modes, empty folders, `__pycache__`,
+    /// `.DS_Store` and `Thumbs.db` do not count.
+    ///
+    /// An update renames the old copy away and the new one into place, so the skill is absent for a moment, or after a
+    /// crash until the next install. Files that only another user can delete stay in `<folder>/.skills-install`.
+    ///
     /// # Errors
     /// If a file cannot be written, a skill's name is not one that a folder can have, or a runtime has only
     /// listed the skill from its source.

@@ -130,6 +130,8 @@ impl Loader {
 
     /// Leaves out copies from [`SkillSet::install`] that nobody has changed, so that an old one does not shadow
     /// a newer built-in. A folder that is left with no skill is then no error.
+    ///
+    /// To tell, it reads every file of an installed skill, even for a listing.
     pub fn skip_installed(mut self, skip: bool) -> Self {
         self.skip_installed = skip;
         self

@@ -30,6 +30,9 @@ impl SkillRuntimeBuilder {
     }
 
     /// Adds a tool that is offered only through an enabled skill that lists it.
+    ///
+    /// Of two functions with one name, a disabled skill's never runs in place of another. Where both are offered, the
+    /// first declared runs, under the guardrails of both and the stricter of their limits, and `build` logs a warning.
     pub fn skill_tool(mut self, tool: Tool) -> Self {
         self.settings.tools.push(Candidate::new(tool, Supplier::Builder));
         self
@@ -120,7 +123,8 @@ impl SkillRuntimeBuilder {
         self
     }
 
-    /// Enables a skill only where `predicate` holds. It is asked at the start of each run.
+    /// Enables a skill only where `predicate` holds. It is asked when a session starts or resumes, and at the start of
+    /// each run. All of a skill's predicates must hold.
     ///
     /// A disabled skill is in no prompt, listing or suggestion, and cannot be called. A predicate that panics
     /// disables it.
@@ -147,6 +151,8 @@ impl SkillRuntimeBuilder {
     }
 
     /// Calls `hook` when a skill becomes active: once for each skill and session, unless it is deactivated.
+    ///
+    /// Under [`Activation::Eager`] that is as the session starts. It is not called for the skills of a resumed session.
     pub fn on_skill_activated(mut self, hook: impl Fn(&Context, &Skill) + Send + Sync + 'static) -> Self {
         self.settings.hooks.push(Arc::new(hook));
         self
@@ -183,7 +189,11 @@ impl SkillRuntimeBuilder {
     /// [`build`](Self::build), with the skills of `source` laid over those that the builder was given.
     ///
     /// Only the listing is read now. A skill is read when it is first used, within five minutes, and kept until
-    /// [`refresh`](SkillRuntime::refresh). Which tools it offers, and under what limits, follows the listing.
+    /// [`refresh`](SkillRuntime::refresh). If that read fails, the call is refused, the cause is logged, and the next
+    /// call tries again. A run keeps its listing and the skills that it has read.
+    ///
+    /// Which tools a skill offers, and under what limits and guardrails, follows the listing. So a source that lists
+    /// only names and descriptions has none.
     ///
     /// # Errors
     /// If the source cannot be listed, or for any reason that [`build`](Self::build) fails.

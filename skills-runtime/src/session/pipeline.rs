@@ -72,6 +72,18 @@ impl Session {
     /// Refusals, rejections and failures are outputs with [`is_error`](ToolOutput::is_error), for the model to
     /// read. Dropping the future stops an async tool, counts as no failure, and leaves the session usable.
     ///
+    /// Before the first guardrail, the arguments are brought to one spelling:
+    ///
+    /// | The model sent | The guardrail and the tool get |
+    /// |---|---|
+    /// | A list or an object as a string of JSON, where the schema wants one | The list or the object |
+    /// | `null` for an optional argument whose type has no null | No such argument |
+    /// | To a built-in tool: another kit's name for an argument, or `"2"` and `"true"` | Our name, and `2` and `true` |
+    /// | To a built-in tool: a skill, tag, checklist item or path in another spelling | The real name, or the plain path |
+    ///
+    /// A serde alias counts as an unknown argument. A value of an untagged enum must keep the bounds of the variant that
+    /// serde will choose.
+    ///
     /// # Errors
     /// If a guardrail asks for approval or has aborted the run, or the store cannot record a call that is to be held.
     pub async fn call(&self, tool: &str, arguments: Value) -> Result<ToolOutput, Interrupt> {

@@ -17,6 +17,11 @@ const VERSION: u64 = 3;
 /// It has a format version, and later releases read earlier ones. Deserializing fails, with a message that says
 /// why, if it is damaged or from a newer release. It holds the arguments of pending calls and is trusted, so keep
 /// it where the user can neither read nor change it.
+///
+/// It holds no messages, context or skill text. After a deployment, a skill that is gone is ignored, and a held call
+/// meets any guardrail that was added. If its arguments now resolve to something else, its earlier approvals no longer
+/// count. The held calls of versions 1 and 2 can be approved once the runtime has an
+/// [`approval_store`](crate::SkillRuntimeBuilder::approval_store).
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SessionState {
     pub(super) progress: Progress,

@@ -51,6 +51,8 @@ impl Verdict {
 
     /// Gives [`Interrupt::Aborted`](crate::Interrupt::Aborted) to this call and, until the next run, to every
     /// call whose tool has not started.
+    ///
+    /// A call that outlasts its own run cannot abort the next.
     pub fn abort(message: impl Into<String>) -> Self {
         Self(Ruling::Abort(message.into()))
     }

@@ -19,6 +19,15 @@ use crate::{Skill, SkillSet};
 /// Each copy records its owner. So an install can remove the skills that the owner no longer ships, and programs that
 /// share a folder leave each other's skills alone.
 ///
+/// | State | The folder | `install` | `uninstall` |
+/// |---|---|---|---|
+/// | `Current` | Holds the skill as shipped | Leaves it | Removes it |
+/// | `Outdated` | Is an unedited copy of another version | Replaces it | Removes it |
+/// | `Outdated` | Is an unedited copy of a skill that is no longer shipped | Removes it | Removes it |
+/// | `Modified` | Was installed, then changed | As for `Outdated`, but only with `force` | Removes it only with `force` |
+/// | `Missing` | Does not exist | Writes it | Does nothing |
+/// | `Foreign` | Is the user's own or another owner's, or a link | Replaces it only with `force` | Never removes it |
+///
 /// ```
 /// # use skills_runtime::{InstallState, Installer, SkillSet, skills};
 /// static SKILLS: SkillSet = skills!("skills");

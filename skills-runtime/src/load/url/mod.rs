@@ -23,7 +23,10 @@ const REDIRECTS: usize = 5;
 /// Fetches one `SKILL.md` over HTTP, and checks it. The skill has no resources.
 ///
 /// The download is limited to 1 MiB, 30 seconds and 5 redirects, none of them from HTTPS to HTTP. Any host is
-/// allowed, so vet a URL that comes from someone else.
+/// allowed, so vet a URL that comes from someone else. Headers go only to the URL's own scheme, host and port, and no
+/// error shows a header's value or the URL.
+///
+/// Since there is no folder, `broken-link` is only a warning, and the name need not match anything.
 #[derive(Clone)]
 #[must_use]
 pub struct UrlLoader {

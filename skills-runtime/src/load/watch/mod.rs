@@ -14,8 +14,15 @@ use crate::{Resource, Skill, SkillSet};
 
 /// The last good skills of a folder, kept up to date until this is dropped.
 ///
-/// Once the folder has had no change for a moment, it is checked and swapped in whole. It may be deleted and made
-/// again, or be a symbolic link that is pointed elsewhere.
+/// Once the folder has had no change for 100 ms, it is checked and swapped in whole. While a file is written without
+/// pause, as a log is, that takes about two seconds. The folder may be deleted and made again, or be a symbolic link
+/// that is pointed elsewhere, as in Kubernetes.
+///
+/// With [`over`](WatchBuilder::over), the folder may be missing, empty or broken at the start, and the built-in skills
+/// are then used. Without it, `start` fails unless the folder loads.
+///
+/// A watch relies on the system's file events. It misses changes that another machine makes to a network folder, and
+/// those behind a link that leaves the folder.
 ///
 /// ```
 /// # use skills_runtime::{SkillSet, Watch, skills};

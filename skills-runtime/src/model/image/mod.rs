@@ -20,6 +20,9 @@ const LONGEST_SIDE: u32 = 8000;
 /// let output = ToolOutput::new("The chart").with_image(Image::new(std::fs::read("chart.png")?)?);
 /// # Ok::<_, Box<dyn std::error::Error>>(())
 /// ```
+///
+/// Nothing is scaled, and some providers lower their limit on a side once a request has many images. A limit on a
+/// result's tokens counts only its text.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Image {
     format: Format,
