@@ -33,19 +33,10 @@ fn the_rule_reference_is_current() {
     for rule in Rule::ALL {
         let level = rule.default_level().describe();
         let (_title, text) = rule.explanation().split_once("\n\n").unwrap();
-        let (summary, rest) = text.split_once("
-
-").unwrap();
+        let (summary, rest) = text.split_once("\n\n").unwrap();
         let (reason, _examples) = rest.split_once("## Bad").unwrap();
-        writeln!(table, "| {level} | [`{rule}`](#{rule}) | {} |", summary.replace('
-', " ")).unwrap();
-        write!(sections, "
-## {rule}
-
-{summary}
-
-{}
-", reason.trim_end()).unwrap();
+        writeln!(table, "| {level} | [`{rule}`](#{rule}) | {} |", summary.replace('\n', " ")).unwrap();
+        write!(sections, "\n## {rule}\n\n{summary}\n\n{}\n", reason.trim_end()).unwrap();
     }
     expect_file![concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/rules.md")]
         .assert_eq(&[INTRODUCTION, &table, &sections].concat());

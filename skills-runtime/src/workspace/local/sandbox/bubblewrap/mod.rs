@@ -148,7 +148,7 @@ impl Sandbox for Bubblewrap {
     fn hint(&self, output: &[String; 2]) -> Option<String> {
         let failure = Failure::new(output);
         if !self.has_network && failure.mentions(NO_NETWORK) {
-            return Some("`allow_network()`".to_owned());
+            return Some("`Grant::allow_host`, or else `allow_network()`".to_owned());
         }
         let is_hidden = |path: &Path| path.exists() && !self.can_read(path);
         let is_in_hidden_folder =
