@@ -37,8 +37,8 @@ async fn every_built_in_tool_shows_its_guardrails_one_spelling() {
         ),
         (
             "write_file",
-            json!({"path": "./{baseDir}/uploads/x", "content": "[1]"}),
-            json!({"path": "uploads/x", "content": "[1]"}),
+            json!({"path": "./{baseDir}/notes/x", "content": "[1]"}),
+            json!({"path": "skills/kit/notes/x", "content": "[1]"}),
         ),
         (
             "edit_file",
