@@ -179,6 +179,14 @@ impl Examination<'_> {
         for host in requires.hosts.iter().filter(|host| !is_host_granted(host, &granted)) {
             lacks.push(lack(format!("the host `{host}` is not granted"), cure("hosts")));
         }
+        for (host, script) in programs::registries(self.skill) {
+            if !is_host_granted(host, &granted) {
+                lacks.push(lack(
+                    format!("{script} installs from `{host}`, which is not granted"),
+                    cure("hosts"),
+                ));
+            }
+        }
         let secrets: Vec<&str> = self.skill.granted_secrets().map(|(name, _)| name).collect();
         for name in requires.env.iter().filter(|name| !secrets.contains(&name.as_str())) {
             lacks.push(lack(format!("the variable `{name}` is not granted"), cure("secrets")));

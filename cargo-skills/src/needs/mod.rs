@@ -44,8 +44,8 @@ impl Survey {
         let declared = Declared::of(skill, &python.lists);
         let imports = used::python(skill, python.imports);
         Ok(Self {
+            programs: programs::called(skill, &python.commands, &imports, &declared.python),
             declared,
-            programs: programs::called(skill, &python.commands, &imports),
             python: imports,
             npm: used::npm(node.imports),
             unparsed: [python.unparsed, node.unparsed].concat(),

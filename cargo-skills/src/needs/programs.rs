@@ -1,7 +1,8 @@
 //! The well-known programs that scripts call, and how to install each.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use skills_format::needs::python_package;
 use skills_format::path;
 use skills_runtime::Skill;
 
@@ -45,23 +46,50 @@ const PROGRAMS: &[(&str, &str)] = &[
 const WRAPPERS: [(&str, &str); 3] =
     [("pdf2image", "pdftoppm"), ("pypandoc", "pandoc"), ("pytesseract", "tesseract")];
 
-/// `commands` and `imports` are those of the skill's Python scripts.
-pub(super) fn called(skill: &Skill, commands: &[String], imports: &[Import]) -> BTreeSet<&'static str> {
+/// `commands` and `imports` are those of the skill's Python scripts, and `packages` those that it declares.
+pub(super) fn called(
+    skill: &Skill,
+    commands: &[String],
+    imports: &[Import],
+    packages: &[String],
+) -> BTreeSet<&'static str> {
     let mut words: BTreeSet<&str> = commands.iter().map(String::as_str).collect();
-    let is_wrapped = |module| imports.iter().any(|import| import.root == module && !import.is_optional);
+    let is_wrapped = |module| {
+        imports.iter().any(|import| import.root == module && !import.is_optional)
+            || packages.iter().any(|entry| python_package(entry) == Some(module))
+    };
     words.extend(WRAPPERS.iter().filter(|(module, _)| is_wrapped(*module)).map(|&(_, program)| program));
-    for (file, interpreter) in scripts(skill) {
-        if ["bash", "sh", "zsh"].contains(&path::file_name(interpreter.programs[0])) {
-            let lines =
-                file.text().unwrap_or_default().lines().filter(|line| !line.trim_start().starts_with('#'));
-            words.extend(lines.flat_map(|line| line.split(['|', '&', ';', '('])).filter_map(first_word));
-        }
-    }
+    words.extend(shell_commands(skill).map(|(_, program, _)| program));
     PROGRAMS.iter().map(|&(name, _)| name).filter(|name| words.contains(name)).collect()
 }
 
-fn first_word(command: &str) -> Option<&str> {
-    command.split_whitespace().find(|word| !["!", "if", "then", "else", "do", "exec"].contains(word))
+/// Each registry from which a shell script installs packages as it runs, with the first such script.
+pub(crate) fn registries(skill: &Skill) -> BTreeMap<&'static str, &str> {
+    let mut registries = BTreeMap::new();
+    for (file, program, argument) in shell_commands(skill) {
+        let host = match (program, argument) {
+            ("npm" | "pnpm", "add" | "ci" | "create" | "install") => "registry.npmjs.org",
+            ("pip" | "pip3", "install") => "pypi.org",
+            _ => continue,
+        };
+        registries.entry(host).or_insert(file);
+    }
+    registries
+}
+
+/// The script, the program and the first argument of whatever looks like a command in the skill's shell scripts.
+fn shell_commands(skill: &Skill) -> impl Iterator<Item = (&str, &str, &str)> {
+    let shell =
+        scripts(skill).filter(|(_, own)| ["bash", "sh", "zsh"].contains(&path::file_name(own.programs[0])));
+    shell.flat_map(|(file, _)| {
+        let lines =
+            file.text().unwrap_or_default().lines().filter(|line| !line.trim_start().starts_with('#'));
+        lines.flat_map(|line| line.split(['|', '&', ';', '('])).filter_map(move |command| {
+            let is_keyword = |word: &&str| ["!", "if", "then", "else", "do", "exec"].contains(word);
+            let mut words = command.split_whitespace().skip_while(is_keyword);
+            Some((file.path(), words.next()?, words.next().unwrap_or_default()))
+        })
+    })
 }
 
 /// The command that installs `program`, or else advice.

@@ -1,7 +1,8 @@
 //! Has `uv` and `npm` choose a version of each package, for all systems at once.
 
-use std::fs;
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::{fs, slice};
 
 use anyhow::{Context, Error, Result, ensure};
 use serde_json::{Value, json};
@@ -52,34 +53,75 @@ fn lower_bound(clause: &str) -> Option<u32> {
 }
 
 fn python(declared: &Declared, oldest: u32, earlier: &[String], folder: &Path) -> Result<(u32, Vec<String>)> {
-    fs::write(folder.join("wanted.txt"), declared.python.join("\n"))?;
-    fs::write(folder.join("locked.txt"), earlier.join("\n"))?;
-    let compile = |oldest: u32| -> Result<u32> {
-        let line = format!(
-            "pip compile wanted.txt -o locked.txt --universal --python-version 3.{oldest} --generate-hashes \
-             --no-build --no-sources --no-header --no-annotate"
-        );
-        Installer::uv(folder)?.run(&line.split(' ').collect::<Vec<_>>())?;
-        Ok(oldest)
-    };
-    let mut outcome = compile(oldest);
+    let attempt = |oldest| anyhow::Ok((oldest, compile(&declared.python, earlier, oldest, &[], folder)?));
+    let mut outcome = attempt(oldest);
     for newer in PYTHONS.into_iter().filter(|&newer| newer > oldest) {
         if outcome.as_ref().is_err_and(is_unsatisfiable) {
-            outcome = compile(newer);
+            outcome = attempt(newer);
         }
     }
-    let oldest = outcome?;
-
-    // The user's settings can make `uv` write comments, and the addresses of indexes.
-    let text = fs::read_to_string(folder.join("locked.txt"))?.replace("\r\n", "\n").replace("\\\n", "");
-    let lines = text.lines().filter(|line| line.starts_with(|c: char| c.is_ascii_alphanumeric()));
-    let lines: Vec<String> =
-        lines.map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    let (oldest, lines) = outcome?;
     for line in &lines {
         let package = line.split(' ').next().unwrap_or_default();
         ensure!(is_pinned_python(line), "the index gives no version and SHA-256 for `{package}`");
     }
+    refuse_fallback(&declared.python, &lines, folder)?;
     Ok((oldest, lines))
+}
+
+/// If a package depends on one that has no wheel, `uv` silently goes back to a release that did not. That may be years
+/// old and no longer work, so this fails and names the cause.
+fn refuse_fallback(wanted: &[String], locked: &[String], folder: &Path) -> Result<()> {
+    let (python, locked) = (PYTHONS[PYTHONS.len() - 1], newest_series(locked));
+    // Another Python may be needed, and then there is nothing to compare with.
+    let alone = compile(wanted, &[], python, &["--no-deps"], folder).unwrap_or_default();
+    for (package, newest) in newest_series(&alone) {
+        if locked.get(package).is_some_and(|series| *series < newest) {
+            let bound =
+                format!("{package}>={}", newest.iter().map(u64::to_string).collect::<Vec<_>>().join("."));
+            if let Err(error) = compile(slice::from_ref(&bound), &[], python, &[], folder)
+                && error.to_string().contains("no usable wheels")
+            {
+                return Err(error
+                    .context(format!("`{bound}` cannot be had; ask for an older version if that will do")));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// For each package in `lines`, its newest version up to the first number that is not zero: `1` or `0.12`.
+fn newest_series(lines: &[String]) -> BTreeMap<&str, Vec<u64>> {
+    let mut newest = BTreeMap::new();
+    for (package, version) in lines.iter().filter_map(|line| line.split(' ').next()?.split_once("==")) {
+        let mut series: Vec<u64> = version.split('.').map_while(|part| part.parse().ok()).collect();
+        series.truncate(series.iter().take_while(|&&part| part == 0).count() + 1);
+        let known: &mut Vec<u64> = newest.entry(package).or_default();
+        *known = series.max(known.clone());
+    }
+    newest
+}
+
+/// The lines of a lock for `wanted`, from Python 3.`oldest` on.
+fn compile(
+    wanted: &[String],
+    earlier: &[String],
+    oldest: u32,
+    flags: &[&str],
+    folder: &Path,
+) -> Result<Vec<String>> {
+    fs::write(folder.join("wanted.txt"), wanted.join("\n"))?;
+    fs::write(folder.join("locked.txt"), earlier.join("\n"))?;
+    let line = format!(
+        "pip compile wanted.txt -o locked.txt --universal --python-version 3.{oldest} --generate-hashes \
+         --no-build --no-sources --no-header --no-annotate"
+    );
+    Installer::uv(folder)?.run(&line.split(' ').chain(flags.iter().copied()).collect::<Vec<_>>())?;
+
+    // The user's settings can make `uv` write comments, and the addresses of indexes.
+    let text = fs::read_to_string(folder.join("locked.txt"))?.replace("\r\n", "\n").replace("\\\n", "");
+    let lines = text.lines().filter(|line| line.starts_with(|c: char| c.is_ascii_alphanumeric()));
+    Ok(lines.map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect())
 }
 
 fn npm(declared: &Declared, earlier: &[(String, String)], folder: &Path) -> Result<Vec<(String, String)>> {

@@ -62,6 +62,29 @@ fn imports_are_tried_where_scripts_run_and_no_skills_code_runs() {
     assert_says(&run, "Python cannot check the imports");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs Python"]
+fn well_known_programs_are_found_in_scripts_and_behind_packages() {
+    let project = kit()
+        .file(
+            "skills/kit/SKILL.md",
+            "---\nname: kit\ndescription: Does.\nrequires: {python: [pytesseract]}\n---\n",
+        )
+        .file("skills/kit/a.sh", "# Not | wget.\nx=$(curl -s x | jq .)\necho zip; pip install x")
+        .file("skills/kit/b.py", "import subprocess\nsubprocess.run(['pandoc', 'git'])");
+    std::fs::create_dir(project.path("bin")).unwrap();
+    for program in ["bash", "python3"] {
+        std::os::unix::fs::symlink(format!("/usr/bin/{program}"), project.path("bin").join(program)).unwrap();
+    }
+    let mut doctor = project.command(&["doctor", "--allow-read", "bin"]);
+    let run = Run::of(doctor.env("PATH", project.path("bin"))).exits(1);
+    let missing: Vec<_> =
+        run.stdout.lines().filter_map(|line| line.strip_prefix("    missing the program ")).collect();
+    assert_eq!(missing, ["`curl`", "`jq`", "`pandoc`", "`tesseract`"]);
+    assert_says(&run, "a.sh installs from `pypi.org`, which is not granted");
+}
+
 #[test]
 fn a_program_host_or_variable_that_is_required_must_be_there() {
     let requires =

@@ -189,6 +189,20 @@ fn a_package_that_cannot_be_had_fails_its_skill_alone_and_a_struck_one_stays_out
 }
 
 #[test]
+#[ignore = "needs uv"]
+fn a_dependency_with_no_wheel_is_named_and_no_older_release_is_taken_in_silence() {
+    let shop = Shop::new(&[(
+        "kit/SKILL.md",
+        "---\nname: kit\ndescription: Does.\nrequires: {python: [plain]}\n---\n",
+    )]);
+    shop.publish("plain", "2.0", "plain", &[("", "Requires-Dist: unbuilt\n")]);
+    fs::write(shop.machine.path("wheels/unbuilt-1.0.tar.gz"), "").unwrap();
+    shop.run("sync").exits(1).remarks("`plain>=2` cannot be had").remarks("unbuilt");
+    shop.edit("skills/kit/SKILL.md", "[plain]", "[plain<2]");
+    shop.run("sync").exits(0);
+}
+
+#[test]
 #[ignore = "needs uv and pip"]
 fn a_requirements_file_is_read_as_pip_does_but_its_addresses_are_not_followed() {
     let list = "\u{feff}# Ends in \\\r\nplain\r\n--index-url http://me:hunter22@127.0.0.1:1/\r\n-rmore.txt\r\n-e .\r\n\

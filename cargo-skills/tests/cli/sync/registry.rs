@@ -12,16 +12,19 @@ use zip::write::SimpleFileOptions;
 
 use crate::project::{Project, Run};
 
-/// Writes the wheel of `package` to `folder`. Each of its modules has the `VERSION`.
+/// Writes the wheel of `package` to `folder`. Its `module` has the `VERSION`, and its metadata the `extra`
+/// text that has no path.
 pub(super) fn wheel(folder: &Path, package: &str, version: &str, module: &str, extra: &[(&str, &str)]) {
     fs::create_dir_all(folder).unwrap();
     let stem = format!("{}-{version}", package.replace('-', "_"));
     let mut zip = ZipWriter::new(File::create(folder.join(format!("{stem}-py3-none-any.whl"))).unwrap());
+    let (headers, extra): (Vec<_>, Vec<_>) = extra.iter().copied().partition(|(path, _)| path.is_empty());
+    let headers: String = headers.into_iter().map(|(_, text)| text).collect();
     let own = [
         (format!("{module}.py"), format!("VERSION = '{version}'\n")),
         (
             format!("{stem}.dist-info/METADATA"),
-            format!("Metadata-Version: 2.1\nName: {package}\nVersion: {version}\n"),
+            format!("Metadata-Version: 2.1\nName: {package}\nVersion: {version}\n{headers}"),
         ),
         (
             format!("{stem}.dist-info/WHEEL"),
