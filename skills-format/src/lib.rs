@@ -19,6 +19,7 @@ pub mod needs;
 pub mod pack;
 pub mod path;
 pub mod provenance;
+pub mod secret_files;
 pub mod suggest;
 pub mod unsupported;
 pub mod validate;

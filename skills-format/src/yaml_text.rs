@@ -1,4 +1,4 @@
-//! Writes text so that YAML reads it back unchanged.
+//! YAML scalars: writes text so that it is read back unchanged, and reads a boolean.
 
 use std::fmt::Write;
 
@@ -20,4 +20,13 @@ pub fn quoted(text: &str) -> String {
 /// Whether YAML refuses `c`, or reads it as a line break.
 pub fn needs_escape(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// The boolean that a scalar spells. These are the spellings that Claude Code takes, in any case.
+pub fn flag(text: &str) -> Option<bool> {
+    match text.trim().to_ascii_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Some(true),
+        "false" | "no" | "off" | "0" => Some(false),
+        _ => None,
+    }
 }

@@ -65,6 +65,17 @@ fn a_known_field_must_have_its_shape() {
 }
 
 #[test]
+fn a_flag_is_spelt_as_claude_code_allows() {
+    for (spellings, expected) in [(["true", "Yes", "ON", "1"], true), (["FALSE", "no", "Off", "'0'"], false)]
+    {
+        for spelling in spellings {
+            let skill = loaded(&with_fields(&format!("disable-model-invocation: {spelling}")));
+            assert_eq!(skill.fields.hidden, expected, "{spelling}");
+        }
+    }
+}
+
+#[test]
 fn an_empty_optional_field_is_absent() {
     let fields = "license:\nversion: ''\ntags: []\nmetadata: {}\ngovernance:\nchecklist:";
     let mut skill = loaded(&with_fields(fields));

@@ -12,7 +12,7 @@ use std::string::FromUtf8Error;
 pub(crate) use self::discover::{Content, Discovery, PlainFolder, SkillFolder, discover};
 pub(crate) use self::files::{File, list_files, read_skill_file};
 pub(crate) use self::git::Ignored;
-pub(crate) use self::resource::{Resource, SAMPLE_WORDS, is_lfs_pointer};
+pub(crate) use self::resource::{Resource, is_lfs_pointer};
 #[cfg(feature = "manifest")]
 pub(crate) use self::walk::entries;
 pub(crate) use self::walk::{Child, Walker};

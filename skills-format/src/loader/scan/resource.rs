@@ -4,6 +4,7 @@ use super::{File, Note};
 use crate::limits::FILE_BYTES;
 use crate::loader::tree::Tree;
 use crate::path;
+use crate::secret_files::is_secret_name;
 
 /// What is read of each file at first. Most text files end before this.
 const START_BYTES: u64 = 32 << 10;
@@ -13,21 +14,6 @@ const HEAD_BYTES: usize = 256;
 
 /// The specification of Git LFS keeps a pointer below this size.
 const LFS_POINTER_BYTES: usize = 1024;
-
-const SECRET_NAMES: &[&str] = &[
-    ".env",
-    ".netrc",
-    ".pgpass",
-    ".pypirc",
-    ".git-credentials",
-    "id_rsa",
-    "id_dsa",
-    "id_ecdsa",
-    "id_ed25519",
-];
-
-/// The words that mark a file as a sample.
-pub(crate) const SAMPLE_WORDS: &[&str] = &["example", "sample", "template", "tmpl", "tpl", "dist", "schema"];
 
 /// A file of a skill other than its `SKILL.md`.
 pub(crate) struct Resource<'a> {
@@ -83,14 +69,6 @@ impl<'a> Resource<'a> {
 fn starts_as_text(start: &[u8]) -> bool {
     // An error without a length is a character that the limit cut in two.
     str::from_utf8(start).err().is_none_or(|error| error.error_len().is_none())
-}
-
-fn is_secret_name(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    match name.strip_prefix(".env.") {
-        Some(kind) => !kind.split('.').any(|word| SAMPLE_WORDS.contains(&word)),
-        None => SECRET_NAMES.contains(&name.as_str()),
-    }
 }
 
 fn is_private_key(head: &[u8]) -> bool {

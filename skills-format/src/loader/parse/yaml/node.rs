@@ -30,13 +30,9 @@ impl Node {
         }
     }
 
-    /// A scalar as a boolean. YAML 1.1, which Python's loaders speak, has all of these spellings.
+    /// A scalar as a boolean.
     pub(crate) fn flag(&self) -> Option<bool> {
-        match self.text()?.to_ascii_lowercase().as_str() {
-            "true" | "yes" | "on" => Some(true),
-            "false" | "no" | "off" => Some(false),
-            _ => None,
-        }
+        crate::yaml_text::flag(self.text()?)
     }
 
     /// Whether there is nothing here, whatever the shape.
