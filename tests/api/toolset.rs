@@ -123,3 +123,18 @@ fn every_path_that_is_shown_can_be_loaded() {
         assert_eq!(toolset.call("load_skill_resource", &json!({"name": "a", "path": path})).text(), "text");
     }
 }
+
+#[test]
+fn long_instructions_come_in_pages_of_whole_lines() {
+    let text = (0..4000).map(|number| format!("Rule {number}: café first.")).collect::<Vec<_>>().join("\n");
+    let set = set_of([skill("a").instructions(text.as_str())]);
+    let mut whole = String::new();
+    for is_last in [false, false, true] {
+        let output = call(&set, "load_skill", &json!({"name": "a", "offset": whole.len()}));
+        let (page, note) = output.text().split_once("\n[Bytes ").unwrap_or((output.text(), ""));
+        whole += page;
+        assert!(page.len() <= 32 << 10 && page.starts_with("Rule "));
+        assert_eq!(note.contains(&format!("offset {}", whole.len())), !is_last, "{note}");
+    }
+    assert_eq!(whole, text);
+}

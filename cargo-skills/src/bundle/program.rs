@@ -57,6 +57,7 @@ fn run(set: &SkillSet, checksum: u32, arguments: &[OsString]) -> Result<Outcome>
         let rows = set.iter().map(|skill| [skill.name().to_owned(), table::gist(skill.description())]);
         output::answer(&table::render([Column::Text("NAME"), Column::Text("DESCRIPTION")], rows))?;
     } else {
+        bundled.server.enter_directory()?;
         bundled.server.serve(bundled.server.bind(set)?, name)?;
     }
     Ok(Outcome::Success)

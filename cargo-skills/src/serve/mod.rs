@@ -1,5 +1,6 @@
 //! `cargo skills serve`. Everything that it says goes to stderr, since stdout may carry the protocol.
 
+mod config;
 mod grants;
 mod http;
 mod packages;
@@ -33,6 +34,7 @@ pub(crate) struct Serve {
 
 impl Serve {
     pub(crate) fn run(self) -> Result<Outcome> {
+        self.server.enter_directory()?;
         let (set, diagnostics) = self.tree.load(Scope::Whole);
         diagnostics.iter().for_each(output::diagnostic);
         // All of the skills or none, as with the macro: nobody may be reading a server's warnings.

@@ -5,17 +5,22 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::{Result, anyhow};
 use clap::{ArgGroup, Args, ValueEnum};
 use skills_runtime::Scripts;
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Scripts")]
-#[command(group = ArgGroup::new("running").args(["scripts", "sandbox", "workspace_tools"]).multiple(true))]
+#[command(group = ArgGroup::new("running").args(["scripts", "sandbox", "workspace_tools", "project"]).multiple(true))]
 #[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub(super) struct ScriptArgs {
     /// Let clients run the skills' scripts, in a sandbox with no network (Linux only)
     #[arg(long)]
     scripts: bool,
+
+    /// Run scripts on the files in this folder. Its repository, settings and secrets are protected
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
 
     /// Run scripts, and insist on this sandbox [default: isolated where it works, and otherwise landlock]
     #[arg(long, value_enum)]
@@ -26,7 +31,7 @@ pub(super) struct ScriptArgs {
     pub(super) workspace_tools: bool,
 
     /// Run the files with an extension with this program, as in `py=.venv/bin/python`
-    #[arg(long, value_name = "EXT=PATH", value_parser = extension_and_program, requires = "running")]
+    #[arg(long, value_name = "EXT=PATH", value_parser = extension_and_path, requires = "running")]
     interpreter: Vec<(String, PathBuf)>,
 
     /// Let scripts read a folder or file
@@ -79,15 +84,32 @@ enum Sandbox {
 }
 
 impl ScriptArgs {
+    /// In a project, the user's files are there already.
+    pub(super) fn takes_uploads(&self) -> bool {
+        self.workspace_tools && self.project.is_none()
+    }
+
+    /// The variables of `--env` whose value is this process's own.
+    pub(super) fn inherited_variables(&self) -> impl Iterator<Item = &str> {
+        let inherited = self.env.iter().filter(|(name, value)| env::var(name).is_ok_and(|own| own == *value));
+        inherited.map(|(name, _)| name.as_str())
+    }
+
     /// `None` if no script is to run.
-    pub(super) fn settings(&self) -> Option<Scripts> {
+    pub(super) fn settings(&self) -> Result<Option<Scripts>> {
+        // Not when the flag is parsed, since `--directory` has not been entered then.
+        for (_, program) in &self.interpreter {
+            which::which(program)
+                .map_err(|_| anyhow!("`{}`: there is no such program", program.display()))?;
+        }
         let scripts = match self.sandbox {
             Some(Sandbox::Landlock) => Scripts::landlock(),
             Some(Sandbox::Isolated) => Scripts::isolated(),
-            None if self.scripts || self.workspace_tools => Scripts::sandboxed(),
-            None => return None,
+            None if self.scripts || self.workspace_tools || self.project.is_some() => Scripts::sandboxed(),
+            None => return Ok(None),
         };
         let scripts = scripts.sync_on_use(!self.offline);
+        let scripts = self.project.iter().fold(scripts, Scripts::project);
         let scripts = self.timeout.into_iter().fold(scripts, Scripts::timeout);
         let scripts = self.max_memory.into_iter().fold(scripts, Scripts::max_memory);
         let scripts =
@@ -100,15 +122,20 @@ impl ScriptArgs {
         let scripts = self.env.iter().fold(scripts, |scripts, (name, value)| scripts.env(name, value));
         let scripts = self.allow_read.iter().fold(scripts, Scripts::allow_read);
         let scripts = self.allow_write.iter().fold(scripts, Scripts::allow_write);
-        Some(if self.allow_network { scripts.allow_network() } else { scripts })
+        Ok(Some(if self.allow_network { scripts.allow_network() } else { scripts }))
     }
 }
 
 pub(crate) fn extension_and_program(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let (extension, program) = extension_and_path(text)?;
+    which::which(&program).map_err(|_| "there is no such program")?;
+    Ok((extension, program))
+}
+
+fn extension_and_path(text: &str) -> Result<(String, PathBuf), &'static str> {
     let parts =
         text.split_once('=').filter(|(extension, program)| !extension.is_empty() && !program.is_empty());
     let (extension, program) = parts.ok_or("write it as in `py=.venv/bin/python`")?;
-    which::which(program).map_err(|_| "there is no such program")?;
     Ok((extension.trim_start_matches('.').to_lowercase(), program.into()))
 }
 

@@ -1,10 +1,11 @@
 //! The server over a set of skills, and the flags that `serve` shares with a bundle.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::time::Duration;
-use std::{future, io};
+use std::{env, future, io};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Args;
 use skills_mcp::Server;
 use skills_runtime::{Guardrail, Skill, SkillRuntime, SkillSet, Verdict};
@@ -12,6 +13,7 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+use super::config::{self, Client};
 use super::http::HttpArgs;
 use super::scripts::ScriptArgs;
 use super::{grants, signals};
@@ -19,6 +21,14 @@ use crate::output::{self, counted};
 
 #[derive(Debug, Args)]
 pub(crate) struct ServerArgs {
+    /// Print the settings with which a coding agent starts this server, and serve nothing
+    #[arg(long, value_enum, value_name = "CLIENT", conflicts_with_all = ["http", "sync"])]
+    config: Option<Client>,
+
+    /// Start in this folder, so that relative paths do not depend on the client's
+    #[arg(long, value_name = "DIR")]
+    directory: Option<PathBuf>,
+
     /// How many tokens the catalogue in the instructions may take
     #[arg(long, value_name = "TOKENS", default_value_t = 4000)]
     catalog_budget: usize,
@@ -39,6 +49,12 @@ pub(crate) struct ServerArgs {
 }
 
 impl ServerArgs {
+    /// Must come before any path is used.
+    pub(crate) fn enter_directory(&self) -> Result<()> {
+        let Some(folder) = &self.directory else { return Ok(()) };
+        env::set_current_dir(folder).with_context(|| format!("cannot start in {}", folder.display()))
+    }
+
     pub(crate) fn bind(&self, set: &SkillSet) -> Result<SkillRuntime> {
         show_warnings();
         let mut builder = SkillRuntime::builder(set)
@@ -46,7 +62,7 @@ impl ServerArgs {
             .catalog_budget(self.catalog_budget)
             .images(!self.no_images);
         // Installing runs no script, and an image is often built where no sandbox works.
-        let scripts = self.scripts.settings().filter(|_| !self.scripts.sync);
+        let scripts = self.scripts.settings()?.filter(|_| !self.scripts.sync);
         // A guardrail is code of the program that the skill was written for. What it would check must not run unchecked.
         for name in set.iter().flat_map(Skill::guardrails).collect::<BTreeSet<_>>() {
             let refusal =
@@ -64,14 +80,21 @@ impl ServerArgs {
         Ok(builder.build()?)
     }
 
-    /// Serves under `name` until the client leaves or a signal comes.
+    /// Serves under `name` until the client leaves or a signal comes. With `--config` it only prints the settings, which
+    /// by now are known to work.
     pub(crate) fn serve(&self, runtime: SkillRuntime, name: &str) -> Result<()> {
         if self.scripts.sync {
             return super::packages::install(&runtime.skills());
         }
+        if let Some(client) = self.config {
+            let set = runtime.skills();
+            let secrets = set.iter().flat_map(Skill::granted_secrets).map(|(name, _)| name);
+            let variables: BTreeSet<_> = secrets.chain(self.scripts.inherited_variables()).collect();
+            return config::print(client, &Vec::from_iter(variables));
+        }
         let skills = counted(runtime.skills().len(), "skill");
         let server = Server::new(runtime).identity(name, env!("CARGO_PKG_VERSION"));
-        let server = server.hidden_prompts(true).file_transfer(self.scripts.workspace_tools);
+        let server = server.file_transfer(self.scripts.takes_uploads());
         let server = if self.require_sessions { server.require_sessions(true) } else { server };
 
         let executor = tokio::runtime::Runtime::new()?;

@@ -2,6 +2,8 @@
 
 mod bundle;
 mod check;
+#[cfg(target_os = "linux")]
+mod clients;
 mod doctor;
 mod explain;
 mod fix;

@@ -11,17 +11,28 @@ pub(crate) struct Agent {
     project: &'static str,
     /// Holds its `skills` folder in the user's home.
     user: &'static str,
-    /// A variable that replaces the first name in `user`.
-    variable: Option<&'static str>,
+    variable: Option<Variable>,
 }
 
-const XDG: Option<&str> = Some("XDG_CONFIG_HOME");
+/// An environment variable that moves a folder in the user's home.
+#[derive(Clone, Copy)]
+enum Variable {
+    /// It replaces the first folder below the home.
+    Folder(&'static str),
+    /// It replaces the home.
+    Home(&'static str),
+}
 
-/// The ids and folders are those of `gh skill` and `npx skills`.
+const CLAUDE: Option<Variable> = Some(Variable::Folder("CLAUDE_CONFIG_DIR"));
+const CODEX: Option<Variable> = Some(Variable::Folder("CODEX_HOME"));
+const GEMINI: Option<Variable> = Some(Variable::Home("GEMINI_CLI_HOME"));
+const XDG: Option<Variable> = Some(Variable::Folder("XDG_CONFIG_HOME"));
+
+/// The ids and folders are those of `gh skill` and `npx skills`, except where Codex has deprecated one.
 pub(crate) const AGENTS: [Agent; 9] = [
-    Agent { id: "claude-code", project: ".claude", user: ".claude", variable: Some("CLAUDE_CONFIG_DIR") },
-    Agent { id: "codex", project: ".agents", user: ".codex", variable: Some("CODEX_HOME") },
-    Agent { id: "gemini-cli", project: ".agents", user: ".gemini", variable: None },
+    Agent { id: "claude-code", project: ".claude", user: ".claude", variable: CLAUDE },
+    Agent { id: "codex", project: ".agents", user: ".agents", variable: None },
+    Agent { id: "gemini-cli", project: ".agents", user: ".gemini", variable: GEMINI },
     Agent { id: "github-copilot", project: ".agents", user: ".copilot", variable: None },
     Agent { id: "cursor", project: ".agents", user: ".cursor", variable: None },
     Agent { id: "opencode", project: ".agents", user: ".config/opencode", variable: XDG },
@@ -61,12 +72,14 @@ impl Roots {
 
     /// Whether `agent` has left a folder in the user's home or, for the project scope, in the project.
     pub(crate) fn detects(&self, agent: &Agent, scope: Scope) -> bool {
-        let mut signs = vec![self.base(agent, Scope::User), self.base(agent, scope)];
-        if agent.id == "amp" {
-            // Its settings are not beside its skills.
-            signs.push(self.in_home(".config/amp", agent.variable));
-        }
-        signs.into_iter().flatten().any(|path| path.is_dir())
+        // These two keep their settings apart from their skills.
+        let in_home = match agent.id {
+            "amp" => vec![self.base(agent, Scope::User), self.in_home(".config/amp", XDG)],
+            "codex" => vec![self.in_home(".codex", CODEX)],
+            _ => vec![self.base(agent, Scope::User)],
+        };
+        let in_project = self.base(agent, scope).filter(|_| scope == Scope::Project);
+        in_home.into_iter().flatten().chain(in_project).any(|path| path.is_dir())
     }
 
     /// The folders of `agents`, each once, also where one is a link to another. `None` if the scope's root is unknown.
@@ -89,6 +102,17 @@ impl Roots {
         Some(folders.into_iter().map(|(_, folder)| folder).collect())
     }
 
+    /// Where earlier releases installed for Codex, if it is among the agents of `folders` and that folder exists.
+    pub(crate) fn deprecated(&self, folders: &[Folder], scope: Scope) -> Option<Folder> {
+        let is_for_codex =
+            scope == Scope::User && folders.iter().any(|folder| folder.agents.contains(&"codex"));
+        let path = self.in_home(".codex/skills", CODEX).filter(|path| is_for_codex && path.is_dir())?;
+        // It may be a link to a folder that is still in use.
+        let is_in_use =
+            self.folders(&AGENTS, scope)?.iter().any(|folder| real_path(&folder.path) == real_path(&path));
+        (!is_in_use).then(|| Folder { path, agents: vec!["codex"] })
+    }
+
     fn base(&self, agent: &Agent, scope: Scope) -> Option<PathBuf> {
         match scope {
             Scope::Project => Some(self.project.as_ref()?.join(agent.project)),
@@ -96,15 +120,15 @@ impl Roots {
         }
     }
 
-    fn in_home(&self, path: &str, variable: Option<&str>) -> Option<PathBuf> {
-        let mut names = path.split('/');
-        let first = names.next()?;
-        let mut path = match variable.and_then(env::var_os).filter(|value| !value.is_empty()) {
-            Some(value) => PathBuf::from(value),
-            None => self.home.as_ref()?.join(first),
-        };
-        path.extend(names);
-        Some(path)
+    fn in_home(&self, path: &str, variable: Option<Variable>) -> Option<PathBuf> {
+        let value = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let moved = variable.and_then(|variable| match variable {
+            Variable::Folder(name) => Some((value(name)?, 1)),
+            Variable::Home(name) => Some((value(name)?, 0)),
+        });
+        let (mut start, replaced) = moved.or_else(|| Some((self.home.clone()?, 0)))?;
+        start.extend(path.split('/').skip(replaced));
+        Some(start)
     }
 }
 

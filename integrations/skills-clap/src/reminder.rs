@@ -20,7 +20,8 @@ use crate::agents::{AGENTS, Roots, Scope};
 pub fn reminder(owner: &str, skills: &SkillSet) -> Option<String> {
     let (roots, installer) = (Roots::find(), Installer::new(owner));
     let command = |(scope, flag)| {
-        let folders = roots.folders(&AGENTS, scope)?;
+        let mut folders = roots.folders(&AGENTS, scope)?;
+        folders.extend(roots.deprecated(&folders, scope));
         let outdated = folders.iter().filter(|folder| installer.has_outdated(skills, &folder.path));
         // Naming one of a folder's agents is enough to update it.
         let agents: Vec<&str> = outdated.map(|folder| folder.agents[0]).collect();

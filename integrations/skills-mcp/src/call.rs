@@ -4,17 +4,20 @@ use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, InputRequiredResult, Tool,
-    ToolAnnotations,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, InputRequiredResult, MetaObject,
+    ProtocolVersion, Tool, ToolAnnotations,
 };
 use skills_runtime::{Decision, Interrupt, PendingApproval, Session, ToolOutput, ToolSpec};
 
 use crate::Server;
 use crate::approval::Retry;
-use crate::connection::{RequestContext, caller_of, is_stateless};
+use crate::connection::{RequestContext, caller_of, is_stateless, speaks};
 use crate::conversation::{Conversation, Request};
 
 const CANCELLED: &str = "the call was cancelled, and its outcome is unknown";
+
+/// Clients cut an answer that is much longer, so such instructions are left to `load_skill`, which has pages.
+const MAX_INSTRUCTIONS_BYTES: usize = 32 << 10;
 
 pub(crate) fn describe(spec: &ToolSpec) -> Tool {
     let schema = spec.parameters().as_object().cloned().unwrap_or_default();
@@ -26,6 +29,8 @@ pub(crate) fn describe(spec: &ToolSpec) -> Tool {
             .idempotent(hints.is_idempotent())
             .open_world(hints.is_open_world())
     });
+    // Otherwise Claude Code hides the tool until its model has searched for it.
+    tool.meta = Some(MetaObject([("anthropic/alwaysLoad".to_owned(), true.into())].into_iter().collect()));
     tool
 }
 
@@ -51,7 +56,11 @@ impl Call<'_> {
             Settled::Answered(output) => output,
             Settled::Asked(question) => return question.into(),
         };
-        let mut content = vec![ContentBlock::text(output.text())];
+        let mut text = output.text().to_owned();
+        if self.server.saves_outputs {
+            text += &session.outputs().saved.save(session.workspace(), &output).await;
+        }
+        let mut content = vec![ContentBlock::text(text)];
         // Nobody reads the answer to a cancelled call.
         if !self.request.ct.is_cancelled() {
             let images = output.images();
@@ -60,9 +69,8 @@ impl Call<'_> {
                     ContentBlock::image(BASE64_STANDARD.encode(image.bytes()), image.media_type())
                 }),
             );
-            if self.server.has_file_transfer {
-                content.extend(session.outputs().links(&output));
-            }
+            let knows_links = speaks(self.request, &ProtocolVersion::V_2025_06_18);
+            content.extend(session.outputs().links(&output, knows_links));
             content.extend(self.instructions(&session, &output).await);
         }
         if output.is_error() { CallToolResult::error(content) } else { CallToolResult::success(content) }
@@ -149,9 +157,12 @@ impl Call<'_> {
                 && let Ok(instructions) = session.activate(&name).await
                 && !instructions.is_empty()
             {
-                blocks.push(ContentBlock::text(format!(
-                    "`{tool}` belongs to the skill {name:?}. Follow its instructions:\n\n{instructions}"
-                )));
+                let advice = if instructions.len() > MAX_INSTRUCTIONS_BYTES && session.can_load_skills() {
+                    "Call `load_skill` for its instructions, and follow them.".to_owned()
+                } else {
+                    format!("Follow its instructions:\n\n{instructions}")
+                };
+                blocks.push(ContentBlock::text(format!("`{tool}` belongs to the skill {name:?}. {advice}")));
             }
         }
         blocks

@@ -8,6 +8,7 @@ use rmcp::model::ProtocolVersion;
 use tokio::sync::OnceCell;
 use tokio_util::task::AbortOnDropHandle;
 
+use crate::client::Client;
 use crate::conversation::{Conversation, Request};
 use crate::http::Admission;
 use crate::{Server, instructions};
@@ -27,9 +28,16 @@ pub(crate) struct Connection {
 
 /// From revision 2026-07-28, a request stands alone, even beside others on one stream.
 pub(crate) fn is_stateless(request: &RequestContext) -> bool {
-    request
-        .protocol_version()
-        .is_some_and(|version| version.as_str() >= ProtocolVersion::V_2026_07_28.as_str())
+    speaks(request, &ProtocolVersion::V_2026_07_28)
+}
+
+/// Whether the request is of `revision` or a later one.
+pub(crate) fn speaks(request: &RequestContext, revision: &ProtocolVersion) -> bool {
+    request.protocol_version().is_some_and(|version| version.as_str() >= revision.as_str())
+}
+
+pub(crate) fn client_of(request: &RequestContext) -> Client {
+    Client::new(request.client_info().as_ref())
 }
 
 /// What tells one HTTP client from another. On a stream there is only one.
@@ -78,8 +86,13 @@ impl Connection {
         Conversation::start(&self.server, context.clone()).await
     }
 
-    pub(crate) async fn instructions(&self, conversation: &Arc<Conversation>) -> Option<String> {
-        Some(instructions::of(&*conversation.request().await, &self.server.instructions))
+    pub(crate) async fn instructions(
+        &self,
+        conversation: &Arc<Conversation>,
+        client: Client,
+    ) -> Option<String> {
+        let session = conversation.request().await;
+        Some(instructions::of(&session, &self.server.instructions, client.instructions_limit()))
             .filter(|text| !text.is_empty())
     }
 }

@@ -90,6 +90,10 @@ impl Request {
         &self.0.outputs
     }
 
+    pub(crate) fn can_load_skills(&self) -> bool {
+        self.tools().iter().any(|tool| tool.name() == "load_skill")
+    }
+
     /// Notes that the client is given the instructions of `skill`, and says whether they are new to it.
     pub(crate) fn mark_instructions_sent(&self, skill: &Skill) -> bool {
         let earlier = lock(&self.0.sent_instructions).insert(skill.name().to_owned(), skill.clone());

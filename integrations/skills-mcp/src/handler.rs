@@ -16,7 +16,8 @@ use tokio_util::task::AbortOnDropHandle;
 
 use crate::announce::Announcer;
 use crate::call::{self, Call};
-use crate::connection::{Connection, RequestContext, caller_of};
+use crate::client::Client;
+use crate::connection::{Connection, RequestContext, caller_of, client_of};
 use crate::transfer::Outputs;
 use crate::{contents, extension, prompts};
 
@@ -40,7 +41,7 @@ impl ServerHandler for Connection {
     ) -> Result<InitializeResult> {
         let mut result = self.negotiate_initialize(&params)?;
         let conversation = self.own_conversation(&request).await;
-        result.instructions = self.instructions(&conversation).await;
+        result.instructions = self.instructions(&conversation, Client::new(Some(&params.client_info))).await;
         let (announcer, peer) = (Announcer::new(conversation, &self.server), request.peer);
         let announce = async move { announcer.run(|change| peer.send_notification(change)).await };
         self.announcer.get_or_init(|| AbortOnDropHandle::new(tokio::spawn(announce)));
@@ -49,7 +50,7 @@ impl ServerHandler for Connection {
 
     async fn discover(&self, request: RequestContext) -> Result<DiscoverResult> {
         let mut result = DiscoverResult::from_server_info(self.versions.to_vec(), self.get_info());
-        result.instructions = self.instructions(&self.start(&request).await).await;
+        result.instructions = self.instructions(&self.start(&request).await, client_of(&request)).await;
         Ok(result)
     }
 
@@ -104,7 +105,8 @@ impl ServerHandler for Connection {
             return Ok(ListPromptsResult::default());
         }
         let session = self.session(&request).await;
-        prompts::list(&session, self.server.has_hidden_prompts, params.and_then(|params| params.cursor))
+        let cursor = params.and_then(|params| params.cursor);
+        prompts::list(&session, self.server.has_hidden_prompts, client_of(&request), cursor)
     }
 
     async fn get_prompt(
@@ -116,7 +118,9 @@ impl ServerHandler for Connection {
             return Err(ErrorData::method_not_found::<GetPromptRequestMethod>());
         }
         let session = self.own_conversation(&request).await.request().await;
-        prompts::get(&session, self.server.has_hidden_prompts, params).await.map(Into::into)
+        prompts::get(&session, self.server.has_hidden_prompts, client_of(&request), params)
+            .await
+            .map(Into::into)
     }
 
     async fn list_skills(
@@ -145,7 +149,7 @@ impl ServerHandler for Connection {
     ) -> Result<ListResourcesResult> {
         if !self.server.has_extension {
             // The files that calls have made are linked to, and not listed.
-            let empty = self.server.has_file_transfer.then(ListResourcesResult::default);
+            let empty = self.server.has_resources().then(ListResourcesResult::default);
             return empty.ok_or_else(ErrorData::method_not_found::<ListResourcesRequestMethod>);
         }
         let session = self.session(&request).await;

@@ -1,50 +1,67 @@
-//! The instructions that a client gets for its model.
+//! The instructions that a client gets for its model, fitted to what clients keep.
 
-use skills_runtime::{RECOMMENDED_SKILL_INSTRUCTIONS, Session};
+use skills_runtime::{RECOMMENDED_SKILL_INSTRUCTIONS, Session, SkillDiscoveryToolset, SkillSet};
 
-/// Claude Code keeps only this much.
-const KEPT_BYTES: usize = 2048;
+/// Codex may keep only the first line, and only this much of it.
+const FIRST_LINE_BYTES: usize = 240;
 
-/// No description holds this, since the catalogue escapes `<`.
-const CATALOG_END: &str = "</available_skills>";
+/// The most room that the catalogue leaves for what follows it, such as the program's own text.
+const NOTES_BYTES: usize = 1500;
 
-/// What follows the catalogue, such as the program's own text, goes before the names if it is no longer than this.
-const MOVED_BYTES: usize = 512;
-
-/// The session's system prompt. If a client may cut it short, the names of the skills go before the catalogue.
-pub(crate) fn of(session: &Session, own: &str) -> String {
-    let prompt = session.system_prompt(own);
-    let Some(rest) =
-        prompt.strip_prefix(RECOMMENDED_SKILL_INSTRUCTIONS).filter(|_| prompt.len() > KEPT_BYTES)
+/// The session's system prompt, under a line that names the skills. All skills are listed within `limit` bytes, if
+/// their names allow it.
+pub(crate) fn of(session: &Session, own: &str, limit: usize) -> String {
+    let (prompt, catalog, skills) = (session.system_prompt(own), session.catalog(), session.skills());
+    let Some(notes) = prompt.strip_prefix(&format!("{RECOMMENDED_SKILL_INSTRUCTIONS}\n\n{}", catalog.text()))
     else {
         return prompt;
     };
-    let after_catalog = rest.find(CATALOG_END).map_or("", |start| &rest[start + CATALOG_END.len()..]);
-    let notes = if after_catalog.len() <= MOVED_BYTES { after_catalog } else { "" };
-    format!("{}{}", opening(session, notes), &rest[..rest.len() - notes.len()])
+    let first_line = names(
+        "Before a task that one of these skills covers, call `load_skill` with its name:",
+        &skills,
+        FIRST_LINE_BYTES,
+    );
+    let opening = format!("{first_line}\n\n{RECOMMENDED_SKILL_INSTRUCTIONS}\n\n");
+    let room = limit.saturating_sub(opening.len() + notes.len().min(NOTES_BYTES));
+    let listing = if catalog.text().len() <= room { catalog.text() } else { &shortened(&skills, room) };
+    format!("{opening}{listing}{notes}")
 }
 
-/// How to find and load a skill, the `notes`, then as many names as fit.
-fn opening(session: &Session, notes: &str) -> String {
-    let can_search = session.tools().iter().any(|tool| tool.name() == "search_skills");
-    let finders = if can_search { "`search_skills` or `list_skills`" } else { "`list_skills`" };
-    let skills = session.skills();
-    let rest = |count: usize| format!(" and {count} more.");
-    let mut opening = format!(
-        "{RECOMMENDED_SKILL_INSTRUCTIONS}{notes}\n\nCall {finders} to learn what a skill is for. Their names:"
-    );
-    let room = KEPT_BYTES - rest(skills.len()).len();
+/// A catalogue of at most `room` bytes. Descriptions shrink, and then go, before any skill is left out.
+fn shortened(skills: &SkillSet, room: usize) -> String {
+    let toolset = SkillDiscoveryToolset::new(skills).with_token_counter(str::len).with_catalog_budget(room);
+    let catalog = toolset.catalog();
+    if catalog.omitted().len() == 0 {
+        return catalog.text().to_owned();
+    }
+    names(
+        "There is no room here to describe the skills, so look up any that may fit. Their names:",
+        skills,
+        room,
+    )
+}
 
+/// One line of at most `room` bytes: `lead`, and as many names as fit.
+fn names(lead: &str, skills: &SkillSet, room: usize) -> String {
+    let ending = |listed: usize| match skills.len() - listed {
+        0 => ".".to_owned(),
+        rest => format!(" and {rest} more, which `list_skills` shows."),
+    };
     // With `name-format` allowed, a name could pass for more instructions.
     let plain = skills.names().filter(|name| name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c)));
-    let mut listed = 0;
+    let (mut line, mut listed) = (lead.to_owned(), 0);
+    // The last few names may take less room than saying that they are left out.
+    let mut best = (line.len(), 0);
     for name in plain {
-        let separator = if listed == 0 { " " } else { ", " };
-        if opening.len() + separator.len() + name.len() > room {
+        line.extend([if listed == 0 { " " } else { ", " }, name]);
+        listed += 1;
+        if line.len() > room {
             break;
         }
-        opening.extend([separator, name]);
-        listed += 1;
+        if line.len() + ending(listed).len() <= room {
+            best = (line.len(), listed);
+        }
     }
-    opening + &if listed == skills.len() { ".".to_owned() } else { rest(skills.len() - listed) }
+    line.truncate(best.0);
+    line + &ending(best.1)
 }

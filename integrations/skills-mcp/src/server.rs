@@ -26,6 +26,7 @@ use crate::transfer::upload_tool;
 /// ```
 #[derive(Clone)]
 #[must_use]
+#[expect(clippy::struct_excessive_bools, reason = "each is an option")]
 pub struct Server {
     pub(crate) runtime: SkillRuntime,
     pub(crate) context: Context,
@@ -37,7 +38,9 @@ pub struct Server {
     /// `None` follows the extension.
     has_prompts: Option<bool>,
     pub(crate) has_hidden_prompts: bool,
-    pub(crate) has_file_transfer: bool,
+    has_file_transfer: bool,
+    /// Whether the files that calls make are also copied to this machine's disk, where the user is.
+    pub(crate) saves_outputs: bool,
     /// `None` until the program has chosen.
     requires_sessions: Option<bool>,
     pub(crate) max_request_values: usize,
@@ -56,8 +59,9 @@ impl Server {
             run_limits: RunLimits::default(),
             has_extension: runtime.is_freely_readable(),
             has_prompts: None,
-            has_hidden_prompts: false,
+            has_hidden_prompts: true,
             has_file_transfer: false,
+            saves_outputs: false,
             requires_sessions: None,
             max_request_values: 50_000,
             manifests: Arc::new(Manifests::new(runtime.clone())),
@@ -106,12 +110,12 @@ impl Server {
         Self { has_prompts: Some(is_on), ..self }
     }
 
-    /// Also makes prompts of the skills that `disable-model-invocation` leaves to the user.
+    /// Sets whether the skills that `disable-model-invocation` leaves to the user are prompts; they are by default.
     pub fn hidden_prompts(self, is_on: bool) -> Self {
         Self { has_hidden_prompts: is_on, ..self }
     }
 
-    /// Offers `upload_file`, and links to the files that a call makes in `outputs`, for that session alone to read.
+    /// Offers `upload_file`, which puts a client's file in its session's `uploads`.
     ///
     /// It needs a runtime with [`scripts`](skills_runtime::SkillRuntimeBuilder::scripts).
     pub fn file_transfer(self, is_on: bool) -> Self {
@@ -146,9 +150,8 @@ impl Server {
     /// Offers only the revisions of MCP that have sessions, to which newer clients fall back.
     ///
     /// From revision 2026-07-28 a request belongs to no session. So this is on by default with
-    /// [`file_transfer`](Self::file_transfer), or if the runtime [is stateful](SkillRuntime::is_stateful). Set it
-    /// also if, over HTTP, a workspace, failure budgets or an abort must last from call to call, as when one script
-    /// reads what another wrote.
+    /// [`file_transfer`](Self::file_transfer), if the runtime [is stateful](SkillRuntime::is_stateful), and over
+    /// HTTP if it has scripts. Set it also if, over HTTP, failure budgets or an abort must last from call to call.
     pub fn require_sessions(self, is_on: bool) -> Self {
         Self { requires_sessions: Some(is_on), ..self }
     }
@@ -173,6 +176,12 @@ impl Server {
         self
     }
 
+    /// Over HTTP each stateless call would get an empty workspace, and its files would be gone with it.
+    pub(crate) fn over_http(mut self) -> Self {
+        self.requires_sessions = self.requires_sessions.or(self.runtime.has_scripts().then_some(true));
+        self
+    }
+
     /// The server that connections share, with the tools that its settings add.
     pub(crate) fn finish(mut self) -> io::Result<Arc<Self>> {
         if self.has_file_transfer {
@@ -186,7 +195,7 @@ impl Server {
     }
 
     pub(crate) fn has_resources(&self) -> bool {
-        self.has_extension || self.has_file_transfer
+        self.has_extension || self.runtime.has_scripts()
     }
 
     pub(crate) fn requires_sessions(&self) -> bool {
@@ -204,7 +213,7 @@ impl Server {
         } else {
             tools.build()
         };
-        if self.has_file_transfer {
+        if self.has_resources() {
             capabilities.resources.get_or_insert_with(ResourcesCapability::default);
         }
         if self.has_prompts() {

@@ -22,17 +22,21 @@ const GRACE: Duration = Duration::from_millis(1500);
 impl Server {
     /// Serves the client that started this process, until it closes the standard input.
     ///
-    /// Nothing else may write to the standard output meanwhile.
+    /// Nothing else may write to the standard output meanwhile. The files that calls make in `outputs` are copied to a
+    /// temporary folder that outlives the server.
     ///
     /// # Errors
     /// If the handshake cannot be answered, or `upload_file` is the name of one of the runtime's tools.
-    pub async fn serve_stdio(self) -> io::Result<()> {
+    pub async fn serve_stdio(mut self) -> io::Result<()> {
+        self.saves_outputs = true;
         let (input, output) = rmcp::transport::io::stdio_pipes();
         let threads = Some(Builder::new_current_thread().build()?);
         self.serve_stream(Detached { input, threads }, output).await
     }
 
     /// [`serve_stdio`](Self::serve_stdio) over other streams, such as the halves of a Unix socket.
+    ///
+    /// The client may be on another machine, so it gets only links to the files in `outputs`.
     ///
     /// # Errors
     /// If the handshake cannot be answered, or `upload_file` is the name of one of the runtime's tools.

@@ -15,6 +15,7 @@ use uuid::Uuid;
 
 use crate::contents::{self, IN_PATH, last_name};
 use crate::lock;
+use crate::saved::Saved;
 
 const SCHEME: &str = "workspace://";
 
@@ -61,11 +62,17 @@ pub(crate) struct Outputs {
     paths: Mutex<HashMap<String, String>>,
     /// The paths that the client has not read since it was last given their link.
     unfetched: Mutex<BTreeSet<String>>,
+    pub(crate) saved: Saved,
 }
 
 impl Outputs {
     pub(crate) fn new() -> Self {
-        Self { id: Uuid::new_v4(), paths: Mutex::default(), unfetched: Mutex::default() }
+        Self {
+            id: Uuid::new_v4(),
+            paths: Mutex::default(),
+            unfetched: Mutex::default(),
+            saved: Saved::default(),
+        }
     }
 
     pub(crate) fn unfetched(&self) -> Vec<String> {
@@ -77,8 +84,11 @@ impl Outputs {
     }
 
     /// Links to the files that a call has made, and a note if there are too many.
-    pub(crate) fn links(&self, output: &ToolOutput) -> Vec<ContentBlock> {
-        let mut blocks: Vec<_> = output.files().take(MAX_LINKS).map(|path| self.link(path)).collect();
+    ///
+    /// Unless the client `knows_links`, it would fail on one, so it gets the URIs as text.
+    pub(crate) fn links(&self, output: &ToolOutput, knows_links: bool) -> Vec<ContentBlock> {
+        let mut blocks: Vec<_> =
+            output.files().take(MAX_LINKS).map(|path| self.link(path, knows_links)).collect();
         if output.files().len() > MAX_LINKS {
             blocks.push(ContentBlock::text(format!(
                 "Only the first {MAX_LINKS} files have a link. To give the user all, make one archive of them."
@@ -87,11 +97,15 @@ impl Outputs {
         blocks
     }
 
-    fn link(&self, path: &str) -> ContentBlock {
+    fn link(&self, path: &str, knows_links: bool) -> ContentBlock {
         let uri = format!("{SCHEME}{}/{}", self.id, utf8_percent_encode(path, IN_PATH));
         lock(&self.paths).insert(uri.clone(), path.to_owned());
         lock(&self.unfetched).insert(path.to_owned());
-        ContentBlock::resource_link(Resource::new(uri, last_name(path)))
+        if knows_links {
+            ContentBlock::resource_link(Resource::new(uri, last_name(path)))
+        } else {
+            ContentBlock::text(format!("The file can be read as the resource {uri}"))
+        }
     }
 
     pub(crate) async fn read(&self, session: &Session, uri: &str) -> Result<ReadResourceResult, ErrorData> {

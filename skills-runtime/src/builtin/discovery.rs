@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::{BuiltinCall, BuiltinTool, Definition, normalize_name};
 use crate::discovery::arguments::Arguments;
+use crate::discovery::page::page_of_instructions;
 #[cfg(feature = "search")]
 use crate::discovery::search;
 use crate::discovery::{list, load, resource};
@@ -55,7 +56,8 @@ impl BuiltinTool for LoadSkill {
 
     async fn run(&self, call: &BuiltinCall<'_>) -> Result<ToolOutput, ToolError> {
         let skill = call.session.read(call.arguments.text("name")).await?;
-        Ok(ToolOutput::new(call.session.instructions_of(skill)))
+        let instructions = call.session.instructions_of(skill);
+        Ok(ToolOutput::new(page_of_instructions(&instructions, call.arguments.count("offset"))?))
     }
 
     /// The skill becomes active only here, once it is certain that the model gets its instructions.

@@ -3,7 +3,7 @@
 use serde_json::json;
 use skills_format::unsupported;
 
-use super::arguments::{name_parameter, object};
+use super::arguments::{name_parameter, object, offset_parameter};
 use super::paragraphs;
 use crate::wording::escaped_path;
 use crate::{Skill, ToolAnnotations, ToolSpec};
@@ -20,7 +20,7 @@ pub(crate) fn spec() -> ToolSpec {
     ToolSpec::new(
         "load_skill",
         "Load a skill's instructions and the list of its files. Do this before a task that it covers.",
-        object(json!({"name": name_parameter()}), &["name"]),
+        object(json!({"name": name_parameter(), "offset": offset_parameter()}), &["name"]),
     )
     .annotated(ToolAnnotations::READ_ONLY)
 }

@@ -159,7 +159,10 @@ impl SkillDiscoveryToolset {
         let skill = || visible.named_in(arguments).map(|(_, skill)| skill);
         match name {
             "list_skills" => list::answer(visible, arguments).map(ToolOutput::new),
-            "load_skill" => Ok(ToolOutput::new(load::instructions(skill()?))),
+            "load_skill" => {
+                page::page_of_instructions(&load::instructions(skill()?), arguments.count("offset"))
+                    .map(ToolOutput::new)
+            }
             "load_skill_resource" => resource::answer(skill()?, arguments, self.shows_images),
             #[cfg(feature = "search")]
             "search_skills" => search::answer(visible, arguments).map(ToolOutput::new),

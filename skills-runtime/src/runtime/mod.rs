@@ -121,6 +121,12 @@ impl SkillRuntime {
             || self.registry().builtins().any(|tool| tool.is_stateful)
     }
 
+    /// Whether its sessions have a [workspace](crate::Session::workspace), in which calls can make files.
+    #[cfg(feature = "scripts")]
+    pub fn has_scripts(&self) -> bool {
+        self.settings().scripts.is_some()
+    }
+
     /// A handle to this runtime whose sessions also offer `tool`, under the guardrails for all tools.
     ///
     /// It is for an adapter that brings a tool of its own. It follows this runtime's skills.

@@ -10,6 +10,7 @@ use skills_format::path;
 use super::Runner;
 use super::interpreter::CommandLine;
 use super::layout::{HOME, TEMPORARY};
+use super::local::Visit;
 use super::needs::Packages;
 use super::network::Proxy;
 use super::output::Capture;
@@ -33,6 +34,8 @@ pub struct Invocation {
     pub(super) proxy: Option<Arc<Proxy>>,
     /// Only this machine's backend has any.
     pub(super) packages: Packages,
+    /// Set if it works in a project.
+    pub(super) visit: Option<Arc<Visit>>,
 }
 
 /// On whose behalf a program runs.
@@ -113,7 +116,8 @@ impl fmt::Debug for Invocation {
 }
 
 impl Runner {
-    /// Sets up `command` to start in the caller's folder of the workspace at `root`. Python can import from there.
+    /// Sets up `command` to start in the project, or else in the caller's folder of the workspace at `root`. Python can
+    /// import from the latter.
     pub(super) fn invocation(
         &self,
         command: CommandLine,
@@ -147,7 +151,20 @@ impl Runner {
             .and_modify(|rest| *rest = format!("{folder}{PATH_SEPARATOR}{rest}"))
             .or_insert_with(|| folder.clone());
         let (CommandLine { programs, args }, output_limit) = (command, self.output_limit.kept());
+        let folder = self.project.as_ref().map_or(folder, |project| project.root().to_owned());
         let packages = Packages::default();
-        Invocation { programs, args, folder, env, timeout, output_limit, caller, capture, proxy, packages }
+        Invocation {
+            programs,
+            args,
+            folder,
+            env,
+            timeout,
+            output_limit,
+            caller,
+            capture,
+            proxy,
+            packages,
+            visit: None,
+        }
     }
 }

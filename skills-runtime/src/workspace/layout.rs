@@ -9,7 +9,7 @@ pub(super) const TEMPORARY: &str = "tmp";
 pub(super) const FOLDERS: [&str; 5] = [SKILLS, UPLOADS, OUTPUTS, HOME, TEMPORARY];
 
 /// Where an isolated program finds the workspace. It is not `/workspace`, which many hosts have and may grant.
-pub(super) const ISOLATED_ROOT: &str = "/session/workspace";
+pub(crate) const ISOLATED_ROOT: &str = "/session/workspace";
 
 /// Where an isolated program finds a home that it does not share with the rest of the session.
 #[cfg(target_os = "linux")]

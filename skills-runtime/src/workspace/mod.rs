@@ -19,6 +19,7 @@ mod runner;
 mod shared_folders;
 pub(crate) mod siblings;
 mod skills;
+mod tool_files;
 mod turns;
 mod upload;
 
@@ -33,7 +34,8 @@ use tokio::sync::Mutex;
 pub use self::executor::{Executor, WorkspaceBackend};
 pub use self::grant::Grant;
 pub use self::invocation::Invocation;
-use self::layout::{ISOLATED_ROOT, OUTPUTS};
+pub(crate) use self::layout::ISOLATED_ROOT;
+use self::layout::OUTPUTS;
 pub(crate) use self::needs::Supply;
 pub use self::network::Network;
 use self::opened::Opened;
@@ -43,6 +45,7 @@ pub(crate) use self::run::Prepared;
 pub(crate) use self::runner::Runner;
 use self::siblings::Siblings;
 pub(crate) use self::skills::folder_of;
+pub(crate) use self::tool_files::ToolFiles;
 pub(crate) use self::turns::Turn;
 use crate::wording::quoted;
 use crate::{Context, Resource};
@@ -100,18 +103,18 @@ impl Workspace {
 }
 
 impl Workspace {
-    pub(crate) async fn read_up_to(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
+    async fn read_up_to(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
         let (opened, plain) = self.locate(path).await?;
         opened.backend.read(&plain, limit).await.map_err(|error| about(path, &error))
     }
 
-    pub(crate) async fn list(&self, folder: &str) -> io::Result<Vec<String>> {
+    async fn list(&self, folder: &str) -> io::Result<Vec<String>> {
         let (opened, plain) = self.locate(folder).await?;
         Ok(opened.list(&plain).await.map_err(|error| about(folder, &error))?.into_keys().collect())
     }
 
     /// Turns a path as someone wrote it into a plain one from the root. It may be absolute, as programs print it.
-    pub(crate) fn resolve(&self, written: &str) -> Result<String, String> {
+    fn resolve(&self, written: &str) -> Result<String, String> {
         let current = self.current();
         let root = current.as_ref().map_or("", |opened| opened.backend.root());
         let relative = if written == root { "" } else { path::below(root, written).unwrap_or(written) };
@@ -142,7 +145,7 @@ impl fmt::Debug for Workspace {
 }
 
 /// Whether `path`, from the workspace's root, is that of a file for the user.
-pub(crate) fn is_output(path: &str) -> bool {
+fn is_output(path: &str) -> bool {
     path::below(OUTPUTS, path).is_some()
 }
 

@@ -1,7 +1,7 @@
 //! Where scripts run, and what they are given.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{self, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -27,6 +27,7 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_mins(1);
 pub struct Scripts {
     pub(super) mode: Mode,
     pub(super) grants: PerGrant<Grant>,
+    pub(crate) project: Option<PathBuf>,
     pub(super) parent: Option<PathBuf>,
     pub(super) keeps_workspaces: bool,
     pub(super) output_limit: OutputLimit,
@@ -86,17 +87,18 @@ impl Scripts {
     ///
     /// The other settings are for this machine, so they are dropped.
     pub fn moved_to(self, executor: impl Executor + 'static) -> Self {
-        // Grants to single skills stay, so that building fails instead of running those skills without them.
+        // A project and grants to single skills stay, so that building fails instead of running scripts without them.
         let common = Grant { env: self.grants.common.env, ..Grant::new() };
         let grants = PerGrant { common, by_skill: self.grants.by_skill };
-        let Self { output_limit, timeout, max_timeout, .. } = self;
-        Self { grants, output_limit, timeout, max_timeout, ..Self::remote(executor) }
+        let Self { project, output_limit, timeout, max_timeout, .. } = self;
+        Self { grants, project, output_limit, timeout, max_timeout, ..Self::remote(executor) }
     }
 
     fn new(mode: Mode) -> Self {
         Self {
             mode,
             grants: PerGrant::default(),
+            project: None,
             parent: None,
             keeps_workspaces: false,
             output_limit: OutputLimit(32 << 10),
@@ -107,6 +109,24 @@ impl Scripts {
             timeout: DEFAULT_TIMEOUT,
             max_timeout: None,
         }
+    }
+
+    /// Gives scripts the user's own `folder`. They start in it, the file tools' paths start there, the model is told
+    /// so, and an answer names the files that have changed. Calls take turns in it, whatever their session.
+    ///
+    /// Scripts cannot change what other programs obey, at any depth: `.git`, the settings of coding agents and
+    /// editors (`.claude`, `.mcp.json`, `AGENTS.md`, `.vscode` and the like), skills, `skills.toml`, `skills.lock`
+    /// and this program. Those that exist are read-only. One that a call makes is moved to a folder beside the
+    /// workspaces before the call answers. Files with the names of secrets, such as `.env`, cannot be read.
+    ///
+    /// Installed packages (`node_modules` and `site-packages`) are not searched for such names, and
+    /// [`max_disk`](Self::max_disk) does not count the project.
+    ///
+    /// Building the runtime fails unless the sandbox is bubblewrap, or if `folder` holds the user's home.
+    pub fn project(mut self, folder: impl Into<PathBuf>) -> Self {
+        let folder = folder.into();
+        self.project = Some(path::absolute(&folder).unwrap_or(folder));
+        self
     }
 
     /// Runs files with this extension, such as `py`, with `program`, whatever their `#!` line says.

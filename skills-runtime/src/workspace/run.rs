@@ -12,11 +12,13 @@ use super::executor::Listing;
 use super::interpreter::CommandLine;
 use super::invocation::Caller;
 use super::layout::OUTPUTS;
+use super::local::{Changes, Visit};
 use super::network::Proxy;
 use super::output::Capture;
 use super::skills::{Lease, folder_of};
 use super::{Opened, ProcessOutput, Runner, Supply, Workspace};
 use crate::tool::ToolError;
+use crate::tool::callback::off_thread;
 use crate::wording::quoted;
 use crate::{Context, Resource, Skill, ToolOutput};
 
@@ -38,7 +40,17 @@ pub(crate) struct Prepared {
     context: Context,
     /// Set once the program starts, if it has one.
     proxy: OnceLock<Arc<Proxy>>,
+    /// Likewise, if it works in a project.
+    visit: OnceLock<Arc<Visit>>,
     pub(crate) supply: Supply,
+}
+
+/// A call that is dropped must leave no protected name behind either. This blocks, because a server that is exiting
+/// would not wait for another thread.
+impl Drop for Prepared {
+    fn drop(&mut self) {
+        self.visit.get().map(|visit| visit.finish());
+    }
 }
 
 impl Workspace {
@@ -81,6 +93,7 @@ impl Workspace {
             context: self.context.clone(),
             proxy: OnceLock::new(),
             supply: Supply::default(),
+            visit: OnceLock::new(),
         })
     }
 
@@ -98,7 +111,7 @@ impl Workspace {
 }
 
 impl Prepared {
-    /// Runs `script` in the folder of its `skill`. `args` is given that folder's absolute path.
+    /// Runs `script` of `skill`. `args` is given the absolute path of that skill's folder.
     pub(crate) async fn run_script(
         &self,
         skill: &Skill,
@@ -133,7 +146,7 @@ impl Prepared {
         self.run(command, Some(skill), caller, interpreter, timeout).await
     }
 
-    /// Runs the model's `line` at the workspace's root.
+    /// Runs the model's `line` in a shell.
     pub(crate) async fn run_shell(
         &self,
         line: &str,
@@ -147,6 +160,7 @@ impl Prepared {
         let files = self.changed_files(self.known_outputs().await);
         let mut sections = self.capture.streams().sections(self.runner.output_limit);
         sections.extend(self.proxy.get().into_iter().flat_map(|proxy| proxy.notes()));
+        sections.extend(self.project_sections().await);
         sections.extend(files_section(OUTPUTS_MADE, &files));
         (!sections.is_empty()).then(|| ToolOutput { files, ..ToolOutput::error(sections.join("\n")) })
     }
@@ -165,6 +179,10 @@ impl Prepared {
             self.runner.proxy(skill, &self.context)?.map(|made| Arc::clone(self.proxy.get_or_init(|| made)));
         let mut invocation = self.runner.invocation(command, backend.root(), caller, timeout, capture, proxy);
         self.supply.give_to(&mut invocation, |name| Some(&self.leases.get(name)?.as_ref().ok()?.folder));
+        if let Some(project) = self.runner.project.clone() {
+            let visit = off_thread(|| Visit::begin(project)).await?;
+            invocation.visit = Some(Arc::clone(self.visit.get_or_init(|| Arc::new(visit))));
+        }
         if let Ok(listing) = self.known_outputs().await {
             self.earlier_outputs.get_or_init(|| listing);
         }
@@ -187,6 +205,7 @@ impl Prepared {
         if let Some(skill) = skill.filter(|_| exit_code != 0) {
             sections.extend(self.supply.unmet(&self.runner, skill, &invocation).await);
         }
+        sections.extend(self.project_sections().await);
         sections.extend(files_section(OUTPUTS_MADE, &files));
         if let Some((before, after)) = earlier_own.zip(self.own_files(&invocation.caller).await) {
             sections.extend(files_section(OWN_FILES_MADE, &changed(&before, after)));
@@ -202,6 +221,17 @@ impl Prepared {
                 ToolOutput::error(text)
             }
         })
+    }
+
+    /// Puts the project right after the program, and says what has changed in it.
+    async fn project_sections(&self) -> Vec<String> {
+        let Some(visit) = self.visit.get().cloned() else { return Vec::new() };
+        let Changes { written, deleted, undone } = off_thread(move || visit.finish().clone()).await;
+        let files = [("files changed in the project", written), ("files deleted from the project", deleted)];
+        let files = files.into_iter().filter_map(|(heading, files)| files_section(heading, &files));
+        let rest =
+            (undone.len() > NAMED_FILES).then(|| format!("[And {} more.]", undone.len() - NAMED_FILES));
+        files.chain(undone.iter().take(NAMED_FILES).map(|note| format!("[{note}]"))).chain(rest).collect()
     }
 
     /// What is in `outputs`, as far as that is known without a request to another machine.

@@ -11,7 +11,7 @@ use super::grant::PerGrant;
 use super::invocation::Caller;
 use super::layout::FOLDERS;
 use super::limits::Limits;
-use super::local::{self, Host};
+use super::local::{self, Host, Project};
 use super::network::{self, Proxies, Proxy};
 use super::options::Mode;
 use super::output::OutputLimit;
@@ -31,6 +31,7 @@ pub(crate) struct Runner {
     proxies: Proxies,
     pub(super) environments: Environments,
     pub(super) syncs_on_use: bool,
+    pub(super) project: Option<Arc<Project>>,
     pub(super) output_limit: OutputLimit,
 }
 
@@ -54,8 +55,15 @@ impl Runner {
             let reason = "`max_memory`, `max_processes` and `max_disk` take a sandbox on this machine";
             return Err(BuildError::InvalidScripts(reason.to_owned()));
         }
+        if scripts.project.is_some() && !matches!(scripts.mode, Mode::Sandboxed | Mode::Isolated) {
+            let reason =
+                "a project takes the sandbox `isolated`, which alone can protect its settings and secrets";
+            return Err(BuildError::InvalidScripts(reason.to_owned()));
+        }
+        let project = scripts.project.as_ref().map(|folder| Project::new(folder, scripts)).transpose()?;
         let grants = scripts.grants.try_map(|own| {
             let mut grant = scripts.grants.common.clone();
+            grant.access.write.extend(scripts.project.clone());
             grant.merge(own.clone());
             if !matches!(scripts.mode, Mode::Remote(_)) {
                 grant.interpreters.values_mut().for_each(local::anchor);
@@ -87,6 +95,7 @@ impl Runner {
             grants,
             own_grants,
             holders,
+            project: project.map(Arc::new),
             proxies: Proxies::new(&scripts.network).map_err(BuildError::InvalidScripts)?,
             environments: scripts.environments.clone(),
             syncs_on_use: scripts.syncs_on_use,

@@ -26,6 +26,10 @@ impl Runner {
 impl Workspace {
     /// Rewrites those `args` of a script of `skill` that would miss the workspace's folders for want of a link.
     pub(crate) fn redirect(&self, skill: &Skill, args: &mut [String]) {
+        // There a relative path means one of the user's files.
+        if self.project().is_some() {
+            return;
+        }
         let links = self.runner().map(|runner| runner.links_for(skill)).unwrap_or_default();
         for arg in args {
             let start = if arg.starts_with('-') { arg.find('=').map_or(0, |sign| sign + 1) } else { 0 };

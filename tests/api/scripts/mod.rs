@@ -22,6 +22,8 @@ mod landlock;
 #[cfg(target_os = "linux")]
 mod limits;
 mod processes;
+#[cfg(target_os = "linux")]
+mod project;
 mod reloads;
 mod remote;
 mod running;

@@ -42,7 +42,12 @@ async fn a_result_is_cut_at_25_000_tokens_and_instructions_never() {
     let session = open(runtime(skills).tool(probe("dump").max_result_tokens(60_000))).await;
     assert_has(&session.ok("pay", json!({"say": long})).await, "[truncated: 100000 of 200003 bytes shown]");
     assert_eq!(session.ok("dump", json!({"say": long})).await, long);
-    assert_has(&session.ok("load_skill", json!({"name": "essay"})).await, &long);
+    let mut whole = String::new();
+    while whole.len() < long.len() {
+        let page = session.ok("load_skill", json!({"name": "essay", "offset": whole.len()})).await;
+        whole += page.split("\n[Bytes ").next().unwrap();
+    }
+    assert_eq!(whole, long);
 }
 
 #[tokio::test]

@@ -19,7 +19,7 @@ fn each_agents_folder_is_written_once() {
         exit 0
         $ skills install --agent all --scope user
         created  /home/.claude/skills/tally
-        created  /home/.codex/skills/tally
+        created  /home/.agents/skills/tally
         created  /home/.gemini/skills/tally
         created  /home/.copilot/skills/tally
         created  /home/.cursor/skills/tally
@@ -62,16 +62,55 @@ fn by_default_the_agents_are_those_found() {
 
 #[test]
 fn variables_move_the_user_folders_unless_empty() {
-    let machine = Machine::with(&["claude", "xdg/goose", "home/.codex"]);
+    let machine = Machine::with(&["claude", "xdg/goose", "home/.codex", "gemini/.gemini"]);
     let mut command = machine.command("skills install --scope user");
     command.env("CLAUDE_CONFIG_DIR", machine.path("claude")).env("XDG_CONFIG_HOME", machine.path("xdg"));
     expect![[r"
         created  /claude/skills/tally
-        created  /home/.codex/skills/tally
+        created  /home/.agents/skills/tally
+        created  /gemini/.gemini/skills/tally
         created  /xdg/goose/skills/tally
         exit 0
     "]]
-    .assert_eq(&machine.transcript(command.env("CODEX_HOME", "")));
+    .assert_eq(
+        &machine.transcript(command.env("CODEX_HOME", "").env("GEMINI_CLI_HOME", machine.path("gemini"))),
+    );
+}
+
+#[test]
+fn an_install_in_the_folder_that_codex_has_deprecated_is_found_and_moved() {
+    let machine = Machine::with(&[]);
+    machine.install_older("tally", "tally", "home/.codex/skills");
+    expect![[r"
+        $ skills status --scope user
+        missing   /home/.agents/skills/tally
+        outdated  /home/.codex/skills/tally
+        exit 1
+        $ skills install --scope user
+        created  /home/.agents/skills/tally
+        removed  /home/.codex/skills/tally
+        exit 0
+        $ skills status --scope user
+        current  /home/.agents/skills/tally
+        exit 0
+    "]]
+    .assert_eq(&machine.run(&[
+        "skills status --scope user",
+        "skills install --scope user",
+        "skills status --scope user",
+    ]));
+}
+
+#[test]
+fn that_folder_is_left_alone_if_it_links_to_one_in_use() {
+    let machine = Machine::with(&["home/.codex"]);
+    machine.install_older("tally", "tally", "home/.claude/skills");
+    symlink("../.claude/skills", machine.path("home/.codex/skills")).unwrap();
+    machine.run(&["skills install --scope user --agent codex"]);
+    assert!(
+        machine.path("home/.claude/skills/tally").exists()
+            && machine.path("home/.agents/skills/tally").exists()
+    );
 }
 
 #[test]

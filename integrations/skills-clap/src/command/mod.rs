@@ -6,6 +6,7 @@ mod report;
 mod shipped;
 mod target;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
@@ -85,21 +86,27 @@ impl Action {
                 let installer = change.installer(owner);
                 let report =
                     Report::collect(change.target.folders()?, |folder| installer.install(skills, folder));
+                // The agent would list both copies, so the earlier one goes once the new one is in place.
+                let earlier = change.target.deprecated().filter(|_| report.exit() == Exit::Success);
+                let report = report.and_earlier(earlier, |folder| installer.uninstall(skills, folder));
                 report.print_outcomes(change.format, change.dry_run)?;
                 report.advise_force(&[Modified, Foreign]);
                 Ok(report.exit())
             }
             Self::Uninstall(change) => {
                 let installer = change.installer(owner);
-                let report =
-                    Report::collect(change.target.folders()?, |folder| installer.uninstall(skills, folder));
+                let uninstall = |folder: &Path| installer.uninstall(skills, folder);
+                let report = Report::collect(change.target.folders()?, uninstall)
+                    .and_earlier(change.target.deprecated(), uninstall);
                 report.print_outcomes(change.format, change.dry_run)?;
                 report.advise_force(&[Modified]);
                 Ok(report.exit())
             }
             Self::Status { target, format } => {
                 let installer = Installer::new(owner).dry_run(true);
-                let report = Report::collect(target.folders()?, |folder| installer.install(skills, folder));
+                let compare = |folder: &Path| installer.install(skills, folder);
+                let report =
+                    Report::collect(target.folders()?, compare).and_earlier(target.deprecated(), compare);
                 report.print_states(*format)?;
                 Ok(report.exit().max(if report.is_all_current() { Exit::Success } else { Exit::NotCurrent }))
             }

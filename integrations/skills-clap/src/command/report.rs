@@ -34,6 +34,19 @@ impl Report {
         report
     }
 
+    /// Runs `operation` in a deprecated folder too, where only the owner's copies are worth a line.
+    pub(super) fn and_earlier(
+        mut self,
+        folder: Option<Folder>,
+        operation: impl Fn(&Path) -> Result<Vec<InstalledSkill>, InstallError>,
+    ) -> Self {
+        let Self { mut rows, has_failed } = Self::collect(Vec::from_iter(folder), operation);
+        rows.retain(|(skill, _)| !matches!(skill.state(), InstallState::Missing | InstallState::Foreign));
+        self.rows.extend(rows);
+        self.has_failed |= has_failed;
+        self
+    }
+
     pub(super) fn exit(&self) -> Exit {
         if self.has_failed { Exit::Error } else { Exit::Success }
     }

@@ -29,6 +29,11 @@ fn ids() -> PossibleValuesParser {
 }
 
 impl Target {
+    /// A folder that an agent has deprecated, where an earlier release may have installed.
+    pub(super) fn deprecated(&self) -> Option<Folder> {
+        Roots::find().deprecated(&self.folders().ok()?, self.scope)
+    }
+
     pub(super) fn folders(&self) -> Result<Vec<Folder>, String> {
         if let Some(path) = self.dir.clone() {
             return Ok(vec![Folder { path, agents: Vec::new() }]);

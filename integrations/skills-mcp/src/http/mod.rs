@@ -3,6 +3,7 @@
 mod accept;
 mod gate;
 mod identity;
+mod oauth;
 mod options;
 mod refusal;
 mod slots;
@@ -42,7 +43,8 @@ impl Server {
     ///
     /// # Errors
     /// If the address cannot be bound, or is beyond loopback with neither credentials nor [`Http::allow_anonymous`].
-    /// Also if the bearer token is one that no client could send, or one of the runtime's tools is `upload_file`.
+    /// Also if the bearer token is one that no client could send, the resource metadata has no URL, or one
+    /// of the runtime's tools is `upload_file`.
     pub async fn bind(self, http: Http) -> io::Result<Listener> {
         if let Some(flaw) = http.flaw() {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, flaw));
@@ -50,7 +52,7 @@ impl Server {
         let socket = TcpListener::bind(http.address).await.map_err(|error| {
             io::Error::new(error.kind(), format!("cannot listen on {}: {error}", http.address))
         })?;
-        Ok(Listener { server: self.finish()?, http: http.address(socket.local_addr()?), socket })
+        Ok(Listener { server: self.over_http().finish()?, http: http.address(socket.local_addr()?), socket })
     }
 }
 
@@ -79,6 +81,7 @@ impl Listener {
         let router = Router::new()
             .route_service(PATH, service)
             .route_layer(middleware::from_fn_with_state(Arc::clone(&gate), gate::admit));
+        let router = self.http.resource_metadata.iter().fold(router, oauth::publish);
         tokio::join!(accept::serve(self.socket, router, &self.http), gate.slots.expire());
         Ok(())
     }

@@ -7,7 +7,10 @@ use std::time::Duration;
 
 use axum::http::HeaderMap;
 use futures_util::future::BoxFuture;
+use serde_json::Value;
 use skills_runtime::Context;
+
+use super::oauth;
 
 type Authenticate = dyn Fn(HeaderMap) -> BoxFuture<'static, Option<Context>> + Send + Sync;
 
@@ -26,6 +29,7 @@ pub struct Http {
     pub(super) token: Option<String>,
     pub(super) authenticate: Option<Arc<Authenticate>>,
     pub(super) credential_headers: Vec<String>,
+    pub(super) resource_metadata: Option<Value>,
     allows_anonymous: bool,
     pub(super) max_request_bytes: usize,
     pub(super) max_sessions: usize,
@@ -45,6 +49,7 @@ impl Http {
             token: None,
             authenticate: None,
             credential_headers: Vec::new(),
+            resource_metadata: None,
             allows_anonymous: false,
             max_request_bytes: 4 << 20,
             max_sessions: 256,
@@ -100,6 +105,20 @@ impl Http {
         self
     }
 
+    /// Publishes the protected-resource metadata of RFC 9728, and points to it in each 401, so that a client can find
+    /// where to log in with OAuth. It checks no token: [`authenticate`](Self::authenticate) does.
+    ///
+    /// ```
+    /// # use skills_runtime::serde_json::json;
+    /// let http = skills_mcp::Http::new().resource_metadata(json!({
+    ///     "resource": "https://skills.example.com/mcp",
+    ///     "authorization_servers": ["https://login.example.com"],
+    /// }));
+    /// ```
+    pub fn resource_metadata(self, metadata: Value) -> Self {
+        Self { resource_metadata: Some(metadata), ..self }
+    }
+
     /// Serves beyond loopback without credentials, to anyone who can reach the address.
     pub fn allow_anonymous(self, allow: bool) -> Self {
         Self { allows_anonymous: allow, ..self }
@@ -139,6 +158,9 @@ impl Http {
 
     /// Why no server may start with these settings, if none may.
     pub(super) fn flaw(&self) -> Option<String> {
+        if self.resource_metadata.as_ref().is_some_and(|metadata| oauth::challenge(metadata).is_none()) {
+            return Some("the resource metadata needs the server's public URL as `resource`".to_owned());
+        }
         if let Some(token) = &self.token {
             let is_usable = !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic());
             let message = "the bearer token must be one or more visible ASCII characters, with no spaces";

@@ -14,38 +14,57 @@ enum Placeholder {
     Named(usize),
 }
 
-/// One pass, so that nothing in the user's input is taken for a placeholder. Input that fills none is appended.
+/// One pass, so that nothing in the user's input is taken for a placeholder. Unless each of its words fills one,
+/// the input is appended.
 pub(super) fn fill(template: &str, input: &Input) -> String {
     let mut pieces = template.split('$');
     let mut before = pieces.next().unwrap_or_default();
     let pieces: Vec<_> = pieces.map(|piece| (piece, placeholder(piece, input))).collect();
-    // In a skill that shows no other sign of taking arguments, `$5` is a price or a shell variable.
+    // In a skill that shows no other sign of taking arguments, `$0` is a price or a shell variable.
     let takes_arguments = input.parameters.are_declared()
         || pieces
             .iter()
-            .any(|(_, found)| found.is_some_and(|(kind, _)| !matches!(kind, Placeholder::Short(1..))));
+            .any(|(_, found)| matches!(found, Some((Placeholder::Whole | Placeholder::Indexed(_), _))));
 
-    let (mut filled, mut is_used) = (before.to_owned(), false);
+    let (mut filled, mut unused) = (before.to_owned(), input.words.clone());
     for (piece, found) in pieces {
         let is_escaped = before.ends_with('\\') && !before.ends_with(r"\\");
         let found = found.filter(|_| takes_arguments);
-        match found.and_then(|(kind, rest)| Some((value(kind, input)?, rest))) {
+        match found.and_then(|(kind, rest)| Some((kind, value(kind, input)?, rest))) {
             _ if found.is_some() && is_escaped => {
                 filled.pop();
                 filled.extend(["$", piece]);
             }
-            Some((value, rest)) => {
+            Some((kind, value, rest)) => {
                 filled.extend([value, rest]);
-                is_used = true;
+                match kind {
+                    Placeholder::Whole => unused.clear(),
+                    Placeholder::Indexed(index) | Placeholder::Short(index) | Placeholder::Named(index) => {
+                        unused.get_mut(index).map(Option::take);
+                    }
+                }
             }
             None => filled.extend(["$", piece]),
         }
         before = piece;
     }
-    if !is_used && !input.whole.is_empty() {
+    if unused.iter().any(Option::is_some) {
         filled.extend(["\n\nARGUMENTS: ", &input.whole]);
     }
+    if input.may_be_cut {
+        filled.push_str(
+            "\n\n[The arguments here may lack their end. The user's command, above, has all of them.]",
+        );
+    }
     filled
+}
+
+/// Whether `text` has a numbered placeholder, a command or a file's mention, on which that client would act.
+pub(super) fn is_active_in_opencode(text: &str) -> bool {
+    let has_number = text.split('$').skip(1).any(|rest| number(rest).is_some());
+    let starts_mention = |at| !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || "_`".contains(c));
+    let has_mention = text.match_indices('@').any(|(at, _)| starts_mention(at));
+    has_number || has_mention || text.contains("!`") || text.contains("$ARGUMENTS[")
 }
 
 /// The placeholder at the start of `text`, which follows a `$`, and the text after it.

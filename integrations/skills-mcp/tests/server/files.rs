@@ -113,11 +113,27 @@ async fn an_answer_has_at_most_a_hundred_links() {
 }
 
 #[tokio::test]
-async fn without_file_transfer_there_is_no_upload_and_no_link() {
-    let mut client = Client::connect(server(with_workspace())).await;
-    assert!(!client.has_tool("upload_file").await);
-    let made = client.call(json!({"name": "bash", "arguments": {"command": "touch outputs/a"}})).await;
-    assert_eq!(column(&made, "content", "type"), ["text"]);
+async fn scripts_alone_give_links_in_the_form_that_the_revision_knows() {
+    for (revision, kind) in [("2025-06-18", "resource_link"), ("2025-03-26", "text"), ("2024-11-05", "text")]
+    {
+        let (mut client, _) = Client::connect_as(server(with_workspace()), "test", revision).await;
+        assert!(!client.has_tool("upload_file").await);
+        let made = client.call(json!({"name": "bash", "arguments": {"command": "echo b > outputs/a"}})).await;
+        assert_eq!(column(&made, "content", "type"), ["text", kind]);
+        let link = &made["result"]["content"][1];
+        let uri = link["uri"].as_str().or_else(|| link["text"].as_str()?.rsplit(' ').next());
+        assert_eq!(
+            column(&client.ask("resources/read", json!({"uri": uri})).await, "contents", "text"),
+            ["b\n"]
+        );
+    }
+}
+
+#[tokio::test]
+async fn over_http_scripts_turn_sessions_on() {
+    let web = Web::serve(server(runtime().scripts(Scripts::unconfined())), Http::new()).await;
+    let supported = web.ask("server/discover", json!({})).await["error"]["data"]["supported"].to_string();
+    assert!(supported.contains("2025-11-25") && !supported.contains("2026-07-28"), "{supported}");
 }
 
 #[tokio::test]

@@ -8,6 +8,7 @@ mod files;
 mod fixture;
 mod http;
 mod isolation;
+mod oauth;
 mod prompts;
 mod runs;
 mod stateless;

@@ -33,6 +33,15 @@ impl Client {
         client
     }
 
+    /// A client that goes by `name` and speaks `revision`, and the result of its handshake.
+    pub(crate) async fn connect_as(server: Server, name: &str, revision: &str) -> (Self, Value) {
+        let (mut client, mut params) = (Self::new(server, HANDSHAKE), wire::initialize());
+        params["clientInfo"]["name"] = name.into();
+        params["protocolVersion"] = revision.into();
+        let result = client.ask("initialize", params).await["result"].take();
+        (client, result)
+    }
+
     pub(crate) async fn write(&mut self, line: impl AsRef<[u8]>) {
         self.stream.write_all(&[line.as_ref(), b"\n"].concat()).await.unwrap();
     }

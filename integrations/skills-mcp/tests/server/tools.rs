@@ -4,7 +4,7 @@ use serde_json::json;
 use skills_mcp::Server;
 use skills_runtime::{Activation, Context, Decision, FolderStore, Skill, SkillSet, Verdict};
 
-use crate::fixture::{User, call, guarded, load, runtime, server, skill};
+use crate::fixture::{User, call, guarded, load, runtime, server, skill, tool};
 use crate::stream::Client;
 use crate::wire::{self, HANDSHAKE, STATELESS, text};
 
@@ -127,24 +127,36 @@ async fn instructions_come_again_only_if_they_are_replaced() {
     assert!(wire::column(&answer, "content", "text")[1].contains("Ask first."), "{answer}");
 }
 
+async fn instructions_for(client: &str, count: usize) -> String {
+    let skills =
+        (0..count).map(|n| Skill::builder(format!("skill-{n:03}"), "word ".repeat(100)).build().unwrap());
+    let server = Server::from_skills(&SkillSet::new(skills).unwrap()).unwrap().instructions("Be brief.");
+    Client::connect_as(server, client, HANDSHAKE).await.1["instructions"].as_str().unwrap().to_owned()
+}
+
 #[tokio::test]
-async fn the_first_2048_bytes_of_the_instructions_name_as_many_skills_as_fit() {
-    for (count, ending) in [(17, "skill-016."), (500, " more.")] {
-        let skills =
-            (0..count).map(|n| Skill::builder(format!("skill-{n:03}"), "word ".repeat(100)).build().unwrap());
-        let server = Server::from_skills(&SkillSet::new(skills).unwrap()).unwrap();
-        let mut client = Client::new(server.instructions("Be brief."), HANDSHAKE);
-        let result = client.ask("initialize", wire::initialize()).await;
-        let instructions = result["result"]["instructions"].as_str().unwrap();
-        let (opening, catalog) = instructions.split_once("\n\n<available_skills>").unwrap();
+async fn the_instructions_fit_what_clients_keep_and_descriptions_go_before_skills() {
+    for (count, described, listed) in [(2, 2, 2), (17, 17, 17), (200, 0, 200), (500, 0, 250)] {
+        let text = instructions_for("any", count).await;
+        let (first, rest) = text.split_once('\n').unwrap();
         assert!(
-            opening.len() <= 2048 && opening.contains("`load_skill`") && opening.ends_with(ending),
-            "{opening}"
+            first.len() <= 250 && first.contains("`load_skill`") && first.contains(": skill-000, skill-001"),
+            "{first}"
         );
-        assert!(opening.matches("skill-").count() >= count.min(120), "{opening}");
-        assert!(opening.contains("\n\nBe brief.\n\n"), "{opening}");
-        assert!(catalog.contains("word word") && catalog.ends_with("</available_skills>"));
+        assert!(text.len() <= 4000 && text.ends_with("\n\nBe brief."), "{text}");
+        assert_eq!(rest.matches(">word word").count(), described, "{text}");
+        assert!(rest.matches("skill-").count() >= listed, "{text}");
+        assert_eq!(rest.contains(" more, which"), listed < count, "{text}");
     }
+    assert_eq!(instructions_for("opencode", 17).await.matches("word").count(), 1700, "it keeps them all");
+}
+
+#[tokio::test]
+async fn instructions_that_a_client_would_cut_are_left_to_load_skill() {
+    let long = Skill::builder("a", "b").instructions("Rule.\n".repeat(10_000)).tool(tool("work"));
+    let mut client = Client::connect(Server::from_skills(&long.build().unwrap().into()).unwrap()).await;
+    let answer = client.call(call("work")).await;
+    assert!(wire::column(&answer, "content", "text")[1].ends_with("for its instructions, and follow them."));
 }
 
 #[tokio::test]

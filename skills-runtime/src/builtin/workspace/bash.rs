@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use skills_format::path::{BASE_DIR, CLAUDE_SKILL_DIR, PLUGIN_ROOT, PLUGIN_VARIABLE};
 
 use super::base_dir::active_folder;
+use super::place::Place;
 use super::prepare::{self, prepared, set_up};
 use super::shared_files::{needs_plugin_folder, plugin_folder, with_shared_paths};
 use crate::builtin::{BuiltinCall, BuiltinTool, Definition, Kept};
@@ -13,10 +14,12 @@ use crate::session::SessionRun;
 use crate::tool::ToolError;
 use crate::{ToolAnnotations, ToolOutput, ToolSpec};
 
-pub(super) fn definition() -> Definition {
+pub(super) fn definition(place: &Place) -> Definition {
     let properties = json!({"command": parameter("string", "The command line.")});
-    let description = "Run a command in a new shell at the workspace's root, where the folders uploads, \
-        outputs and skills are, and get its exit code and output. Background jobs end with it.";
+    let description = format!(
+        "Run a command in a new shell {}, and get its exit code and output. Background jobs end with it.",
+        place.shell
+    );
     let spec = ToolSpec::new("bash", description, object(properties, &["command"]));
     Definition { kept: Kept::StartAndEnd, ..Definition::new(&Bash, spec.annotated(ToolAnnotations::new())) }
 }

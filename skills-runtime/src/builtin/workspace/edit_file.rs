@@ -2,21 +2,23 @@
 
 use serde_json::json;
 
-use super::files::{FILE_BYTES, path_parameter, written};
+use super::files::{FILE_BYTES, path_parameter, write};
+use super::place::Place;
 use crate::builtin::BuiltinCall;
 use crate::discovery::arguments::{object, parameter};
 use crate::tool::ToolError;
 use crate::wording::quoted;
+use crate::workspace::ToolFiles;
 use crate::{ToolAnnotations, ToolOutput, ToolSpec};
 
-pub(super) fn spec() -> ToolSpec {
+pub(super) fn spec(place: &Place) -> ToolSpec {
     let properties = json!({
-        "path": path_parameter(),
+        "path": path_parameter(place),
         "old_string": parameter("string", "The exact text to replace, with enough around it to be unique."),
         "new_string": parameter("string", "The text to put in its place."),
         "replace_all": parameter("boolean", "True to replace it everywhere in the file."),
     });
-    let description = "Replace a piece of text in a file in the workspace.";
+    let description = format!("Replace a piece of text in a file in {}.", place.name);
     ToolSpec::new("edit_file", description, object(properties, &["path", "old_string", "new_string"]))
         .annotated(ToolAnnotations::new().with_open_world(false))
 }
@@ -31,7 +33,7 @@ pub(super) async fn run(call: &BuiltinCall<'_>) -> Result<ToolOutput, ToolError>
     }
 
     let _editing = workspace.editing.lock().await;
-    let bytes = workspace.read_up_to(path, FILE_BYTES).await?;
+    let bytes = ToolFiles(workspace).read(path, FILE_BYTES).await?;
     let text = String::from_utf8(bytes).map_err(|_| format!("{} is not UTF-8 text", quoted(path)))?;
     // Models write LF, whatever the file has.
     let is_crlf = text.contains("\r\n") && text.matches("\r\n").count() == text.matches('\n').count();
@@ -47,8 +49,8 @@ pub(super) async fn run(call: &BuiltinCall<'_>) -> Result<ToolOutput, ToolError>
             format!("the edit would make the file larger than {FILE_BYTES} bytes")
         }
         count => {
-            workspace.write(path, text.replace(&old, &new)).await?;
-            return Ok(written(path, format!("Replaced {count} in {}.", quoted(path))));
+            let answer = format!("Replaced {count} in {}.", quoted(path));
+            return write(ToolFiles(workspace), path, text.replace(&old, &new), answer).await;
         }
     };
     Err(ToolError::Malformed(mistake))

@@ -8,13 +8,14 @@ use serde_json::Value;
 use skills_format::path::{BASE_DIR, CLAUDE_SKILL_DIR};
 
 use super::base_dir::active_folder;
+use super::place::Place;
 use super::{edit_file, prepare, read_file, write_file};
 use crate::ToolOutput;
 use crate::builtin::{BuiltinCall, BuiltinTool};
 use crate::discovery::arguments::{Arguments, parameter};
 use crate::session::SessionRun;
 use crate::tool::ToolError;
-use crate::workspace::is_output;
+use crate::workspace::ToolFiles;
 
 /// The largest file that these tools read. A model can still look into a larger one with `bash`.
 pub(super) const FILE_BYTES: u64 = 16 << 20;
@@ -28,18 +29,20 @@ pub(super) enum FileTool {
 
 #[async_trait]
 impl BuiltinTool for FileTool {
-    /// Rewrites the argument `path` to start at the workspace's root, with no `.`, `..` or `{baseDir}` in it.
+    /// Rewrites the argument `path` to its one spelling, with no `.`, `..` or `{baseDir}` in it.
     async fn normalize(&self, session: SessionRun<'_>, arguments: &mut Value) -> Result<(), String> {
+        let files = ToolFiles(session.workspace());
         let mut written = Arguments(arguments).text("path").replace(CLAUDE_SKILL_DIR, BASE_DIR);
         if written.contains(BASE_DIR) {
-            written = written.replace(BASE_DIR, &active_folder(session).await?);
+            written = written
+                .trim_start_matches("./")
+                .replace(BASE_DIR, &files.path_of(&active_folder(session).await?));
         }
         // Where an absolute path leads is only known once the workspace exists.
         if Path::new(&written).has_root() {
             prepare::set_up(session.workspace().absolute("")).await?;
         }
-        let plain = session.workspace().resolve(&written)?;
-        arguments["path"] = if plain.is_empty() { ".".into() } else { plain.into() };
+        arguments["path"] = files.resolve(&written)?.into();
         Ok(())
     }
 
@@ -56,13 +59,19 @@ impl BuiltinTool for FileTool {
     }
 }
 
-pub(super) fn path_parameter() -> Value {
-    parameter("string", "The path from the workspace's root, such as uploads/data.csv or outputs/report.md.")
+pub(super) fn path_parameter(place: &Place) -> Value {
+    parameter("string", place.path)
 }
 
-/// The answer of a tool that has written the file at `path`.
-pub(super) fn written(path: &str, text: String) -> ToolOutput {
-    ToolOutput { files: Vec::from_iter(is_output(path).then(|| path.to_owned())), ..ToolOutput::new(text) }
+/// Writes the file at `path`, and gives `text` as the answer.
+pub(super) async fn write(
+    files: ToolFiles<'_>,
+    path: &str,
+    content: String,
+    text: String,
+) -> Result<ToolOutput, ToolError> {
+    let output = files.write(path, content.into()).await?;
+    Ok(ToolOutput { files: Vec::from_iter(output), ..ToolOutput::new(text) })
 }
 
 /// A wrong path is the model's mistake. Anything else, such as a full disk, is the tool's failure.

@@ -4,6 +4,7 @@ mod base_dir;
 mod bash;
 mod edit_file;
 mod files;
+mod place;
 mod prepare;
 mod read_file;
 mod run_skill_script;
@@ -15,19 +16,16 @@ pub(crate) use self::prepare::Reservation;
 use super::{Definition, GovernedBy};
 use crate::{Scripts, SkillGovernance};
 
-/// It has no absolute path, which would differ between sessions and spoil prompt caches.
-const PROMPT_NOTE: &str = "You have a private workspace. The user's files are in its folder `uploads`. Put files \
-    for the user in its folder `outputs`.";
-
 /// `run_skill_script`, followed by the file tools and `bash` if the builder's `workspace_tools` is on.
 pub(super) fn definitions(scripts: &Scripts, workspace_tools: bool) -> Vec<Definition> {
-    let mut tools = vec![run_skill_script::definition()];
+    let place = if scripts.project.is_some() { &place::PROJECT } else { &place::WORKSPACE };
+    let mut tools = vec![run_skill_script::definition(place)];
     if workspace_tools {
         let general = [
-            Definition::new(&FileTool::Read, read_file::spec()),
-            Definition::new(&FileTool::Write, write_file::spec()),
-            Definition::new(&FileTool::Edit, edit_file::spec()),
-            bash::definition(),
+            Definition::new(&FileTool::Read, read_file::spec(place)),
+            Definition::new(&FileTool::Write, write_file::spec(place)),
+            Definition::new(&FileTool::Edit, edit_file::spec(place)),
+            bash::definition(place),
         ];
         tools.extend(general.map(|tool| Definition {
             governed_by: GovernedBy::ListingSkills,
@@ -37,7 +35,7 @@ pub(super) fn definitions(scripts: &Scripts, workspace_tools: bool) -> Vec<Defin
         }));
     }
     for tool in &mut tools {
-        tool.prompt_note = PROMPT_NOTE;
+        tool.prompt_note = place.prompt_note;
         tool.default_limits = SkillGovernance::new().with_timeout(scripts.timeout);
         if let Some(limit) = scripts.max_timeout {
             tool.max_limits = SkillGovernance::new().with_timeout(limit);

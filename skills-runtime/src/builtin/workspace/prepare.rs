@@ -17,13 +17,15 @@ const SETUP_TIMEOUT: Duration = Duration::from_mins(5);
 /// What a call holds in the workspace until its tool has run.
 pub(crate) struct Reservation {
     prepared: Prepared,
-    _turn: Option<Turn>,
+    /// It comes last, so that it is still held while `prepared` is dropped.
+    _turn: Turn,
 }
 
-/// For a file tool: writes out the active skills.
+/// For a file tool: waits until it may use the project, then writes out the active skills.
 pub(super) async fn for_files(call: &mut BuiltinCall<'_>) -> Result<(), String> {
+    let turn = call.session.workspace().wait_for_project().await;
     let prepared = with_skills(call.session, call.session.active_skills()).await?;
-    call.reservation = Some(Reservation { prepared, _turn: None });
+    call.reservation = Some(Reservation { prepared, _turn: turn });
     Ok(())
 }
 
@@ -51,7 +53,7 @@ pub(super) async fn for_program<'a>(
     let turn = session.workspace().wait_for_turn().await;
     let mut prepared = with_skills(session, skills).await?;
     prepared.supply = supply;
-    call.reservation = Some(Reservation { prepared, _turn: Some(turn) });
+    call.reservation = Some(Reservation { prepared, _turn: turn });
     Ok(())
 }
 

@@ -5,27 +5,29 @@ use std::io::ErrorKind;
 use serde_json::json;
 
 use super::files::{FILE_BYTES, path_parameter};
+use super::place::Place;
 use crate::builtin::BuiltinCall;
 use crate::discovery::arguments::{object, offset_parameter};
 use crate::discovery::page::page_of_file;
 use crate::discovery::picture;
 use crate::tool::ToolError;
 use crate::wording::escaped_path;
+use crate::workspace::ToolFiles;
 use crate::{ToolAnnotations, ToolOutput, ToolSpec};
 
-pub(super) fn spec() -> ToolSpec {
-    let properties = json!({"path": path_parameter(), "offset": offset_parameter()});
-    let description = "Read a file in the workspace, or list a folder.";
+pub(super) fn spec(place: &Place) -> ToolSpec {
+    let properties = json!({"path": path_parameter(place), "offset": offset_parameter()});
+    let description = format!("Read a file in {}, or list a folder.", place.name);
     ToolSpec::new("read_file", description, object(properties, &["path"]))
         .annotated(ToolAnnotations::READ_ONLY)
 }
 
 pub(super) async fn run(call: &BuiltinCall<'_>) -> Result<ToolOutput, ToolError> {
-    let workspace = call.session.workspace();
+    let files = ToolFiles(call.session.workspace());
     let (path, offset) = (call.arguments.text("path"), call.arguments.count("offset"));
-    let content = match workspace.read_up_to(path, FILE_BYTES).await {
+    let content = match files.read(path, FILE_BYTES).await {
         Err(error) if error.kind() == ErrorKind::IsADirectory => {
-            let paths = workspace.list(path).await?;
+            let paths = files.list(path).await?;
             paths.iter().map(|path| escaped_path(path)).collect::<Vec<_>>().join("\n").into_bytes()
         }
         read => read?,

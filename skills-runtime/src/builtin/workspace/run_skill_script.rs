@@ -4,6 +4,7 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 use skills_format::path::{BASE_DIR, CLAUDE_SKILL_DIR};
 
+use super::place::Place;
 use super::prepare::{self, prepared};
 use crate::builtin::{BuiltinCall, BuiltinTool, Definition, GovernedBy, Kept};
 use crate::discovery::arguments::{Arguments, name_parameter, object, parameter};
@@ -11,12 +12,11 @@ use crate::discovery::resource;
 use crate::session::SessionRun;
 use crate::tool::ToolError;
 use crate::wording::quoted;
-use crate::workspace::folder_of;
 use crate::{Resource, Skill, ToolAnnotations, ToolOutput, ToolSpec};
 
-pub(super) fn definition() -> Definition {
-    let description = "Run one of a skill's scripts, and get its exit code and output. It starts in the skill's \
-        folder. Give it the user's files as uploads/NAME, and files for the user as outputs/NAME.";
+pub(super) fn definition(place: &Place) -> Definition {
+    let description =
+        format!("Run one of a skill's scripts, and get its exit code and output. {}", place.script);
     let properties = json!({
         "name": name_parameter(),
         "path": parameter("string", "The path from the skill's folder, such as scripts/run.py."),
@@ -31,7 +31,7 @@ pub(super) fn definition() -> Definition {
         governed_by: GovernedBy::NamedSkill,
         // A source's listing does not say whether a skill has files.
         needs_skill: Some(|skill| skill.deferred.is_some() || skill.resources().len() > 0),
-        skill_note,
+        skill_note: place.skill_note,
         kept: Kept::StartAndEnd,
         ..Definition::new(&RunSkillScript, spec.annotated(ToolAnnotations::new()))
     }
@@ -92,18 +92,6 @@ impl<'a> ScriptCall<'a> {
         )?;
         Ok(Self { skill, script, args })
     }
-}
-
-/// What a model must know of an active skill to follow the paths in its instructions.
-fn skill_note(skill: &Skill) -> String {
-    let folder = folder_of(skill).filter(|_| skill.resources().len() > 0);
-    folder.map_or_else(String::new, |folder| {
-        format!(
-            "This skill's folder, which `{BASE_DIR}` stands for, is {} in the workspace. Run its scripts with \
-             `run_skill_script`.",
-            quoted(&folder)
-        )
-    })
 }
 
 fn words(args: &Value) -> Option<Vec<String>> {

@@ -41,7 +41,7 @@ impl Environment {
         storage: &Storage,
         may_write: bool,
     ) -> io::Result<(Command, PathBuf)> {
-        let Invocation { programs, args, folder, env, caller, proxy, .. } = invocation;
+        let Invocation { programs, args, folder, env, caller, proxy, visit, .. } = invocation;
         let program = self.find(&programs, storage).ok_or_else(|| self.not_installed(&programs))?;
         let mut env: Vec<_> = env.into_iter().map(|(key, value)| (key.into(), value.into())).collect();
         env.push(("PATH".into(), self.search_path.clone()));
@@ -49,7 +49,7 @@ impl Environment {
         if let Some(root) = env::var_os("SystemRoot").filter(|_| cfg!(windows)) {
             env.push(("SystemRoot".into(), root));
         }
-        let launch = Launch { program, args, folder, env, may_write, proxy };
+        let launch = Launch { program, args, folder, env, may_write, proxy, visit };
         let command = match &self.sandbox {
             Some(sandbox) => sandbox.command(&launch, storage, &caller)?,
             None => launch.command(),

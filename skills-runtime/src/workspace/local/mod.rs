@@ -6,6 +6,7 @@ mod folder;
 mod packages;
 mod permissions;
 mod process;
+mod project;
 mod record;
 mod sandbox;
 mod spawner;
@@ -21,6 +22,7 @@ use std::{env, io};
 use self::environment::Environment;
 pub(super) use self::environment::anchor;
 use self::packages::WithPackages;
+pub(super) use self::project::{Changes, Lock, Project, Visit};
 use self::spawner::Spawner;
 use self::storage::{Layout, Storage, leftovers};
 use self::workspace::LocalWorkspace;
@@ -55,6 +57,9 @@ impl Host {
             Err(BuildError::SandboxUnavailable(reason)) if cfg!(target_os = "linux") => reason,
             outcome => return outcome,
         };
+        if scripts.project.is_some() {
+            return Err(unavailable(format!("a project takes bubblewrap, but {reason}")));
+        }
         if let Some(skill) = grants.by_skill.keys().next() {
             return Err(unavailable(format!("the grant for `{skill}` takes bubblewrap, but {reason}")));
         }

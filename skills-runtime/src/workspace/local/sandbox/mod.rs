@@ -19,6 +19,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
+use super::Visit;
 use super::process::Ending;
 use super::storage::Storage;
 use crate::workspace::invocation::Caller;
@@ -88,6 +89,8 @@ pub(super) struct Launch {
     pub(super) may_write: bool,
     #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only bubblewrap reads it"))]
     pub(super) proxy: Option<Arc<Proxy>>,
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only bubblewrap reads it"))]
+    pub(super) visit: Option<Arc<Visit>>,
 }
 
 impl Launch {

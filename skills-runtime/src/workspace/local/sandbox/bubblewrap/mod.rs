@@ -7,6 +7,7 @@
 mod devices;
 mod diagnosis;
 mod options;
+mod project;
 mod view;
 
 use std::env;
@@ -122,6 +123,9 @@ impl Sandbox for Bubblewrap {
         self.view.make_room(&storage.top()?.open_dir(&temporary)?)?;
         options.bind(Permission::Write, &top.join(temporary), "/tmp");
         self.view.mount(&mut options)?;
+        if let Some(visit) = &launch.visit {
+            project::mount(&mut options, visit)?;
+        }
         if let Some(private) = private {
             options.bind(Permission::Write, &top.join(private).join(HOME), PRIVATE_HOME);
             options.add(["--setenv", "HOME", PRIVATE_HOME, "--setenv", "TMPDIR", "/tmp"]);
