@@ -16,6 +16,7 @@ mod output;
 mod search;
 mod serve;
 mod table;
+mod test;
 mod tree;
 mod vendor;
 
@@ -28,11 +29,12 @@ use skills_runtime::{SkillSet, skills};
 /// Teaches coding agents to write skills, and to check them with this program.
 static SKILLS: SkillSet = skills!("skills");
 
-/// Check, list, search, create and serve agent skills.
+/// Check, test, list, search, create and serve agent skills.
 #[derive(Debug, Parser)]
 #[command(name = "cargo-skills", bin_name = "cargo skills", version)]
 enum Command {
     Check(check::Check),
+    Test(Box<test::Test>),
     List(list::List),
     Search(search::Search),
     New(new::New),
@@ -69,6 +71,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     }
     let outcome = match Command::parse_from(arguments) {
         Command::Check(command) => command.run(),
+        Command::Test(command) => command.run(),
         Command::List(command) => command.run(),
         Command::Search(command) => command.run(),
         Command::New(command) => command.run(),

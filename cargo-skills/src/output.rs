@@ -68,6 +68,11 @@ pub(crate) fn detail(message: &str) {
     let _ = writeln!(anstream::stderr(), "  {}", printable(message));
 }
 
+/// Prints `text`, which must already be [`printable`], on stderr, for a command whose stdout is not for people.
+pub(crate) fn progress(text: &str) {
+    let _ = writeln!(anstream::stderr(), "{text}");
+}
+
 /// Shows a problem in full on stderr, for a command whose stdout is not for people.
 pub(crate) fn diagnostic(diagnostic: &Diagnostic) {
     let _ = writeln!(anstream::stderr(), "{}\n", diagnostic.render_styled());

@@ -19,6 +19,9 @@ pub const VENDOR_FOLDER: &str = "vendor/skills";
 /// The folder in which a project keeps its own skills, by convention.
 pub const OWN_FOLDER: &str = "skills";
 
+/// The folder of a skill that holds its tests. It is in no set, so that no model reads the answers.
+pub const EVALS_FOLDER: &str = "evals";
+
 /// The name of an installed skill's record, and of the installer's own folder. The loader leaves both out.
 pub const INSTALL_RECORD: &str = ".skills-install";
 
@@ -113,6 +116,11 @@ pub fn join(folder: &str, name: &str) -> String {
 /// What is left of `path` below `folder`, if it lies there. The empty folder is the top.
 pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
+}
+
+/// Whether `path`, from a skill's folder, is in its [`EVALS_FOLDER`].
+pub fn is_in_evals(path: &str) -> bool {
+    below(EVALS_FOLDER, path).is_some()
 }
 
 /// `path` as a `/`-separated one from the real folder `root`, even if it is absolute.

@@ -34,6 +34,7 @@
 //! | `watch` | `load`, and reloading when a folder changes | `Watch` |
 //! | `url` | `load`, and a skill from a URL | `UrlLoader` |
 //! | `include_dir` | `load`, and a tree that `include_dir!` embedded | `Loader::load_included` |
+//! | `replay` | `scripts`, `manifest`, and replaying skills' recordings in a test | `SkillRuntime::replay` |
 //! | `full` | All of them | |
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -49,6 +50,8 @@ mod install;
 mod load;
 mod macros;
 mod model;
+#[cfg(feature = "replay")]
+mod replay;
 #[cfg(feature = "session")]
 mod runtime;
 #[cfg(feature = "search")]
@@ -80,6 +83,8 @@ pub use self::install::{InstallError, InstallOutcome, InstallState, InstalledSki
 #[cfg(feature = "load")]
 pub use self::load::*;
 pub use self::model::*;
+#[cfg(feature = "replay")]
+pub use self::replay::{ReplayError, ReplayReport};
 #[cfg(feature = "scripts")]
 pub use self::workspace::*;
 #[cfg(feature = "session")]

@@ -7,6 +7,8 @@ pub use crate::model::bindings::Binding;
 pub use crate::model::embedded::{Embedded, Tree};
 pub use crate::model::set::Contents;
 use crate::model::shared::Shared::Static;
+#[cfg(feature = "replay")]
+pub use crate::replay::{Call, Evals, Recorder, Recording, Replayed, Uploads};
 #[cfg(feature = "session")]
 pub use crate::tool::generated::*;
 #[cfg(feature = "scripts")]

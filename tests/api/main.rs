@@ -8,6 +8,8 @@ mod load;
 mod manifest;
 #[cfg(target_os = "linux")]
 mod network;
+#[cfg(target_os = "linux")]
+mod replay;
 mod request_catalog;
 #[cfg(unix)]
 mod scripts;

@@ -12,6 +12,7 @@ pages! {
     readme = "README.md",
     embedding = "docs/embedding.md",
     discovery = "docs/discovery.md",
+    testing = "docs/testing.md",
     tools = "docs/tools.md",
     activation = "docs/activation.md",
     sessions = "docs/sessions.md",

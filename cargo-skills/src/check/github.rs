@@ -20,10 +20,10 @@ pub(super) fn annotation(diagnostic: &Diagnostic) -> String {
 }
 
 /// GitHub has escapes for line ends only, so other controls are spelled out.
-fn data(text: &str) -> String {
+pub(crate) fn data(text: &str) -> String {
     printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"))
 }
 
-fn property(text: &str) -> String {
+pub(crate) fn property(text: &str) -> String {
     data(text).replace(':', "%3A").replace(',', "%2C")
 }

@@ -1,7 +1,7 @@
 //! `cargo skills check`.
 
 mod fix;
-mod github;
+pub(crate) mod github;
 mod json;
 
 use anyhow::Result;
@@ -28,8 +28,8 @@ pub(crate) struct Check {
 }
 
 #[derive(Debug, Clone, Copy, Default, ValueEnum)]
-enum Format {
-    /// As the compiler would
+pub(crate) enum Format {
+    /// As text for people
     #[default]
     Human,
     /// As annotations for GitHub Actions

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use skills_format::manifest::{MANIFEST_FILE, Manifest, Source};
-use skills_format::path::{OWN_FOLDER, SKILL_FILE};
+use skills_format::path::{EVALS_FOLDER, OWN_FOLDER, SKILL_FILE};
 use skills_format::{DiskTree, Options, Scope, name};
 use skills_runtime::Skill;
 
@@ -22,7 +22,20 @@ Write the steps that the model should follow.
 
 Keep them short. Put detail in files under `references/` and programs under `scripts/`, and link to them here.";
 
-/// Create a skill that passes `check`
+const FIRST_CASE: &str = r#"{
+  "skill_name": "NAME",
+  "evals": [
+    {
+      "id": 1,
+      "prompt": "Replace this with a request that needs the skill, in a user's words.",
+      "files": [],
+      "assertions": ["Replace this with one thing that is true of a good answer."]
+    }
+  ]
+}
+"#;
+
+/// Create a skill that passes `check`, with a first case for `test`
 #[derive(Debug, Args)]
 pub(crate) struct New {
     /// Lowercase letters, digits and hyphens, such as `release-notes`
@@ -54,6 +67,8 @@ impl New {
         }
         let folder = self.root.join(&self.name);
         create(&folder.join(SKILL_FILE), skill.source())?;
+        // A valid name has nothing that JSON escapes.
+        create(&folder.join(EVALS_FOLDER).join("evals.json"), &FIRST_CASE.replace("NAME", &self.name))?;
         if let Some(manifest) = manifest_without(&folder) {
             // To list the current folder would have Cargo watch all of it.
             let listed = if self.root.file_name().is_some() { &self.root } else { &folder };

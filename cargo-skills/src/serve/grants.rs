@@ -4,7 +4,7 @@ use skills_runtime::SkillSet;
 
 use crate::output;
 
-pub(super) fn show(set: &SkillSet) {
+pub(crate) fn show(set: &SkillSet) {
     for skill in set {
         let hosts: Vec<_> = skill.granted_hosts().collect();
         if !hosts.is_empty() {

@@ -1,7 +1,7 @@
 //! `cargo skills serve`. Everything that it says goes to stderr, since stdout may carry the protocol.
 
 mod config;
-mod grants;
+pub(crate) mod grants;
 mod http;
 mod packages;
 mod scripts;
@@ -13,7 +13,7 @@ use anyhow::Result;
 use clap::Args;
 use skills_format::{Scope, Severity};
 
-pub(crate) use self::scripts::extension_and_program;
+pub(crate) use self::scripts::{ScriptArgs, extension_and_program};
 pub(crate) use self::server::ServerArgs;
 use crate::tree::TreeArgs;
 use crate::{Outcome, output};

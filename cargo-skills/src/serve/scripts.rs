@@ -13,14 +13,14 @@ use skills_runtime::Scripts;
 #[command(next_help_heading = "Scripts")]
 #[command(group = ArgGroup::new("running").args(["scripts", "sandbox", "workspace_tools", "project"]).multiple(true))]
 #[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
-pub(super) struct ScriptArgs {
+pub(crate) struct ScriptArgs {
     /// Let clients run the skills' scripts, in a sandbox with no network (Linux only)
     #[arg(long)]
     scripts: bool,
 
     /// Run scripts on the files in this folder. Its repository, settings and secrets are protected
     #[arg(long, value_name = "DIR")]
-    project: Option<PathBuf>,
+    pub(crate) project: Option<PathBuf>,
 
     /// Run scripts, and insist on this sandbox [default: isolated where it works, and otherwise landlock]
     #[arg(long, value_enum)]
@@ -56,7 +56,7 @@ pub(super) struct ScriptArgs {
 
     /// Install all the skills' locked packages and exit, as when building an image
     #[arg(long, conflicts_with = "offline")]
-    pub(super) sync: bool,
+    pub(crate) sync: bool,
 
     /// End a call after this long, as in `90`, `90s` or `5m`, unless its skill sets a timeout [default: 60s]
     #[arg(long, value_name = "TIME", value_parser = duration, requires = "running")]
@@ -84,6 +84,11 @@ enum Sandbox {
 }
 
 impl ScriptArgs {
+    /// Whether a script can change anything outside its workspace.
+    pub(crate) fn reach_outside(&self) -> bool {
+        self.allow_network || !self.allow_write.is_empty()
+    }
+
     /// In a project, the user's files are there already.
     pub(super) fn takes_uploads(&self) -> bool {
         self.workspace_tools && self.project.is_none()
@@ -96,7 +101,7 @@ impl ScriptArgs {
     }
 
     /// `None` if no script is to run.
-    pub(super) fn settings(&self) -> Result<Option<Scripts>> {
+    pub(crate) fn settings(&self) -> Result<Option<Scripts>> {
         // Not when the flag is parsed, since `--directory` has not been entered then.
         for (_, program) in &self.interpreter {
             which::which(program)

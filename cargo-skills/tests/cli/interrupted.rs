@@ -43,7 +43,7 @@ fn new_can_be_tried_again() {
 
     for project in [full, killed] {
         project.run(&["new", "tea"]).exits(0);
-        assert_eq!(count(&project, "skills/tea"), 1);
+        assert_eq!(count(&project, "skills/tea"), ["SKILL.md", "evals"].len());
     }
 }
 

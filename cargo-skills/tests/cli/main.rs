@@ -22,6 +22,8 @@ mod streams;
 #[cfg(target_os = "linux")]
 mod sync;
 #[cfg(target_os = "linux")]
+mod testing;
+#[cfg(target_os = "linux")]
 mod tutorial;
 #[cfg(unix)]
 mod vendor;

@@ -127,7 +127,7 @@ impl Runner {
         (granted, self.grants.get(granted))
     }
 
-    pub(super) fn has_sandbox(&self) -> bool {
+    pub(crate) fn has_sandbox(&self) -> bool {
         self.mode.has_sandbox()
     }
 
@@ -178,6 +178,21 @@ impl Runner {
             Machine::Local(host) if host.keeps_workspaces() => Arc::clone(host).reopen(name.to_owned()).await,
             _ => Err(io::Error::new(ErrorKind::Unsupported, "the runtime has no `keep_workspaces_in`")),
         }
+    }
+}
+
+#[cfg(feature = "replay")]
+impl Runner {
+    /// Whether a script of `skill`, or else the model's command, may reach any host.
+    pub(crate) fn reaches_network(&self, skill: Option<&Skill>) -> bool {
+        let grant = self.grants.get(skill.map(Skill::name));
+        let is_in_manifest = skill.is_some_and(|skill| skill.granted_hosts().next().is_some());
+        grant.access.network || !grant.reach.hosts.is_empty() || is_in_manifest
+    }
+
+    /// The name and value of each variable that the program passes to any script.
+    pub(crate) fn all_variables(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.own_grants.values().chain([&self.grants.common]).flat_map(|grant| &grant.env)
     }
 }
 

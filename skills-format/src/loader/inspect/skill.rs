@@ -10,6 +10,7 @@ use crate::loader::parse::markdown::Markdown;
 use crate::loader::parse::{self, CheckedResource, CheckedSkill, Document, Header};
 use crate::loader::rules::{Fact, Finding, InspectedFolder};
 use crate::loader::scan::{self, File, Notes, Resource, SkillFolder};
+use crate::path;
 
 /// What is in `folder`, which is only read if `is_read`, and the real path of each file that its skill links to.
 pub(super) fn inspect(
@@ -52,9 +53,17 @@ impl Reader<'_> {
             Some(Vec::new())
         };
         self.check_notes(&mut notes);
-        let files = files?;
-        let resources = self.resources(&files);
+        let mut files = files?;
         self.linked.extend(files.iter().filter_map(|file| file.link_target.clone()));
+        // Tests are not opened, since they do not ship, and may well hold a false secret or a broken script.
+        let in_evals = |file: &File| {
+            path::below(&folder.folder.path, &file.path)
+                .filter(|own| path::is_in_evals(own))
+                .map(str::to_owned)
+        };
+        let evals = files.iter().filter_map(in_evals).collect();
+        files.retain(|file| in_evals(file).is_none());
+        let resources = self.resources(&files);
 
         let (source, Document { body, mut fields, governance, mentions, name_span }) =
             source.zip(document)?;
@@ -69,7 +78,18 @@ impl Reader<'_> {
         }
         fields.provenance.clone_from(&options.provenance);
         let (folder, file) = (folder.folder.path.clone(), file.clone());
-        Some(CheckedSkill { folder, file, source, body, fields, governance, resources, name_span, mentions })
+        Some(CheckedSkill {
+            folder,
+            file,
+            source,
+            body,
+            fields,
+            governance,
+            resources,
+            evals,
+            name_span,
+            mentions,
+        })
     }
 
     /// Parses the `SKILL.md` and checks its frontmatter.

@@ -26,6 +26,8 @@ pub struct CheckedSkill {
     pub governance: SkillGovernance,
     /// The other files, sorted by path.
     pub resources: Vec<CheckedResource>,
+    /// The sorted paths, from its folder, of the files in `evals`. They are copied and locked, but are no resources.
+    pub evals: Vec<String>,
     /// The bytes of `source` that are the name. A skill without one is never in a report.
     pub(crate) name_span: Option<Range<usize>>,
     /// Where `source` names tools and guardrails.

@@ -21,6 +21,9 @@ fn help(links: &Links<'_>, target: &str) -> String {
     match links.nearest(&path) {
         Nearest::Same(real) => format!("link to {}", code(real)),
         Nearest::LeftOut => "the file exists but is left out; embed it or remove the link".to_owned(),
+        Nearest::InEvals => {
+            "`evals` holds tests, which no model may read; move the file or remove the link".to_owned()
+        }
         Nearest::Similar(similar) => format!("add the file or link to {}", code(similar)),
         Nearest::Nothing(_) => "add the file or remove the link".to_owned(),
     }

@@ -39,6 +39,7 @@ fn is_missing(links: &Links<'_>, text: &str) -> bool {
     let file = in_skill_dir.or_else(|| text.strip_prefix("./")).unwrap_or(text);
     let is_the_skills = |(folder, _)| match folder {
         "references" => true,
+        path::EVALS_FOLDER => links.resolve(file).is_some_and(|path| links.walker.tree.follow(&path).is_ok()),
         // The user's project may have these too, so they count only if the skill has the folder.
         "scripts" | "assets" | "templates" | "reference" => {
             !links.has_file(file) && links.resolve(folder).is_some_and(|path| links.is_own(&path))
@@ -63,6 +64,9 @@ fn report(links: &Links<'_>, written: &str, span: &Range<usize>, findings: &mut 
     let help = match links.own_path(written).map_or(Nearest::Nothing(None), |path| links.nearest(&path)) {
         Nearest::Same(real) => format!("write {}", code(real)),
         Nearest::LeftOut => "the file exists but is left out; embed it or remove the mention".to_owned(),
+        Nearest::InEvals => {
+            "`evals` holds tests, which no model may read; move the file or remove the mention".to_owned()
+        }
         Nearest::Similar(similar) => format!("add the file or write {}", code(similar)),
         Nearest::Nothing(Some(other)) => {
             format!("add the file or remove the mention (the nearest is {})", code(other))
@@ -83,6 +87,7 @@ it is a path that starts with:
 - `references/`, `{baseDir}/` or `${CLAUDE_SKILL_DIR}/`
 - `scripts/`, `assets/`, `templates/` or `reference/`, if the skill has that
   folder, since the user's project may have one too
+- `evals/`, if the file exists, since that folder is left out of the skill
 
 Code blocks and placeholders are not checked. Nor is a path that its sentence
 gives as an example, as a file to write, or as another skill's.

@@ -48,6 +48,7 @@ impl Stored for CheckedSkill {
             name_span: Stored::read(from)?,
             mentions: Stored::read(from)?,
             body: 0..0,
+            evals: Vec::new(),
             governance: SkillGovernance::new(),
             resources: from.list(|from| {
                 Some(CheckedResource { path: Stored::read(from)?, size: 0, is_executable: false })

@@ -35,7 +35,9 @@ impl<'a> Links<'a> {
         // Asking for each name in its folder, not for the whole path, minds letter case and `exclude`.
         let ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
         let mut steps = ends.filter(|&end| end > owner.folder.path.len()).map(|end| &path[..end]);
-        (owner.folder.path != skill.folder.path && steps.all(|step| self.is_listed(step))).then_some(owner)
+        let is_embedded = !path::below(&owner.folder.path, path).is_some_and(path::is_in_evals)
+            && steps.all(|step| self.is_listed(step));
+        (owner.folder.path != skill.folder.path && is_embedded).then_some(owner)
     }
 
     fn is_listed(&self, path: &str) -> bool {

@@ -12,6 +12,8 @@ pub(crate) enum Nearest<'a> {
     Same(&'a str),
     /// The file is there, but is excluded or left out by name.
     LeftOut,
+    /// The file is there, but among the skill's tests.
+    InEvals,
     /// This path is a typo away.
     Similar(&'a str),
     /// No file is like it. Holds the least unlike, if the skill has any.
@@ -27,7 +29,7 @@ impl Links<'_> {
         if let Some(real) = paths().find(|path| path.eq_ignore_ascii_case(missing)) {
             Nearest::Same(real)
         } else if self.walker.tree.follow(&path::join(folder, missing)).is_ok() {
-            Nearest::LeftOut
+            if path::is_in_evals(missing) { Nearest::InEvals } else { Nearest::LeftOut }
         } else if let Some(moved) = paths().find(has_its_name) {
             Nearest::Same(moved)
         } else if let Some(similar) = suggest::likely(missing, paths().take(COMPARED_PATHS)) {
