@@ -6,6 +6,7 @@ use skills_runtime::__private::{Call, Recorder};
 use skills_runtime::Session;
 
 use super::client::Client;
+use super::report::cut;
 
 const SYSTEM_PROMPT: &str =
     "You are a helpful assistant. The user cannot answer questions, so finish the task in this turn.";
@@ -52,7 +53,11 @@ impl Conversation {
 
     async fn turn(&mut self, client: &Client) -> Result<()> {
         let reply = client.complete(&self.messages, &self.session().tools()).await?;
-        ensure!(!reply.is_cut, "the server cut the model's reply short, at its limit on tokens");
+        ensure!(
+            !reply.is_cut,
+            "the server cut the model's reply short; raise its limit on tokens. The reply began: {}",
+            cut(&reply.text(), 300)
+        );
         self.tokens = self.tokens.saturating_add(reply.tokens);
         self.messages.push(reply.message.clone());
         let requested = reply.message["tool_calls"].as_array().map_or(&[][..], Vec::as_slice);

@@ -43,6 +43,14 @@ fn a_refused_key_stops_at_once_and_is_not_printed() {
 
 #[test]
 #[ignore = "needs Landlock"]
+fn a_reply_that_was_cut_short_is_an_error_and_is_shown() {
+    let reply = json!({"choices": [{"message": {"content": "To begin"}, "finish_reason": "length"}]});
+    let model = Model::new(move |_| ("200 OK", reply.to_string()));
+    model.test(&sums(""), &[]).exits(1).prints("began: To begin").prints("0 failed; 1 error");
+}
+
+#[test]
+#[ignore = "needs Landlock"]
 fn a_timeout_is_an_error() {
     let (_held, silence) = mpsc::channel::<()>();
     let model = Model::new(move |_| say(&format!("{:?}", silence.recv())));
