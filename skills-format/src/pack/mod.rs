@@ -11,10 +11,10 @@
 
 #[cfg(feature = "loader")]
 mod build;
-#[cfg_attr(not(feature = "loader"), expect(dead_code, reason = "only the loader writes a pack"))]
+#[cfg_attr(not(feature = "loader"), allow(dead_code, reason = "only the loader writes a pack"))]
 mod bytes;
 mod limits;
-#[cfg_attr(not(feature = "loader"), expect(dead_code, reason = "only the loader writes a pack"))]
+#[cfg_attr(not(feature = "loader"), allow(dead_code, reason = "only the loader writes a pack"))]
 mod stored;
 
 use std::ops::Range;
