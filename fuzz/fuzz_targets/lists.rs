@@ -3,8 +3,8 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use skills_format::yaml_text::quoted;
 use skills_format::fields::tool_name;
+use skills_format::yaml_text::quoted;
 use skills_format::{Rule, limits};
 use skills_fuzz::{assert_well_placed, read, source};
 
