@@ -108,7 +108,9 @@ impl Client {
                 StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => {
                     bail!(Fatal(format!("{message}; check `{KEY_VARIABLE}`")))
                 }
-                StatusCode::NOT_FOUND => bail!(Fatal(format!("{message}; check `--model` and `--base-url`"))),
+                StatusCode::NOT_FOUND => bail!(Fatal(format!(
+                    "{message}; check `--model`, and `--base-url`, which usually ends in `/v1`"
+                ))),
                 StatusCode::TOO_MANY_REQUESTS if text.contains("insufficient_quota") => bail!(Fatal(message)),
                 // A local server is unavailable while it loads its model.
                 StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => 6,

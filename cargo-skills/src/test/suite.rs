@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::value::RawValue;
 use skills_format::path::{self, VENDOR_FOLDER};
+use skills_format::suggest::within_one_typo;
 use skills_runtime::__private::{Evals, Uploads};
 
 use super::result::{Place, TestResult};
@@ -46,6 +47,8 @@ struct WrittenCase {
     assertions: Option<Vec<String>>,
     /// Another name for `assertions`.
     expectations: Option<Vec<String>>,
+    #[serde(flatten)]
+    others: serde_json::Map<String, Value>,
 }
 
 #[derive(Deserialize)]
@@ -109,6 +112,13 @@ fn cases(evals: &Evals) -> Result<Vec<Case>, Flaw> {
         }
         if written.prompt.trim().is_empty() {
             return Err(flaw("the prompt is empty".to_owned()));
+        }
+        // A case whose assertions are lost to a typo would pass without being judged.
+        for key in written.others.keys() {
+            let mut known = ["assertions", "expectations", "expected_output", "files"].into_iter();
+            if let Some(meant) = known.find(|known| within_one_typo(&key.to_lowercase(), known)) {
+                return Err(flaw(format!("the key `{key}` is not known; write `{meant}`")));
+            }
         }
         let uploads = uploads(evals, &written.files.unwrap_or_default()).map_err(flaw)?;
         let mut assertions: Vec<_> =

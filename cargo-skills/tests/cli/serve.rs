@@ -33,7 +33,25 @@ impl Server {
     }
 
     pub(crate) fn ask(&mut self, method: &str, params: Value) -> Value {
-        self.send(&request(method, params));
+        self.exchange(&request(method, params))
+    }
+
+    /// Starts a session, which a server with the workspace tools needs.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn initialize(&mut self) {
+        let client = json!({"name": "test", "version": "1"});
+        let hello = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client});
+        self.ask_in_session("initialize", &hello);
+        self.send(r#"{"jsonrpc": "2.0", "method": "notifications/initialized"}"#);
+    }
+
+    #[cfg(target_os = "linux")]
+    pub(crate) fn ask_in_session(&mut self, method: &str, params: &Value) -> Value {
+        self.exchange(&json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).to_string())
+    }
+
+    fn exchange(&mut self, request: &str) -> Value {
+        self.send(request);
         let messages = (&mut self.stdout).lines().map(|line| line.unwrap().parse::<Value>().unwrap());
         messages.into_iter().find(|message| message["id"] == 1).unwrap()["result"].take()
     }

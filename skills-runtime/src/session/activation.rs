@@ -69,7 +69,7 @@ impl Session {
         run.registry.read(position.ok_or_else(|| UnknownSkill::new(name, listed))?).await.cloned()
     }
 
-    /// The enabled skills that are active, in the order of their activation.
+    /// The enabled skills that are active, in the order in which they were last loaded.
     pub fn active_skills(&self) -> Vec<String> {
         let (run, active) = self.active(|_| true);
         active.into_iter().map(|position| run.registry.skill(position).name().to_owned()).collect()
@@ -103,7 +103,11 @@ impl Session {
     pub(super) fn mark_active(&self, skill: &Skill, in_prompt: bool) {
         {
             let progress = &mut self.state().progress;
-            if progress.is_active(skill.name()) {
+            if let Some(index) = progress.active.iter().position(|active| active.skill == skill.name()) {
+                // Loading it again makes it the latest, unless that would reorder the system prompt.
+                if !in_prompt && !progress.active[index].in_prompt {
+                    progress.active[index..].rotate_left(1);
+                }
                 return;
             }
             progress.deactivated.remove(skill.name());

@@ -91,7 +91,13 @@ impl Workspace {
         if installed.is_partial || (is_unlocked && !packages.is_empty()) {
             let named =
                 if packages.is_empty() { String::new() } else { format!(" ({})", packages.join(", ")) };
-            lacks.push(format!("its packages{named}, which `cargo skills sync` installs"));
+            let has_failed = installed.is_partial && runner.syncs_on_use;
+            let step = if has_failed {
+                "the server could not install, as its log explains"
+            } else {
+                "`cargo skills sync` installs"
+            };
+            lacks.push(format!("its packages{named}, which {step}"));
         }
         Supply { skill: skill.name().to_owned(), installed, lacks }
     }

@@ -273,3 +273,25 @@ fn the_real_registries_serve_a_released_lock() {
     let environments = fs::read_dir(cache.path("skills/environments")).unwrap().flatten();
     assert_eq!(environments.filter(|entry| entry.path().join("complete").exists()).count(), 2);
 }
+
+#[test]
+#[ignore = "needs uv and bubblewrap"]
+fn bash_has_the_packages_of_the_skill_that_was_loaded_last() {
+    let shop = Shop::new(&[
+        GREET,
+        ("other/SKILL.md", "---\nname: other\ndescription: x\n---\n"),
+        ("other/run.py", "import plain\n"),
+        ("notes/SKILL.md", "---\nname: notes\ndescription: Has no package.\n---\n"),
+    ]);
+    shop.run("sync").exits(0);
+    let mut server = Server::start(&mut shop.command("serve --workspace-tools"));
+    server.initialize();
+    for (skill, module) in [("kit", "greet"), ("other", "plain"), ("kit", "greet"), ("notes", "greet")] {
+        server.ask_in_session("tools/call", &json!({"name": "load_skill", "arguments": {"name": skill}}));
+        let call = json!({"name": "bash", "arguments": {"command": format!("python -c 'import {module}'")}});
+        assert_has(
+            &server.ask_in_session("tools/call", &call)["content"][0]["text"].to_string(),
+            "exit code: 0",
+        );
+    }
+}

@@ -13,6 +13,7 @@ fn a_malformed_file_is_reported_with_its_place() {
         (case(r#"{"id": 2, "prompt": "a", "assertions": "b"}"#), "expected a sequence", ":3:42"),
         (case(r#"{"id": "1", "prompt": "a"}"#), "an earlier case has the id `1`", ":3"),
         (case(r#"{"id": "../x", "prompt": "a"}"#), "the id `../x` is not", ":3"),
+        (case(r#"{"id": 2, "prompt": "a", "assertion": ["b"]}"#), "write `assertions`", ":3"),
         (case(r#"{"id": 2, "prompt": " "}"#), "the prompt is empty", ":3"),
         (case(r#"{"id": 2, "prompt": "a", "files": ["../../mine.txt"]}"#), "no file `../../mine.txt`", ":3"),
     ];

@@ -30,8 +30,7 @@ pub(super) async fn for_files(call: &mut BuiltinCall<'_>) -> Result<(), String> 
 }
 
 /// For a program: waits for its turn to run, then writes out `skills` and any other skill whose folder is named in
-/// `words`, which are the model's command line or arguments. If there is just one of `skills`, it gets that one's
-/// packages.
+/// `words`, which are the model's command line or arguments. It gets the packages of the last of `skills` that has any.
 pub(super) async fn for_program<'a>(
     call: &mut BuiltinCall<'_>,
     mut skills: Vec<String>,
@@ -39,11 +38,19 @@ pub(super) async fn for_program<'a>(
 ) -> Result<(), String> {
     let session = call.session;
     // Installing may take minutes, so it comes before the turn, and under no timeout.
-    let supply = match &skills[..] {
-        [only] => {
-            session.workspace().supply(session.read(only).await?, |name| session.is_enabled(name)).await
+    let mut supplied = None;
+    for name in &skills {
+        let skill = session.read(name).await?;
+        let locked = skill.fields().provenance.synced.as_ref();
+        if supplied.is_none()
+            || locked.is_some_and(|locked| !locked.python.is_empty() || !locked.npm.is_empty())
+        {
+            supplied = Some(skill);
         }
-        _ => Supply::default(),
+    }
+    let supply = match supplied {
+        Some(skill) => session.workspace().supply(skill, |name| session.is_enabled(name)).await,
+        None => Supply::default(),
     };
     let reached: HashSet<&str> = words.into_iter().flat_map(siblings::above).collect();
     if !reached.is_empty() {

@@ -127,8 +127,8 @@ pub(super) fn installation_of(program: &Path) -> Vec<PathBuf> {
     let prefixes = [program, &real].into_iter().filter_map(|program| {
         program.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent)
     });
-    // Not the whole prefix, which may be a home folder.
-    let parts =
-        prefixes.flat_map(|prefix| ["bin", "lib", "lib64", "pyvenv.cfg"].map(|part| prefix.join(part)));
+    // Not the whole prefix, which may be a home folder. Conda's Node does not start if its `openssl.cnf` is refused.
+    let names = ["bin", "lib", "lib64", "pyvenv.cfg", "ssl/openssl.cnf", "ssl/cacert.pem"];
+    let parts = prefixes.flat_map(|prefix| names.map(|name| prefix.join(name)));
     parts.filter(|part| part.exists()).chain([real.clone()]).collect()
 }

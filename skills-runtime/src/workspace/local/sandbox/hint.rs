@@ -54,7 +54,7 @@ impl<'a> Failure<'a> {
 
     pub(super) fn package_hint(&self) -> Option<String> {
         self.mentions(&["ModuleNotFoundError"])
-            .then(|| "`interpreter(\"py\", ..)`, with a Python that has the package".to_owned())
+            .then(|| "the package in the skill's table in `skills.toml`, then `cargo skills sync`".to_owned())
     }
 
     fn lines_with(&self, signs: &[&str]) -> impl Iterator<Item = &'a str> {
