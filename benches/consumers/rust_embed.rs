@@ -4,7 +4,8 @@ use std::env;
 use std::process::ExitCode;
 
 #[derive(rust_embed::Embed)]
-#[folder = "{skills}"]
+// With compression, the path must be relative.
+#[folder = "../../trees/{tree}"]
 struct Skills;
 
 fn main() -> ExitCode {

@@ -23,6 +23,7 @@ impl Consumer {
     pub(crate) fn new(template: &Template, tree: &Tree) -> Result<Self> {
         let fill = |text: &str| {
             text.replace("{skills}", &tree.root.to_string_lossy())
+                .replace("{tree}", &tree.root.file_name().unwrap_or_default().to_string_lossy())
                 .replace("{repository}", &places::repository().to_string_lossy())
         };
         let name = format!("{}-{}-skills", template.name, tree.skills);

@@ -1,6 +1,6 @@
 //! The programs that are measured, on this library or on a peer. Their code is in `consumers/`.
 
-/// A program, with `{skills}` for its tree and `{repository}` for ours.
+/// A program, with `{skills}` for its tree's path, `{tree}` for that folder's name, and `{repository}` for ours.
 pub(crate) struct Template {
     pub(crate) name: &'static str,
     pub(crate) dependencies: &'static [&'static str],

@@ -40,7 +40,7 @@ fn assert_sound(skill: &CheckedSkill) {
     }
 
     let (tables, sources) = (pack::tables(std::slice::from_ref(skill)), [skill.source.as_bytes()]);
-    let read =
-        Pack::with_files(&tables, &sources, &[]).skills(|row| pack::read_fields(row.fields, row.source));
+    let read = Pack::with_files(&tables, &sources, &[])
+        .skills(|row| pack::read_fields(row.fields, row.source.stored));
     assert_eq!(read, Some(vec![Some(fields.clone())]));
 }
