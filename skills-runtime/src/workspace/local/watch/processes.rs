@@ -1,7 +1,7 @@
 //! Reads from `/proc` what a call's processes use. Any of them may end meanwhile, and then counts for nothing.
 
 use std::collections::HashSet;
-use std::fs;
+use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
@@ -69,17 +69,11 @@ impl Processes {
 
     /// Finds the files in the call's own mounts, and those that are open but have no name.
     pub(super) fn unlisted_files(&self, workspace: &Path) -> UnlistedFiles {
-        let device = |path: &Path| fs::metadata(path).ok().map(|found| found.dev());
         let (mut files, mut mounts, mut seen) = (UnlistedFiles::default(), Vec::new(), HashSet::new());
-        for (process, mount) in
-            self.0.first().into_iter().flat_map(|first| MEMORY_MOUNTS.map(|it| (first, it)))
-        {
-            let inside = process.join("root").join(mount);
-            if let Ok(usage) = rustix::fs::statvfs(&inside)
-                && device(&inside) != device(&Path::new("/").join(mount))
-            {
-                files.in_memory += (usage.f_blocks - usage.f_bfree) * usage.f_frsize;
-                mounts.extend(device(&inside));
+        if let Some(process) = self.0.first() {
+            for (device, used) in MEMORY_MOUNTS.iter().filter_map(|mount| own_mount(process, mount)) {
+                files.in_memory += used;
+                mounts.push(device);
             }
         }
         let disk = device(workspace);
@@ -96,6 +90,19 @@ impl Processes {
         }
         files
     }
+}
+
+/// The device and the used bytes of the file system that `process` sees at `mount`, unless that is the host's.
+fn own_mount(process: &Path, mount: &str) -> Option<(u64, u64)> {
+    // Both come from one descriptor. By path, a process that ends in between would be charged for the host's disk.
+    let folder = File::open(process.join("root").join(mount)).ok()?;
+    let (inside, usage) = (folder.metadata().ok()?.dev(), rustix::fs::fstatvfs(&folder).ok()?);
+    let is_own = Some(inside) != device(&Path::new("/").join(mount));
+    is_own.then_some((inside, (usage.f_blocks - usage.f_bfree) * usage.f_frsize))
+}
+
+fn device(path: &Path) -> Option<u64> {
+    fs::metadata(path).ok().map(|found| found.dev())
 }
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
