@@ -25,14 +25,15 @@ pub trait Tree {
 /// Data that a `static` points to is compiled again whenever anything in its module changes. Behind a generic
 /// function of this crate it has a codegen unit of its own, which is reused until the data changes.
 fn pack<T: Tree>() -> Pack<'static> {
-    // Each module is another unit, so an edit to a `SKILL.md` spares the resources, which are most of the bytes.
-    mod resources {
-        pub(super) fn of<T: super::Tree>() -> &'static [&'static [u8]] {
-            T::RESOURCES
-        }
-    }
-
     Pack::with_files(T::PACK, T::SOURCES, resources::of::<T>())
+}
+
+/// A module has a codegen unit of its own too, unless it is inside a function. So an edit to a `SKILL.md` spares the
+/// resources, which are most of the bytes.
+mod resources {
+    pub(super) fn of<T: super::Tree>() -> &'static [&'static [u8]] {
+        T::RESOURCES
+    }
 }
 
 /// A pack, and the values that point into it, which are made on first use.
