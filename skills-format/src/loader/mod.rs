@@ -41,13 +41,13 @@ pub(crate) fn conclude(mut inspection: Inspection, tree: &dyn Tree, options: &Op
     if !options.asks_git {
         return inspection.judge(tree.label(), options);
     }
-    let ignored = inspect::ignored::check(tree, &mut inspection);
+    let (ignored, pattern_files) = inspect::ignored::check(tree, &mut inspection);
     let mut report = inspection.judge(tree.label(), options);
     // Nearly every git command writes the index, so it counts only while there is a finding for `git add` to mend.
     if report.diagnostics.iter().any(|found| found.rule() == Rule::IgnoredFile) {
         report.git_inputs.extend(ignored.indexes());
     }
-    report.git_inputs.extend(ignored.pattern_files);
+    report.git_inputs.extend(pattern_files);
     report
 }
 

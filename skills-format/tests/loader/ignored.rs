@@ -43,6 +43,15 @@ fn an_ignored_file_is_an_error_until_it_is_tracked() {
 }
 
 #[test]
+fn a_file_that_git_stops_tracking_is_noticed() {
+    let fixture = repository("").file("a/x.log", "").skill("b").file("b/y.log", "");
+    git(&fixture.root(), &["add", "."]);
+    assert!(fixture.check_with(&asking()).git_inputs.iter().any(|file| file.ends_with(".gitignore")));
+    git(&fixture.root(), &["rm", "--cached", "a/x.log"]);
+    assert_eq!(found_in(&fixture.file("../.gitignore", "*.log")), ["ignored-file a/x.log"]);
+}
+
+#[test]
 fn what_is_not_embedded_or_is_ignored_whole_passes() {
     let fixture =
         repository("*.pyc\n*.log\nmade/\n").file("a/x.pyc", "").file("a/x.log", "").file("y.log", "");

@@ -1,6 +1,6 @@
 //! Asks git which files it ignores.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -17,8 +17,6 @@ const REPOSITORY_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON
 pub(crate) struct Ignored {
     /// For each folder, the sorted paths from it that git ignores and does not track.
     pub(crate) paths: Vec<Vec<String>>,
-    /// The files above those folders that say what is ignored.
-    pub(crate) pattern_files: Vec<PathBuf>,
     /// The top folder of each repository that ignores something there.
     repositories: Vec<PathBuf>,
 }
@@ -36,7 +34,6 @@ impl Ignored {
                 ignored.paths[*index] = inside.map(str::to_owned).collect();
             }
             ignored.repositories.extend((!listed.is_empty()).then(|| top.to_owned()));
-            ignored.pattern_files.extend(pattern_files(top, &members));
         }
         ignored
     }
@@ -48,17 +45,36 @@ impl Ignored {
     }
 }
 
+/// The files that git tracks in `folder`, as paths from it. Git keeps them sorted.
+pub(crate) fn tracked(folder: &Path) -> Vec<String> {
+    if !folder.ancestors().any(is_top) {
+        return Vec::new();
+    }
+    run(folder, &["ls-files", "-z"]).split_terminator('\0').map(str::to_owned).collect()
+}
+
+/// The files in `folder` and above it that say what git ignores there.
+pub(crate) fn pattern_files(folder: &Path) -> Vec<PathBuf> {
+    let Some(top) = folder.ancestors().find(|above| is_top(above)) else { return Vec::new() };
+    let inside = folder.ancestors().take_while(|above| above.starts_with(top));
+    let files = inside.map(|above| above.join(".gitignore")).chain([top.join(".git/info/exclude")]);
+    files.filter(|file| file.is_file()).collect()
+}
+
+fn is_top(folder: &Path) -> bool {
+    folder.join(".git").exists()
+}
+
 /// The position of each folder and its path in its repository, by the top folder of that repository.
 fn by_repository(folders: &[PathBuf]) -> BTreeMap<&Path, Vec<(usize, String)>> {
-    let is_top = |folder: &&Path| folder.join(".git").exists();
     let mut repositories: BTreeMap<_, Vec<_>> = BTreeMap::new();
     // Most skills lie beside the one before, and share what is above them.
     let (mut parent, mut top_above) = (None, None);
     for (index, folder) in folders.iter().enumerate() {
         if folder.parent() != parent {
-            (parent, top_above) = (folder.parent(), folder.ancestors().skip(1).find(is_top));
+            (parent, top_above) = (folder.parent(), folder.ancestors().skip(1).find(|above| is_top(above)));
         }
-        if let Some(top) = Some(folder.as_path()).filter(is_top).or(top_above)
+        if let Some(top) = Some(folder.as_path()).filter(|own| is_top(own)).or(top_above)
             && let Some(inside) = folder.strip_prefix(top).ok().and_then(Path::to_str)
         {
             repositories
@@ -89,28 +105,18 @@ fn list<'a>(top: &Path, folders: impl Iterator<Item = &'a str>) -> Vec<String> {
     paths
 }
 
-fn pattern_files(top: &Path, members: &[(usize, String)]) -> impl Iterator<Item = PathBuf> {
-    let mut above = BTreeSet::new();
-    for (_, folder) in members {
-        let mut folder = path::parent(folder);
-        while above.insert(folder) {
-            folder = path::parent(folder);
-        }
-    }
-    let files = above.into_iter().map(|folder| top.join(folder).join(".gitignore"));
-    files.chain([top.join(".git/info/exclude")]).filter(|file| file.is_file())
-}
-
-/// What git prints in the folder `top`, or nothing if it is missing or fails.
-fn run(top: &Path, arguments: &[&str]) -> String {
+/// What git prints in `folder`, or nothing if it is missing or fails.
+fn run(folder: &Path, arguments: &[&str]) -> String {
     let mut git = Command::new("git");
     // A repository's settings can name programs: a file monitor, hooks, and the transport of a partial clone.
     git.args(["-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null", "--literal-pathspecs"]);
+    // A skill's own files could look like a bare repository.
+    git.args(["-c", "safe.bareRepository=explicit"]);
     git.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");
     for variable in REPOSITORY_VARIABLES {
         git.env_remove(variable);
     }
-    let output = git.args(arguments).current_dir(top).stdin(Stdio::null()).output();
+    let output = git.args(arguments).current_dir(folder).stdin(Stdio::null()).output();
     let output = output.ok().filter(|output| output.status.success());
     output.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default()
 }

@@ -2,7 +2,7 @@
 
 mod discover;
 mod files;
-mod git;
+pub(crate) mod git;
 mod resource;
 mod walk;
 
@@ -11,7 +11,6 @@ use std::string::FromUtf8Error;
 
 pub(crate) use self::discover::{Content, Discovery, PlainFolder, SkillFolder, discover};
 pub(crate) use self::files::{File, list_files, read_skill_file};
-pub(crate) use self::git::Ignored;
 pub(crate) use self::resource::{Resource, is_lfs_pointer};
 #[cfg(feature = "manifest")]
 pub(crate) use self::walk::entries;
