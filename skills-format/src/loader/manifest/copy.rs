@@ -47,7 +47,7 @@ fn list(copy: &dyn Tree, folder: &str, found: &mut BTreeMap<String, Kind>) {
     }
 }
 
-fn compare(copy: &dyn Tree, path: &str, expected: &str) -> Option<Difference> {
+pub(super) fn compare(copy: &dyn Tree, path: &str, expected: &str) -> Option<Difference> {
     let Some(file) = copy.read(path, FILE_BYTES).ok().filter(|file| file.size <= FILE_BYTES) else {
         return Some(Difference::Edited);
     };

@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{LockedSource, differences, sha256};
-use crate::limits::{FILE_BYTES, FINDINGS};
+use super::copy::compare;
+use super::{LockedSource, differences};
+use crate::limits::FINDINGS;
 use crate::loader::options::{Options, Scope};
 use crate::loader::rules::{Fact, Inspection};
 use crate::loader::tree::{Key, Memo, Tree};
@@ -56,9 +57,6 @@ pub(super) fn verify(
 
 /// Hashing is the slowest work of a build script, which Cargo does not optimise.
 fn has_hash(copy: &dyn Tree, file: &str, expected: &str, hashes: &Memo<bool>) -> bool {
-    let hash = |copy: &dyn Tree| {
-        copy.read(file, FILE_BYTES)
-            .is_ok_and(|file| file.size <= FILE_BYTES && sha256(&file.bytes) == expected)
-    };
-    hashes.get(copy, || Key::of((copy.label(), file, expected)), hash)
+    let key = || Key::of((copy.label(), file, expected));
+    hashes.get(copy, key, |copy| compare(copy, file, expected).is_none())
 }
