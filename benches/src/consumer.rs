@@ -21,9 +21,10 @@ pub(crate) struct Consumer {
 impl Consumer {
     /// Writes the package and downloads its dependencies.
     pub(crate) fn new(template: &Template, tree: &Tree) -> Result<Self> {
+        let below_trees = tree.root.strip_prefix(places::scratch("trees"))?;
         let fill = |text: &str| {
             text.replace("{skills}", &tree.root.to_string_lossy())
-                .replace("{tree}", &tree.root.file_name().unwrap_or_default().to_string_lossy())
+                .replace("{tree}", &below_trees.to_string_lossy())
                 .replace("{repository}", &places::repository().to_string_lossy())
         };
         let name = format!("{}-{}-skills", template.name, tree.skills);

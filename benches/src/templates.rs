@@ -1,6 +1,6 @@
 //! The programs that are measured, on this library or on a peer. Their code is in `consumers/`.
 
-/// A program, with `{skills}` for its tree's path, `{tree}` for that folder's name, and `{repository}` for ours.
+/// A program, with `{skills}` for its tree's path, `{tree}` for that path below `trees`, and `{repository}` for ours.
 pub(crate) struct Template {
     pub(crate) name: &'static str,
     pub(crate) dependencies: &'static [&'static str],
@@ -28,6 +28,14 @@ const SERDE_JSON: &str = "serde_json = '1'";
 const TOKIO: &str = "tokio = { version = '1', features = ['macros', 'rt-multi-thread'] }";
 
 pub(crate) const PACKED: Template = Template { name: "packed", build_script: PACK, ..UNPACKED };
+pub(crate) const NO_MANIFEST: Template = Template {
+    name: "no-manifest",
+    build_script: BuildScript {
+        dependency: "skills-build = { path = '{repository}/skills-build', default-features = false }",
+        ..PACK
+    },
+    ..UNPACKED
+};
 pub(crate) const COMPRESSED: Template = Template {
     name: "compressed",
     build_script: BuildScript {

@@ -22,13 +22,17 @@ pub(crate) struct Tree {
 impl Tree {
     /// Writes the tree afresh.
     pub(crate) fn of(skills: usize) -> Result<Self> {
-        let mut tree = Self { root: places::scratch(&format!("trees/{skills}")), skills, bytes: 0 };
+        let mut tree = Self { root: places::scratch(&format!("trees/{skills}/skills")), skills, bytes: 0 };
         places::clear(&tree.root)?;
         for number in 0..skills {
             for (path, content) in files(number) {
                 tree.bytes += content.len();
                 places::write(&tree.root.join(name(number)).join(path), content)?;
             }
+        }
+        // Git tracks the files, as it does a user's, since the macro asks it about them.
+        for arguments in [&["init", "--quiet", ".."][..], &["add", "--intent-to-add", "."]] {
+            process::run(Command::new("git").args(arguments).current_dir(&tree.root))?;
         }
         Ok(tree)
     }

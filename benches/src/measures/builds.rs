@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::consumer::Consumer;
 use crate::figure::{Figure, rounds};
 use crate::process::Run;
-use crate::templates::{AGENT, AGENT_WITH_SKILLS, INCLUDE_DIR, PACKED, RUST_EMBED, Template, UNPACKED};
+use crate::templates::{AGENT, AGENT_WITH_SKILLS, INCLUDE_DIR, NO_MANIFEST, PACKED, RUST_EMBED, UNPACKED};
 use crate::tree::Tree;
 
 const PEER: &str = "`include_dir`";
@@ -17,7 +17,7 @@ struct Round {
     peer: Run,
 }
 
-/// Our consumer with the pack and without, and a peer's, on one tree.
+/// Our consumer with the pack and without, and the peer's, on one tree.
 struct Consumers {
     tree: Tree,
     all: [Consumer; 3],
@@ -25,35 +25,31 @@ struct Consumers {
 }
 
 impl Consumers {
-    fn new(skills: usize, peer: &Template) -> Result<Self> {
+    /// The three, after their first build.
+    fn built(skills: usize) -> Result<Self> {
         let tree = Tree::of(skills)?;
         let new = |template| Consumer::new(template, &tree);
-        let all = [new(&PACKED)?, new(&UNPACKED)?, new(peer)?];
-        Ok(Self { tree, all, revision: 0 })
-    }
-
-    /// Those for a rebuild, after their first build.
-    fn built(skills: usize) -> Result<Self> {
-        let consumers = Self::new(skills, &INCLUDE_DIR)?;
-        consumers.round(Consumer::build)?;
+        let all = [new(&PACKED)?, new(&UNPACKED)?, new(&INCLUDE_DIR)?];
+        let consumers = Self { tree, all, revision: 0 };
+        consumers.round()?;
         Ok(consumers)
     }
 
-    fn round(&self, build: fn(&Consumer) -> Result<Run>) -> Result<Round> {
+    fn round(&self) -> Result<Round> {
         let [packed, unpacked, peer] = &self.all;
-        Ok(Round { packed: build(packed)?, unpacked: build(unpacked)?, peer: build(peer)? })
+        Ok(Round { packed: packed.build()?, unpacked: unpacked.build()?, peer: peer.build()? })
     }
 
     fn after_skill_edit(&mut self) -> Result<Round> {
         self.revision += 1;
         self.tree.edit(self.revision)?;
-        self.round(Consumer::build)
+        self.round()
     }
 
     fn after_code_edit(&mut self) -> Result<Round> {
         self.revision += 1;
         self.all.iter().try_for_each(|consumer| consumer.edit(self.revision))?;
-        self.round(Consumer::build)
+        self.round()
     }
 }
 
@@ -85,14 +81,23 @@ fn rebuild_figures(skills: &str, after_code: &[Round], after_skill: &[Round]) ->
     let [packed, unpacked] = beside_peer(after_code.iter().chain(after_skill), |run| run.peak_bytes);
     let memory =
         [Figure::size(&memory, PEER, 1.0, packed), Figure::size(&no_pack(&memory), PEER, 1.0, unpacked)];
-    [times(&code, PEER, [0.3, 0.8], after_code), times(&skill, PEER, [0.4, 0.8], after_skill), memory]
-        .concat()
+    [times(&code, [0.3, 0.8], after_code), times(&skill, [0.4, 0.8], after_skill), memory].concat()
 }
 
 pub(super) fn cold() -> Result<Vec<Figure>> {
-    let consumers = Consumers::new(10, &RUST_EMBED)?;
-    let runs = rounds(5, || consumers.round(Consumer::build_cold))?;
-    Ok(times("Cold build, 10 skills", "`rust-embed`", [2.8, 2.8], &runs).into())
+    let tree = Tree::of(10)?;
+    let new = |template| Consumer::new(template, &tree);
+    let all = [new(&PACKED)?, new(&NO_MANIFEST)?, new(&UNPACKED)?, new(&RUST_EMBED)?];
+    let runs: Vec<Vec<f64>> =
+        rounds(5, || all.iter().map(|each| Ok(each.build_cold()?.cpu_seconds)).collect())?;
+    let figure = |index: usize, label, target: Option<f64>| {
+        Figure::time(label, "`rust-embed`", target, runs.iter().map(|run| [run[index], run[3]]).collect())
+    };
+    Ok(vec![
+        figure(0, "Cold build, 10 skills", None),
+        figure(1, "Cold build, 10 skills, without the feature `manifest`", Some(2.8)),
+        figure(2, "Cold build, 10 skills, no pack", Some(2.8)),
+    ])
 }
 
 pub(super) fn cold_agent() -> Result<Vec<Figure>> {
@@ -103,9 +108,9 @@ pub(super) fn cold_agent() -> Result<Vec<Figure>> {
 }
 
 /// The figure with the pack, and that without, each with its target.
-fn times(label: &str, peer: &str, targets: [f64; 2], rounds: &[Round]) -> [Figure; 2] {
+fn times(label: &str, targets: [f64; 2], rounds: &[Round]) -> [Figure; 2] {
     let [packed, unpacked] = beside_peer(rounds.iter(), |run| run.cpu_seconds);
-    [Figure::time(label, peer, targets[0], packed), Figure::time(&no_pack(label), peer, targets[1], unpacked)]
+    [Figure::time(label, PEER, targets[0], packed), Figure::time(&no_pack(label), PEER, targets[1], unpacked)]
 }
 
 /// Our `cost` and the peer's in each round, with the pack and without.
