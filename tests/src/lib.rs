@@ -1,4 +1,7 @@
-//! Compiles and runs the code in the README and the manual, against the skills in `skills/`.
+//! Compiles and runs the code in the manual, against the skills in `skills/`.
+//!
+//! The whole programs in the README and the guides are built by `cargo-skills/tests/cli/guides` instead. On a page that
+//! is listed here, such a program is marked `rs`, which rustdoc passes over.
 
 #![cfg(doctest)]
 
@@ -9,7 +12,6 @@ macro_rules! pages {
 }
 
 pages! {
-    readme = "README.md",
     embedding = "docs/embedding.md",
     discovery = "docs/discovery.md",
     testing = "docs/testing.md",
@@ -24,5 +26,4 @@ pages! {
     workspace = "docs/workspace.md",
     documents = "docs/documents.md",
     loading = "docs/loading.md",
-    vendoring = "docs/vendoring.md",
 }

@@ -7,6 +7,8 @@ mod clients;
 mod doctor;
 mod explain;
 mod fix;
+#[cfg(target_os = "linux")]
+mod guides;
 #[cfg(unix)]
 mod interrupted;
 mod invocation;
@@ -23,7 +25,5 @@ mod streams;
 mod sync;
 #[cfg(target_os = "linux")]
 mod testing;
-#[cfg(target_os = "linux")]
-mod tutorial;
 #[cfg(unix)]
 mod vendor;
