@@ -1,7 +1,7 @@
 //! A set of skills, bound to tools: which skill offers which tool, and under what policy.
 
 use std::collections::{HashMap, HashSet};
-use std::mem;
+use std::{mem, slice};
 
 use skills_format::fields::{has_pattern, tool_name};
 
@@ -22,7 +22,7 @@ pub(crate) struct Registry {
     pub(crate) tools: Vec<RegisteredTool>,
     pub(crate) predicates: Vec<(usize, Predicate)>,
     pub(crate) has_discovery: bool,
-    /// Each tool that is not supplied though a skill with guardrails lists it, and the name of that skill.
+    /// Each tool that is not supplied though a skill has a guardrail for it, and the name of that skill.
     pub(crate) unbound_guards: HashMap<String, String>,
     /// The untrusted skills that could not be bound, and so are not in `set`.
     left_out: Vec<Skill>,
@@ -121,16 +121,17 @@ impl Registry {
         }
     }
 
+    /// Puts the guardrails of `skill` on the tools that it lists, and each typed one on its own tool, listed or not.
     fn guard_tools_of(&mut self, skill: &Skill) -> Result<(), BuildError> {
         let guardrails = self.guardrails.on_tools_of(skill)?;
-        if guardrails.is_empty() {
-            return Ok(());
-        }
-        for name in skill.fields().guarded_tools() {
-            if let Some(tool) = self.listable(name) {
-                tool.policy.guard(&guardrails);
-            } else if self.tool(name).is_none() {
-                self.unbound_guards.insert(name.to_owned(), skill.name().to_owned());
+        for guardrail in &guardrails {
+            let listed = skill.fields().guarded_tools().filter(|name| guardrail.applies_to(name));
+            for name in listed.chain(guardrail.tool()) {
+                if let Some(tool) = self.listable(name) {
+                    tool.policy.guard(slice::from_ref(guardrail));
+                } else if self.tool(name).is_none() {
+                    self.unbound_guards.insert(name.to_owned(), skill.name().to_owned());
+                }
             }
         }
         Ok(())

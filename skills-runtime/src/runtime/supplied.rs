@@ -1,5 +1,7 @@
 //! The tools and guardrails that code has supplied, wherever it did so.
 
+use std::collections::HashSet;
+
 use skills_format::name::normalized;
 
 use super::functions::{Candidate, Supplier};
@@ -63,15 +65,15 @@ impl Guardrails {
     ) -> Result<Vec<Guardrail>, BuildError> {
         let mut found = Vec::new();
         for name in names {
-            let first = |is_input| self.0.iter().find(|g| g.name() == name && g.is_input() == is_input);
-            let phases = [first(true), first(false)];
-            if phases.iter().all(Option::is_none) {
+            // Guardrails of one name all run if their phases or their tools differ. Otherwise the first does.
+            let (named, mut kinds) = (self.0.iter().filter(|it| it.name() == name), HashSet::new());
+            found.extend(named.filter(|it| kinds.insert((it.is_input(), it.tool()))).cloned());
+            if kinds.is_empty() {
                 return Err(BuildError::MissingGuardrail {
                     skill: skill.name().to_owned(),
                     guardrail: name.to_owned(),
                 });
             }
-            found.extend(phases.into_iter().flatten().cloned());
         }
         found.extend(skill.bindings.iter().filter_map(|binding| match binding {
             Binding::Guardrail(guardrail) => Some(guardrail.clone()),

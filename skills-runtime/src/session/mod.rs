@@ -102,7 +102,7 @@ impl Session {
         self.state().offered(self.settings()).map(|target| target.spec().clone()).collect()
     }
 
-    /// A skill that lists `tool` and has guardrails, if the runtime has no such tool for them to guard.
+    /// A skill that has guardrails for `tool`, if the runtime has no such tool for them to guard.
     ///
     /// An adapter whose framework has tools of its own must not offer one of that name, since it would run unguarded.
     pub fn skill_expecting_to_guard(&self, tool: &str) -> Option<String> {

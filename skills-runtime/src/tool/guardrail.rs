@@ -89,6 +89,11 @@ impl Guardrail {
         matches!(self.0.check, Check::Input(_))
     }
 
+    /// The one tool that it is for, if it is typed.
+    pub(crate) fn tool(&self) -> Option<&'static str> {
+        self.0.tool
+    }
+
     pub(crate) fn applies_to(&self, tool: &str) -> bool {
         self.0.tool.is_none_or(|own| own == tool)
     }

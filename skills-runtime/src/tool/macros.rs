@@ -10,8 +10,8 @@
 /// | `#[guardrail(input)]` | Any tool | `&ToolCall` |
 /// | `#[guardrail(output)]` | Any tool | `&ToolCall` and `&ToolOutput` |
 ///
-/// Prefer the first, which stops compiling when the tool's parameter is renamed. Like the others, it runs only where a
-/// skill, the tool or the builder names it.
+/// Prefer the first, which stops compiling when the tool's parameter is renamed. Like the others, it runs only once a
+/// skill, the tool or the builder names it. A skill that names it need not list the tool.
 ///
 /// ```
 /// use skills_runtime::{ToolCall, ToolOutput, Verdict, guardrail, tool};

@@ -3,7 +3,8 @@
 use serde_json::json;
 use skills_runtime::{Context, ToolCall, Verdict, guardrail};
 
-use super::fixture::{Expect, assert_has, note, open, probe, runtime};
+use super::fixture::{Expect, assert_has, before, note, open, probe, runtime};
+use crate::support::skill;
 
 mod office {
     /// Pay an amount back.
@@ -38,6 +39,22 @@ async fn it_gets_its_tools_parameters_and_runs_for_no_other_tool() {
     session.held("refund", json!({"invoice": "b", "amount": 10_000})).await;
     session.ok("find", json!({})).await;
     assert_eq!(session.ran(), ["refund a 0", "refund b 10000", "find"]);
+}
+
+#[tokio::test]
+async fn it_guards_its_tool_even_if_the_skill_that_names_it_does_not_list_that() {
+    let builder = || {
+        let skills =
+            [skill("policy").guardrail_name("large_refunds"), skill("log").guardrail(audit::guardrail())];
+        // One of the same name, for any tool, does not take its place.
+        runtime(skills)
+            .guardrail(before("large_refunds", Verdict::allow()))
+            .guardrail(large_refunds::guardrail())
+    };
+    let session = open(builder().tool(office::refund::tool())).await;
+    session.held("refund", json!({"invoice": "a", "amount": 10_000})).await;
+    assert_eq!(session.ran(), ["refund a 10000"]);
+    assert!(open(builder()).await.skill_expecting_to_guard("refund").is_some());
 }
 
 #[tokio::test]
