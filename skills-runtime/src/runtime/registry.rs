@@ -7,7 +7,7 @@ use skills_format::fields::{has_pattern, tool_name};
 
 use super::functions::{Candidate, Functions};
 use super::overview::Overview;
-use super::supplied::{Guardrails, predicates_of, supplied};
+use super::supplied::{Guardrails, predicates, supplied};
 use super::{Activation, BuildError, Implementation, RegisteredTool, SessionError, Settings};
 use crate::builtin::{self, Definition, GovernedBy};
 use crate::tool::policy::Policy;
@@ -74,10 +74,8 @@ impl Registry {
             registry.guard_tools_of(skill)?;
         }
         registry.leave_out_unusable()?;
+        registry.predicates = predicates(&registry.set, settings);
         for (position, skill) in registry.set.clone().iter().enumerate() {
-            registry
-                .predicates
-                .extend(predicates_of(skill, settings).map(|predicate| (position, predicate.clone())));
             registry.register_skill(position, skill);
         }
         for tool in registry.tools.iter_mut().filter(|tool| tool.governed_by() != GovernedBy::NamedSkill) {

@@ -1,6 +1,6 @@
 //! The tools and guardrails that code has supplied, wherever it did so.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use skills_format::name::normalized;
 
@@ -34,17 +34,22 @@ pub(super) fn supplied(set: &SkillSet, settings: &Settings) -> (Vec<Candidate>, 
     (tools, Guardrails(guardrails))
 }
 
-/// The predicates that code attached to `skill`, then those that the builder was given for its name.
-pub(super) fn predicates_of<'a>(
-    skill: &'a Skill,
-    settings: &'a Settings,
-) -> impl Iterator<Item = &'a Predicate> {
-    let attached = skill.bindings.iter().filter_map(|binding| match binding {
-        Binding::Enabled(predicate) => Some(predicate),
-        _ => None,
-    });
-    let named = settings.predicates.iter().filter(|(name, _)| normalized(name) == normalized(skill.name()));
-    attached.chain(named.map(|(_, predicate)| predicate))
+/// Each predicate, with its skill's position: those that code attached, then those that the builder was given.
+pub(super) fn predicates(set: &SkillSet, settings: &Settings) -> Vec<(usize, Predicate)> {
+    let mut named: HashMap<_, Vec<&Predicate>> = HashMap::new();
+    for (name, predicate) in &settings.predicates {
+        named.entry(normalized(name)).or_default().push(predicate);
+    }
+    let mut all = Vec::new();
+    for (position, skill) in set.iter().enumerate() {
+        let attached = skill.bindings.iter().filter_map(|binding| match binding {
+            Binding::Enabled(predicate) => Some(predicate),
+            _ => None,
+        });
+        let given = named.get(&normalized(skill.name())).into_iter().flatten().copied();
+        all.extend(attached.chain(given).map(|predicate| (position, predicate.clone())));
+    }
+    all
 }
 
 impl Guardrails {

@@ -8,6 +8,7 @@ use skills_runtime::{Activation, Context, Session};
 use tokio::time::Instant;
 
 use super::fixture::{Expect, billing, context, open, probe, research, runtime};
+use crate::support::skill;
 
 fn is_on(context: &Context) -> bool {
     context.get::<AtomicBool>().is_some_and(|switch| switch.load(Ordering::Relaxed))
@@ -100,4 +101,14 @@ async fn a_tool_that_is_also_offered_elsewhere_stays_and_activates_no_disabled_s
     tokio::join!(session.ok("pay", json!({})), session.ok("ping", json!({})));
     assert!(!json!(session.snapshot()).to_string().contains("billing"));
     assert_eq!(session.active_skills(), ["research"]);
+}
+
+#[tokio::test]
+async fn each_of_thousands_of_skills_has_its_own_predicate() {
+    let names: Vec<String> = (0..3000).map(|number| format!("s{number:04}")).collect();
+    let mut builder = runtime(names.iter().map(|name| skill(name)));
+    for (number, name) in names.iter().enumerate() {
+        builder = builder.enabled(name, move |_| number % 1000 == 7);
+    }
+    assert!(open(builder).await.skills().names().eq(["s0007", "s1007", "s2007"]));
 }
