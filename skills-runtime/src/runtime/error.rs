@@ -54,7 +54,7 @@ pub enum SessionError {
     /// The snapshot names a [`Caller`](crate::Caller), and the context has another or none.
     #[error("the snapshot can be resumed only with the `Caller` that its session had")]
     OtherCaller,
-    /// The snapshot's session had a workspace, and its files ended with that session.
+    /// The snapshot's session had files in its workspace, and they ended with that session.
     #[error(
         "the session's workspace was not kept, so its files are gone: keep workspaces with \
          `Scripts::keep_workspaces_in`, or go on with an empty one through `SessionState::without_workspace`"

@@ -121,7 +121,7 @@ impl Session {
         #[cfg(feature = "scripts")]
         if let Some(workspace) = self.0.own_workspace() {
             progress.workspace = workspace.kept_name();
-            progress.unkept_workspace = progress.workspace.is_none() && workspace.is_open();
+            progress.unkept_workspace = progress.workspace.is_none() && workspace.may_hold_work();
         }
         SessionState { progress }
     }

@@ -56,7 +56,7 @@ pub(super) struct Progress {
     /// The name of a kept workspace. Set only in a snapshot. Since version 2.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) workspace: Option<String>,
-    /// Whether it had a workspace that was not kept. Set only in a snapshot. Since version 3.
+    /// Whether it had files in a workspace that was not kept. Set only in a snapshot. Since version 3.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) unkept_workspace: bool,
     /// The id of the only `Caller` that may resume it. Set only in a snapshot. Since version 3.

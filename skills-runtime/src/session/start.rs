@@ -21,8 +21,8 @@ impl SkillRuntime {
     /// recorded them.
     ///
     /// # Errors
-    /// If the snapshot names a [`Caller`](crate::Caller) that is not the one in `context`, its workspace was not
-    /// kept or is gone, or an active skill cannot be read from the runtime's source.
+    /// If the snapshot names a [`Caller`](crate::Caller) that is not the one in `context`, its workspace had
+    /// files and was not kept, its kept workspace is gone, or an active skill cannot be read from the runtime's source.
     pub async fn resume(&self, context: Context, state: SessionState) -> Result<Session, SessionError> {
         self.restore(context, None, state).await
     }

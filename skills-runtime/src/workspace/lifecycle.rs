@@ -6,6 +6,7 @@ use std::sync::{self, Arc, MutexGuard, PoisonError};
 
 use tokio::sync::Mutex;
 
+use super::local::LocalWorkspace;
 use super::siblings::Siblings;
 use super::{Opened, Runner, Workspace};
 use crate::Context;
@@ -47,12 +48,13 @@ impl Workspace {
 
     /// The name by which [`reopen`](Self::reopen) finds the workspace, if it is kept and has been made.
     pub(crate) fn kept_name(&self) -> Option<String> {
-        self.current()?.kept_name.clone()
+        self.current()?.local.as_ref()?.kept_name()
     }
 
-    /// Whether it has been made, and so may hold files.
-    pub(crate) fn is_open(&self) -> bool {
-        self.current().is_some()
+    /// Whether it may hold files that a new workspace would lack. Another machine is not asked.
+    pub(crate) fn may_hold_work(&self) -> bool {
+        self.current()
+            .is_some_and(|opened| !opened.local.as_ref().is_some_and(LocalWorkspace::holds_only_skills))
     }
 
     /// Opens the kept workspace called `name`, instead of making a new one.

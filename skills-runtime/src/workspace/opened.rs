@@ -7,14 +7,15 @@ use tokio::sync::Mutex;
 
 use super::executor::Listing;
 use super::layout::OUTPUTS;
+use super::local::LocalWorkspace;
 use super::skills::WrittenSkills;
 use super::{WorkspaceBackend, is_output};
 use crate::Resource;
 
 pub(super) struct Opened {
     pub(super) backend: Box<dyn WorkspaceBackend>,
-    /// The name under which a kept workspace can be opened again.
-    pub(super) kept_name: Option<String>,
+    /// The same backend, if it is on this machine, for what only that can do.
+    pub(super) local: Option<LocalWorkspace>,
     pub(super) skills: Mutex<WrittenSkills>,
     /// What `outputs` held when it was last listed or written to.
     pub(super) last_outputs: Mutex<Listing>,
@@ -23,9 +24,9 @@ pub(super) struct Opened {
 }
 
 impl Opened {
-    pub(super) fn new(backend: Box<dyn WorkspaceBackend>, kept_name: Option<String>) -> Self {
+    pub(super) fn new(backend: Box<dyn WorkspaceBackend>, local: Option<LocalWorkspace>) -> Self {
         let (skills, last_outputs, needs_check) = Default::default();
-        Self { backend, kept_name, skills, last_outputs, needs_check }
+        Self { backend, local, skills, last_outputs, needs_check }
     }
 
     pub(super) async fn write(&self, file: Resource) -> io::Result<()> {

@@ -82,6 +82,24 @@ async fn files_that_were_not_kept_are_not_lost_in_silence() {
 }
 
 #[tokio::test]
+async fn one_that_is_not_kept_and_holds_only_skills_and_caches_is_no_loss() {
+    let build = || with_tools(kit(&[("scripts/a.sh", "eval \"$1\"")]), local());
+    let session = open(build()).await;
+    session.workspace().outputs().await.unwrap();
+    let caches = "mkdir ~/.cache __pycache__; touch ~/.cache/a __pycache__/a";
+    session.ok(RUN, script("scripts/a.sh", &[caches])).await;
+    for file in ["outputs/a", "report", "../../notes", "$TMPDIR/draft"] {
+        resume(build(), &session.snapshot()).await.unwrap();
+        session.ok(RUN, script("scripts/a.sh", &[&format!("touch {file}")])).await;
+        assert!(
+            matches!(resume(build(), &session.snapshot()).await, Err(SessionError::WorkspaceNotKept)),
+            "{file}"
+        );
+        session.ok(RUN, script("scripts/a.sh", &[&format!("rm {file}")])).await;
+    }
+}
+
+#[tokio::test]
 async fn a_runtime_that_keeps_none_says_so() {
     let folder = tempfile::tempdir().unwrap();
     let session = open(keeping(&folder, &[])).await;

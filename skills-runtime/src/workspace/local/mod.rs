@@ -25,7 +25,7 @@ use self::packages::WithPackages;
 pub(super) use self::project::{Changes, Lock, Project, Visit};
 use self::spawner::Spawner;
 use self::storage::{Layout, Storage, leftovers};
-use self::workspace::LocalWorkspace;
+pub(super) use self::workspace::LocalWorkspace;
 use super::grant::PerGrant;
 use super::options::Mode;
 use super::{Grant, Opened, Scripts};

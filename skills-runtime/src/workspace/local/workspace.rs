@@ -15,7 +15,8 @@ use crate::workspace::executor::Listing;
 use crate::workspace::{Opened, network};
 use crate::{Invocation, ProcessOutput, Resource, WorkspaceBackend};
 
-pub(super) struct LocalWorkspace {
+#[derive(Clone)]
+pub(in crate::workspace) struct LocalWorkspace {
     host: Arc<Host>,
     storage: Arc<Storage>,
     /// Held by the thread that changes files. It goes on if its call is dropped, so the next change must wait for it.
@@ -24,8 +25,17 @@ pub(super) struct LocalWorkspace {
 
 impl LocalWorkspace {
     pub(super) fn open(storage: Storage, host: Arc<Host>) -> Opened {
-        let kept_name = storage.kept_name();
-        Opened::new(Box::new(Self { host, storage: Arc::new(storage), changing: Arc::default() }), kept_name)
+        let local = Self { host, storage: Arc::new(storage), changing: Arc::default() };
+        Opened::new(Box::new(local.clone()), Some(local))
+    }
+
+    pub(in crate::workspace) fn kept_name(&self) -> Option<String> {
+        self.storage.kept_name()
+    }
+
+    /// False if that cannot be told. It blocks, but briefly.
+    pub(in crate::workspace) fn holds_only_skills(&self) -> bool {
+        self.storage.holds_only_skills().unwrap_or(false)
     }
 
     async fn look<T: Send + 'static>(&self, work: impl FnOnce(&Storage) -> T + Send + 'static) -> T {

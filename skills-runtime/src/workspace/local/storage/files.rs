@@ -8,12 +8,19 @@ use cap_std::fs::Dir;
 use skills_format::path;
 
 use super::folders::remove_links;
-use super::{GRANTED_FILES, Storage, granted_path};
+use super::leftovers::LOCK;
+use super::{GRANTED_FILES, Storage, WORK, granted_path};
 use crate::Resource;
 use crate::workspace::executor::Listing;
 use crate::workspace::layout::{FOLDERS, SKILLS};
 use crate::workspace::local::folder::Folder;
 use crate::workspace::local::permissions::unlock;
+
+/// Folders whose files programs make again when they need them.
+const CACHES: [&str; 2] = [".cache", "__pycache__"];
+
+/// How many folders a snapshot looks into. It does so on the executor, which must not be held up.
+const SEARCHED_FOLDERS: usize = 1000;
 
 impl Storage {
     /// The folder in which `path` is to be looked up.
@@ -50,12 +57,13 @@ impl Storage {
     }
 
     pub(in super::super) fn write_skill(&self, folder: &str, files: &[Resource]) -> io::Result<()> {
+        let mut record = self.record.lock().unwrap_or_else(PoisonError::into_inner);
+        let paths = files.iter().filter_map(|file| path::below(folder, file.path())).map(str::to_owned);
+        record.skills.entry(folder.to_owned()).or_default().extend(paths);
         if self.layout.is_kept {
-            let mut record = self.record.lock().unwrap_or_else(PoisonError::into_inner);
-            let paths = files.iter().filter_map(|file| path::below(folder, file.path())).map(str::to_owned);
-            record.skills.entry(folder.to_owned()).or_default().extend(paths);
             record.save(self.top()?)?;
         }
+        drop(record);
         if self.grant_over(folder).is_none() {
             self.root()?.create_dir_all(folder)?;
         }
@@ -89,6 +97,32 @@ impl Storage {
             missing.extend(neighbours.iter().filter(is_missing).cloned());
         }
         missing
+    }
+
+    /// Whether it has no file but caches and the skills' own. It stops at the first other one.
+    pub(in super::super) fn holds_only_skills(&self) -> io::Result<bool> {
+        let mut own = HashSet::from([LOCK.to_owned()]);
+        for (folder, files) in &self.record.lock().unwrap_or_else(PoisonError::into_inner).skills {
+            let granted = self.grant_over(folder).map(|skill| granted_path(skill, GRANTED_FILES));
+            let place = granted.unwrap_or_else(|| path::join(WORK, folder));
+            own.extend(files.iter().map(|file| path::join(&place, file)));
+        }
+        let (top, mut folders) = (self.top()?, vec![String::new()]);
+        for _ in 0..SEARCHED_FOLDERS {
+            let Some(folder) = folders.pop() else { return Ok(true) };
+            for entry in top.read_dir(path::join(".", &folder))? {
+                let entry = entry?;
+                let (path, kind) =
+                    (path::join(&folder, &entry.file_name().to_string_lossy()), entry.file_type()?);
+                if kind.is_file() && !own.contains(&path) {
+                    return Ok(false);
+                }
+                if kind.is_dir() && !CACHES.contains(&path::file_name(&path)) {
+                    folders.push(path);
+                }
+            }
+        }
+        Ok(false)
     }
 
     fn skill_folder(&self, folder: &str) -> io::Result<Folder> {

@@ -11,7 +11,7 @@ use crate::workspace::local::delete::Deletion;
 
 pub(super) const PREFIX: &str = "skills-tmp-";
 
-const LOCK: &str = "lock";
+pub(super) const LOCK: &str = "lock";
 
 /// Marks the new and empty workspace at `top` as in use, until the file returned is closed.
 pub(super) fn lock_new(top: &Path) -> io::Result<File> {
