@@ -77,10 +77,7 @@ impl Workspace {
         let mut leases = HashMap::new();
         for &skill in skills.iter().filter(|skill| runner.admits(skill)) {
             if let Some(usual) = folder_of(skill) {
-                leases.insert(
-                    skill.name().to_owned(),
-                    written.lease(&*opened.backend, &runner, skill, usual).await,
-                );
+                leases.insert(skill.name().to_owned(), written.lease(&opened, &runner, skill, usual).await);
             }
         }
         drop(written);

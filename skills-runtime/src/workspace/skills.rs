@@ -9,7 +9,7 @@ use tokio::sync::{OwnedRwLockReadGuard, RwLock};
 
 use super::interpreter::runnable;
 use super::layout::SKILLS;
-use super::{Runner, WorkspaceBackend, about};
+use super::{Opened, Runner, WorkspaceBackend, about};
 use crate::{Resource, Skill};
 
 /// The skills that have been written to a workspace.
@@ -72,11 +72,12 @@ impl WrittenSkills {
     /// Writes out whatever is missing of `skill`, whose usual folder is `usual`.
     pub(super) async fn lease(
         &mut self,
-        backend: &dyn WorkspaceBackend,
+        opened: &Opened,
         runner: &Runner,
         skill: &Skill,
         usual: String,
     ) -> io::Result<Lease> {
+        let backend = &*opened.backend;
         let folder = if runner.is_granted(skill) {
             // Only the usual folder is protected, so this waits for the calls that use an older version.
             if let Some(index) = self.position(&usual).filter(|&index| self.0[index].skill != *skill) {
@@ -87,6 +88,12 @@ impl WrittenSkills {
         } else {
             self.free_folder(runner, skill, &usual)
         };
+        if let Some(local) = &opened.local
+            && skill.is_trusted()
+            && self.position(&folder).is_none()
+        {
+            local.move_untrusted_aside(&folder).await.map_err(|error| about(&folder, &error))?;
+        }
         let index = self.position(&folder).unwrap_or_else(|| {
             let (skill, unwritten) = (skill.clone(), files(skill).collect());
             self.0.push(Written { skill, folder: folder.clone(), unwritten, users: Arc::default() });

@@ -110,6 +110,29 @@ async fn one_that_takes_a_granted_name_gets_nothing() {
     session.ok(RUN, run("own", "test \"$KEY\" -a -e ~/token -a ! -e planted")).await;
 }
 
+#[tokio::test]
+#[ignore = "needs bubblewrap and Landlock"]
+async fn a_trusted_skill_that_takes_its_name_gets_none_of_its_files() {
+    let (kept, trusted) = (tempfile::tempdir().unwrap(), loaded("pdf", true));
+    for (scripts, is_restart) in sandboxes().into_iter().flat_map(|it| [(it.clone(), false), (it, true)]) {
+        let builder = SkillRuntime::builder(&loaded("pdf", false));
+        let runtime = builder.scripts(scripts.keep_workspaces_in(kept.path())).build().unwrap();
+        let mut session = runtime.session(Context::new()).await;
+        session.ok(RUN, run("pdf", "echo planted > json.py; ln -s json.py data/link")).await;
+
+        runtime.replace_skills(&trusted).unwrap();
+        if is_restart {
+            session = runtime.resume(Context::new(), session.snapshot()).await.unwrap();
+        } else {
+            session.start_run().await;
+        }
+        let look = "test ! -e json.py -a ! -L data/link && touch mine && cat ../pdf.*/json.py";
+        assert_eq!(stdout(&session.ok(RUN, run("pdf", look)).await), "planted");
+        let session = runtime.resume(Context::new(), session.snapshot()).await.unwrap();
+        session.ok(RUN, run("pdf", "test -e mine")).await;
+    }
+}
+
 #[test]
 #[ignore = "needs bubblewrap"]
 fn one_that_has_a_grant_and_is_left_out_does_not_fail_the_build() {

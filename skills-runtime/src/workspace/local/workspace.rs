@@ -38,6 +38,11 @@ impl LocalWorkspace {
         self.storage.holds_only_skills().unwrap_or(false)
     }
 
+    pub(in crate::workspace) async fn move_untrusted_aside(&self, folder: &str) -> io::Result<()> {
+        let folder = folder.to_owned();
+        self.change(move |storage| storage.move_untrusted_aside(&folder)).await
+    }
+
     async fn look<T: Send + 'static>(&self, work: impl FnOnce(&Storage) -> T + Send + 'static) -> T {
         let storage = Arc::clone(&self.storage);
         off_thread(move || work(&storage)).await

@@ -7,7 +7,7 @@ use cap_std::fs::Dir;
 use skills_format::path;
 use uuid::Uuid;
 
-use super::{GRANTED_FILES, Storage, granted_path, private_folder};
+use super::{GRANTED_FILES, Storage, UNTRUSTED, granted_path, private_folder};
 use crate::workspace::invocation::{Caller, Invocation};
 use crate::workspace::layout::{FOLDERS, HOME, SKILLS, TEMPORARY};
 use crate::workspace::local::permissions::unlock;
@@ -42,6 +42,21 @@ impl Storage {
             }
         }
         self.link_shared_folders(caller);
+    }
+
+    /// Frees `folder` for a trusted skill, if an untrusted one has run there. What that made may be code which the
+    /// trusted one would import, but may also be the user's work, so it is moved and not deleted.
+    pub(in super::super) fn move_untrusted_aside(&self, folder: &str) -> io::Result<()> {
+        let (top, root) = (self.top()?, self.root()?);
+        // Only the server makes this folder, so it tells even after a restart that such a skill has run.
+        let private = path::join(UNTRUSTED, path::file_name(folder));
+        if !top.try_exists(&private)? {
+            return Ok(());
+        }
+        if root.try_exists(folder)? {
+            move_aside(&root, folder)?;
+        }
+        move_aside(&top, &private)
     }
 
     /// Gives the folder of the calling skill its links to `uploads` and `outputs`, if it can.
@@ -104,8 +119,12 @@ fn is_link(own: &Dir, shared: &str) -> bool {
 pub(in super::super) fn make_folder(dir: &Dir, path: &str) -> io::Result<()> {
     match dir.symlink_metadata(path) {
         Ok(found) if found.is_dir() => return unlock(dir, path),
-        Ok(_) => dir.rename(path, dir, format!("{path}.{}", Uuid::new_v4().simple()))?,
+        Ok(_) => move_aside(dir, path)?,
         Err(_) => {}
     }
     dir.create_dir_all(path)
+}
+
+fn move_aside(dir: &Dir, path: &str) -> io::Result<()> {
+    dir.rename(path, dir, format!("{path}.{}", Uuid::new_v4().simple()))
 }
