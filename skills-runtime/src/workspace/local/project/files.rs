@@ -46,7 +46,7 @@ impl Project {
     /// The real path of `path`, unless that is outside the project or hidden.
     fn locate(&self, path: &str) -> io::Result<(PathBuf, Survey)> {
         let real = self.real(&self.root.join(path)).ok_or_else(|| refusal("it leads out of the project"))?;
-        let survey = Survey::new(self, |_| {});
+        let survey = Survey::without_files(self);
         if survey.is_hidden(&real) {
             return Err(refusal("it may hold a secret, so it is closed to you"));
         }

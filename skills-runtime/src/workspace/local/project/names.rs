@@ -53,7 +53,7 @@ pub(super) const SKILL_FOLDERS: [&str; 2] = [OWN_FOLDER, VENDOR_FOLDER];
 const PACKAGES: [&str; 3] = ["node_modules", "site-packages", "__pycache__"];
 
 pub(super) fn is_protected(path: &Path) -> bool {
-    PROTECTED.iter().any(|name| is_named(path, name))
+    path.file_name().is_some_and(|own| PROTECTED.iter().any(|name| own.eq_ignore_ascii_case(name)))
 }
 
 pub(super) fn is_named(path: &Path, name: &str) -> bool {

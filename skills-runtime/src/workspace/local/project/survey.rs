@@ -1,6 +1,6 @@
-//! What is in a project at one moment, and which parts of it scripts are kept from. All paths here are absolute.
+//! What is in a project at one moment, and which parts of it scripts are kept from.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::{self, DirEntry};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -13,8 +13,11 @@ use super::{Project, names};
 
 #[derive(Default)]
 pub(in super::super) struct Survey {
-    /// The size and the time of last change of each file and link that is not protected.
-    pub(super) files: BTreeMap<PathBuf, Option<(u64, SystemTime)>>,
+    /// The size and the time of last change of each file and link that is not protected, by its path from the root.
+    /// The other paths here are absolute.
+    pub(super) files: HashMap<String, Option<(u64, SystemTime)>>,
+    /// Whether `files` is filled, which takes a system call for each.
+    has_files: bool,
     /// What has a protected name, and each link in such a folder, since a link leads to what is obeyed.
     pub(in super::super) protected: BTreeMap<PathBuf, Option<Link>>,
     /// Real paths. The target of a broken link is among them, though it does not exist.
@@ -39,9 +42,18 @@ impl Link {
 }
 
 impl Survey {
+    pub(super) fn without_files(project: &Project) -> Self {
+        Self::walk(project, false, |_| {})
+    }
+
     /// `open` is called on each folder before it is read.
     pub(super) fn new(project: &Project, open: impl Fn(&Path)) -> Self {
-        let (mut survey, mut folders) = (Self::default(), vec![(project.root.clone(), false)]);
+        Self::walk(project, true, open)
+    }
+
+    fn walk(project: &Project, has_files: bool, open: impl Fn(&Path)) -> Self {
+        let mut survey = Self { has_files, ..Self::default() };
+        let mut folders = vec![(project.root.clone(), false)];
         while let Some((folder, is_protected)) = folders.pop() {
             open(&folder);
             // Looking up `.` fails in a folder that can be listed but not entered.
@@ -69,7 +81,8 @@ impl Survey {
     ) -> Option<(PathBuf, bool)> {
         let (path, kind) = (folder.join(entry.file_name()), entry.file_type().ok()?);
         let is_protected = names::is_protected(&path) || project.fixed.contains(&path);
-        let is_secret = !kind.is_dir() && may_be_secret(&project.relative(&path));
+        let relative = project.relative(&path);
+        let is_secret = !kind.is_dir() && may_be_secret(&relative);
         // Without its link, the next survey would not know a secret's file for what it is.
         if is_protected || (kind.is_symlink() && (is_in_protected || is_secret)) {
             self.protect(project, &path);
@@ -80,9 +93,9 @@ impl Survey {
         if is_secret {
             self.secrets.extend(project.real(&path).filter(|real| real.is_file()));
         }
-        if !is_protected && !is_in_protected {
+        if self.has_files && !is_protected && !is_in_protected {
             let stamp = entry.metadata().and_then(|file| Ok((file.len(), file.modified()?)));
-            self.files.insert(path, stamp.ok());
+            self.files.insert(relative, stamp.ok());
         }
         None
     }

@@ -58,12 +58,12 @@ impl Visit {
             if !undone.is_empty() {
                 after = Survey::new(&self.project, open);
             }
-            let (before, after) = (&self.before.files, &after.files);
-            let written = after.iter().filter(|&(path, stamp)| before.get(path) != Some(stamp));
-            let deleted = before.keys().filter(|&path| !after.contains_key(path));
+            let before = &self.before.files;
+            let is_written = |path: &&String| before.get(*path) != after.files.get(*path);
+            let is_deleted = |path: &&String| !after.files.contains_key(*path);
             Changes {
-                written: written.map(|(path, _)| self.project.relative(path)).collect(),
-                deleted: deleted.map(|path| self.project.relative(path)).collect(),
+                written: sorted(after.files.keys().filter(is_written)),
+                deleted: sorted(before.keys().filter(is_deleted)),
                 undone,
             }
         })
@@ -122,4 +122,10 @@ impl Visit {
             && fs::canonicalize(folder.join(&link.text)).ok() == link.target
             && symlink(&link.text, path).is_ok()
     }
+}
+
+fn sorted<'a>(paths: impl Iterator<Item = &'a String>) -> Vec<String> {
+    let mut paths: Vec<String> = paths.cloned().collect();
+    paths.sort();
+    paths
 }
