@@ -84,6 +84,13 @@ async fn that_holds_for_a_background_job_a_timeout_and_a_dropped_call() {
 
 #[tokio::test]
 #[ignore = "needs bubblewrap"]
+async fn a_folder_that_cannot_be_searched_afterwards_is_named() {
+    let too_deep = format!("mkdir -p {}", format!("{}/", "d".repeat(200)).repeat(21));
+    assert_has(&Project::with(&[]).await.run(&too_deep).await, "could not be searched for protected names");
+}
+
+#[tokio::test]
+#[ignore = "needs bubblewrap"]
 async fn a_protected_link_keeps_its_place_and_its_target() {
     let files = [
         "notes/rules",

@@ -117,6 +117,10 @@ impl Survey {
     }
 
     pub(super) fn is_hidden(&self, real: &Path) -> bool {
-        self.secrets.contains(real) || real.ancestors().any(|path| self.closed.contains(path))
+        self.secrets.contains(real) || self.is_closed(real)
+    }
+
+    pub(super) fn is_closed(&self, real: &Path) -> bool {
+        real.ancestors().any(|path| self.closed.contains(path))
     }
 }

@@ -29,7 +29,7 @@ pub(in super::super::super) struct Visit {
 pub(in super::super::super) struct Changes {
     pub(in super::super::super) written: Vec<String>,
     pub(in super::super::super) deleted: Vec<String>,
-    /// A sentence on each protected name that it has made or replaced.
+    /// A sentence on each protected name that it has made or replaced, and on each folder that may hide one.
     pub(in super::super::super) undone: Vec<String>,
 }
 
@@ -54,13 +54,22 @@ impl Visit {
                 }
             };
             let mut after = Survey::new(&self.project, open);
-            let undone = self.undo(&after);
+            let mut undone = self.undo(&after);
             if !undone.is_empty() {
                 after = Survey::new(&self.project, open);
             }
+            // A path may be too long, or the server short of descriptors.
+            for folder in after.closed.difference(&self.before.closed) {
+                let name = quoted(&self.project.relative(folder));
+                undone.push(format!(
+                    "{name} could not be searched for protected names. Tell the user to check it."
+                ));
+            }
             let before = &self.before.files;
             let is_written = |path: &&String| before.get(*path) != after.files.get(*path);
-            let is_deleted = |path: &&String| !after.files.contains_key(*path);
+            let is_deleted = |path: &&String| {
+                !after.files.contains_key(*path) && !after.is_closed(&self.project.root.join(path))
+            };
             Changes {
                 written: sorted(after.files.keys().filter(is_written)),
                 deleted: sorted(before.keys().filter(is_deleted)),
