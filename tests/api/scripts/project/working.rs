@@ -1,5 +1,8 @@
 //! What the tools can do in a project.
 
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+
 use serde_json::json;
 use skills_runtime::Scripts;
 
@@ -37,6 +40,18 @@ async fn the_file_tools_start_there_and_still_reach_the_skill() {
     {
         assert_eq!(session.ok("read_file", json!({"path": path})).await, text);
     }
+}
+
+#[tokio::test]
+#[ignore = "needs bubblewrap"]
+async fn a_private_script_of_the_users_stays_private_when_it_is_edited() {
+    let project = Project::with(&["deploy"]).await;
+    fs::set_permissions(project.path("deploy"), Permissions::from_mode(0o600)).unwrap();
+    project
+        .session
+        .ok("edit_file", json!({"path": "deploy", "old_string": "MINE", "new_string": "#!/bin/sh"}))
+        .await;
+    assert_eq!(project.path("deploy").metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }
 
 #[tokio::test]

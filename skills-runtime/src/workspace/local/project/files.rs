@@ -40,7 +40,10 @@ impl Project {
         if survey.is_read_only(&real) || is_protected(&real) || is_protected(&self.root.join(path)) {
             return Err(refusal("it is protected, so only the user can change it"));
         }
-        Folder::new(self.dir()?, String::new()).write(&Resource::new(self.relative(&real), bytes))
+        let mut file = Resource::new(self.relative(&real), bytes);
+        // The user's file keeps its mode, even if it starts with `#!`.
+        file.is_executable &= !real.exists();
+        Folder::new(self.dir()?, String::new()).write(&file)
     }
 
     /// The real path of `path`, unless that is outside the project or hidden.
