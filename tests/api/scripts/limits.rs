@@ -36,6 +36,11 @@ async fn memory_counts_for_the_whole_call_wherever_it_is_held() {
         let shares = "python3 -c 'import mmap, os, time; m = mmap.mmap(-1, 1 << 30); x = b\"1\" * (30 << 20)\n\
             os.fork(); os.fork(); time.sleep(0.3); os._exit(0)'";
         session.ok("bash", command(shares)).await;
+        // Until its program starts, a child runs in its parent's memory. The pipe holds this one at that point.
+        let spawns = "mkfifo pipe; python3 -c 'import os; x = b\"1\" * (40 << 20)\n\
+            os.system(\"(sleep 0.3; : > pipe) &\")\n\
+            os.posix_spawn(\"/bin/true\", [\"true\"], {}, file_actions=[(os.POSIX_SPAWN_OPEN, 0, \"pipe\", 0, 0)])'";
+        session.ok("bash", command(spawns)).await;
     }
     let session = shell(Scripts::isolated().max_memory(8 * MIB)).await;
     for folder in ["/dev/shm", "/var/tmp"] {
@@ -78,6 +83,9 @@ async fn a_full_workspace_ends_the_call_and_can_be_tidied() {
             session.ok("bash", command("rm -r tmp outputs/f")).await;
             session.ok("bash", command("echo more > g && rm g")).await;
         }
+        // A file counts once, whether it has two names or has just lost its last.
+        let once = "head -c 1500K /dev/zero > a; ln a b; exec 3< a; sleep 0.1; rm a b; sleep 0.1";
+        session.ok("bash", command(once)).await;
         let unnamed = python("f = tempfile.TemporaryFile(); f.write(bytes(3 << 20))");
         assert_has(&session.error("bash", command(&unnamed)).await, FULL);
         assert_has(&session.workspace().upload("a", vec![0; 3 << 20]).await.unwrap_err().to_string(), FULL);

@@ -41,9 +41,11 @@ impl Storage {
         let folder = self.holding(file.path())?;
         // A file may always be made smaller, which is how a full workspace is tidied without a shell.
         let length = file.bytes().len() as u64;
-        match folder.length(file.path()) {
-            Some(earlier) if length <= earlier => {}
-            earlier => self.reserve(length - earlier.unwrap_or(0))?,
+        let earlier = folder.length(file.path());
+        if let Some(limits) = self.layout.limits
+            && earlier.is_none_or(|earlier| length > earlier)
+        {
+            self.size.reserve(length - earlier.unwrap_or(0), limits.disk)?;
         }
         folder.write(file)
     }

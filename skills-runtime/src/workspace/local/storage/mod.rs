@@ -21,7 +21,7 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use cap_std::ambient_authority;
@@ -29,6 +29,7 @@ use cap_std::fs::Dir;
 use skills_format::path;
 use uuid::Uuid;
 
+pub(super) use self::size::Size;
 use super::delete::Deletion;
 use super::permissions::{create_private, unlock_root};
 use super::record::Record;
@@ -59,8 +60,7 @@ pub(super) struct Storage {
     /// Tells other servers that the workspace is in use. It is the only descriptor that an idle workspace holds.
     lock: Option<File>,
     is_deleted: AtomicBool,
-    /// The bytes that it took when it was last measured, and those that the server has written since.
-    size: AtomicU64,
+    pub(super) size: Arc<Size>,
     host_root: String,
     record: Mutex<Record>,
 }
@@ -95,14 +95,15 @@ impl Storage {
         for (folder, files) in record.skills {
             storage.remove(&removal_order(&folder, files.iter().map(String::as_str)));
         }
-        storage.measure();
+        storage.size.measure();
         Ok(storage)
     }
 
     fn open(layout: &Arc<Layout>, name: String) -> io::Result<Self> {
         let root = layout.parent.join(&name).join(WORK);
         let host_root = root.to_str().ok_or_else(|| io::Error::other("its path is not UTF-8"))?.to_owned();
-        let (lock, is_deleted, size, record) = Default::default();
+        let size = Arc::new(Size::new(layout.parent.join(&name)));
+        let (lock, is_deleted, record) = Default::default();
         Ok(Self { layout: Arc::clone(layout), name, lock, is_deleted, size, host_root, record })
     }
 

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use futures_util::future::select;
 use tokio::time;
 
-use super::storage::Storage;
+use super::storage::{Size, Storage};
 use crate::tool::callback::off_thread;
 use crate::workspace::limits::{Exceeded, Limits};
 
@@ -25,7 +25,7 @@ const PAUSE_FACTOR: u32 = 4;
 #[derive(Clone)]
 pub(super) struct Watch {
     limits: Limits,
-    storage: Arc<Storage>,
+    size: Arc<Size>,
     /// The disk limit or, if the workspace was already over it, its size then. So a call can tidy a full one.
     disk_ceiling: u64,
 }
@@ -38,10 +38,11 @@ pub(super) fn probe() -> Result<(), String> {
 
 impl Watch {
     /// `None` without a sandbox. It may have to measure the workspace.
-    pub(super) fn new(storage: &Arc<Storage>) -> Option<Self> {
-        let limits = storage.layout.limits?;
-        let size = if storage.known_size() > limits.disk { storage.measure() } else { 0 };
-        Some(Self { limits, storage: Arc::clone(storage), disk_ceiling: limits.disk.max(size) })
+    pub(super) fn new(storage: &Storage) -> Option<Self> {
+        let (limits, size) = (storage.layout.limits?, Arc::clone(&storage.size));
+        let disk_ceiling =
+            if size.known() > limits.disk { limits.disk.max(size.measure()) } else { limits.disk };
+        Some(Self { limits, size, disk_ceiling })
     }
 
     pub(super) fn started_full(&self) -> bool {
@@ -52,13 +53,13 @@ impl Watch {
     pub(super) async fn until_exceeded(&self, leader: u32) -> Exceeded {
         // Apart, so that a workspace with many files does not delay the look at memory.
         let processes = pin!(self.repeat(move |watch| watch.check_processes(leader)));
-        let disk = pin!(self.repeat(|watch| watch.disk_if(watch.storage.measure() > watch.disk_ceiling)));
+        let disk = pin!(self.repeat(|watch| watch.disk_if(watch.size.measure() > watch.disk_ceiling)));
         select(processes, disk).await.factor_first().0
     }
 
     /// Whether a program that has ended filled the workspace, or failed in a full one.
     pub(super) fn check_disk_after(&self, exit_code: i32) -> Option<Exceeded> {
-        let size = self.storage.measure();
+        let size = self.size.measure();
         self.disk_if(size > self.disk_ceiling || (exit_code != 0 && self.started_full()))
     }
 
@@ -84,11 +85,11 @@ impl Watch {
         let Some(call) = processes::Processes::below(leader, processes) else {
             return Some(Exceeded::Processes(processes));
         };
-        let files = call.unlisted_files(&self.storage.top_path());
+        let files = call.unlisted_files(&self.size.top);
         if call.use_more_memory_than(memory, files.in_memory) {
             return Some(Exceeded::Memory(memory));
         }
-        self.disk_if(self.storage.known_size().saturating_add(files.on_disk) > self.disk_ceiling)
+        self.disk_if(files.on_disk > 0 && self.size.exceeds(self.disk_ceiling, files.on_disk))
     }
 
     #[cfg(not(target_os = "linux"))]
