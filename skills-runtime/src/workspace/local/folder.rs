@@ -28,19 +28,25 @@ impl Folder {
     pub(super) fn write(&self, content: &Resource) -> io::Result<()> {
         let path = self.inside(content.path());
         self.dir.create_dir_all(path::parent(path))?;
-        let is_new = self.dir.symlink_metadata(path).is_err();
-        let file = self.open(path, OpenOptions::new().write(true).create(true))?;
+        let is_new = self.lacks(content.path());
+        let mut file = self.open(path, OpenOptions::new().write(true).create(true))?;
         if is_new {
-            return fill(file, content).inspect_err(|_| drop(self.dir.remove_file(path)));
+            fill(&mut file, content).inspect_err(|_| drop(self.dir.remove_file(path)))?;
+            if cfg!(unix) && content.is_executable() {
+                // It is written whole, so a file system without locks is no reason to fail.
+                let _ = self.close_program(file, path);
+            }
+            return Ok(());
         }
         let permissions = file.metadata()?.permissions();
         drop(file);
         let target = self.dir.canonicalize(path)?;
         let draft = target.with_file_name(format!(".{}", Uuid::new_v4().simple()));
         let replace = || {
-            let file = self.dir.open_with(&draft, OpenOptions::new().write(true).create_new(true))?;
+            let mut file = self.dir.open_with(&draft, OpenOptions::new().write(true).create_new(true))?;
             file.set_permissions(permissions)?;
-            fill(file, content)?;
+            fill(&mut file, content)?;
+            drop(file);
             self.dir.rename(&draft, &self.dir, target)
         };
         replace().inspect_err(|_| drop(self.dir.remove_file(&draft)))
@@ -52,8 +58,14 @@ impl Folder {
         let _ = self.dir.remove_file(path).or_else(|_| self.dir.remove_dir(path));
     }
 
-    pub(super) fn has(&self, path: &str) -> bool {
-        self.dir.symlink_metadata(self.inside(path)).is_ok()
+    /// Whether there is nothing at `path`, or no way to it. A shortage of descriptors shows neither.
+    pub(super) fn lacks(&self, path: &str) -> bool {
+        self.dir.symlink_metadata(self.inside(path)).is_err_and(|error| {
+            matches!(
+                error.kind(),
+                ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::PermissionDenied
+            )
+        })
     }
 
     pub(super) fn length(&self, path: &str) -> Option<u64> {
@@ -97,6 +109,15 @@ impl Folder {
         Ok(files)
     }
 
+    /// Closes `file`, and waits until it can be run.
+    ///
+    /// A child that another thread has just forked has it open for writing too, and until that child starts its own
+    /// program, running this one fails with "Text file busy". A lock lasts until the last copy is closed.
+    fn close_program(&self, file: File, inside: &str) -> io::Result<()> {
+        file.into_std().try_lock()?;
+        self.open(inside, OpenOptions::new().read(true))?.into_std().lock_shared()
+    }
+
     fn regular_file(&self, path: &str) -> Option<Metadata> {
         self.dir.metadata(self.inside(path)).ok().filter(Metadata::is_file)
     }
@@ -121,7 +142,7 @@ impl Folder {
     }
 }
 
-fn fill(mut file: File, content: &Resource) -> io::Result<()> {
+fn fill(file: &mut File, content: &Resource) -> io::Result<()> {
     #[cfg(unix)]
     if content.is_executable() {
         file.set_permissions(Permissions::from_mode(0o755))?;

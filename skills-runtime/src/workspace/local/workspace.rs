@@ -107,7 +107,7 @@ impl WorkspaceBackend for LocalWorkspace {
         self.change(move |storage| {
             // On a full disk it fails, and a command that frees space must still run.
             let _ = storage.make_folders();
-            Ok(storage.missing(&paths))
+            storage.missing(&paths)
         })
         .await
     }

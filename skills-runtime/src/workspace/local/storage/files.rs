@@ -91,14 +91,13 @@ impl Storage {
     }
 
     /// Those of `files` that do not exist.
-    pub(in super::super) fn missing(&self, files: &[String]) -> HashSet<String> {
+    pub(in super::super) fn missing(&self, files: &[String]) -> io::Result<HashSet<String>> {
         let mut missing = HashSet::new();
         for neighbours in files.chunk_by(|a, b| self.grant_over(a) == self.grant_over(b)) {
-            let folder = self.holding(&neighbours[0]);
-            let is_missing = |file: &&String| !folder.as_ref().is_ok_and(|folder| folder.has(file));
-            missing.extend(neighbours.iter().filter(is_missing).cloned());
+            let folder = self.holding(&neighbours[0])?;
+            missing.extend(neighbours.iter().filter(|file| folder.lacks(file)).cloned());
         }
-        missing
+        Ok(missing)
     }
 
     /// Whether it has no file but caches and the skills' own. It stops at the first other one.

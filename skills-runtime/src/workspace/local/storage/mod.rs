@@ -147,8 +147,9 @@ impl Storage {
 
     pub(super) fn root(&self) -> io::Result<Dir> {
         let root = self.top().and_then(|top| top.open_dir(WORK));
-        let root =
-            root.map_err(|error| io::Error::new(error.kind(), format!("the workspace is gone: {error}")))?;
+        let root = root.map_err(|error| {
+            io::Error::new(error.kind(), format!("the workspace cannot be opened: {error}"))
+        })?;
         unlock_root(&root)?;
         Ok(root)
     }
