@@ -22,6 +22,9 @@ use crate::session::fixture::assert_has;
 /// The user `nobody`, as whom the server runs if the tests run as root, which it refuses.
 const NOBODY: u32 = 65534;
 
+/// A server's port is free while it starts. At 127.0.0.1, any other test's socket could take it meanwhile.
+const HOST: &str = if cfg!(target_os = "linux") { "127.0.0.3" } else { "127.0.0.1" };
+
 /// A server on loopback, which is stopped when this is dropped.
 struct Server {
     folder: TempDir,
@@ -34,7 +37,7 @@ impl Server {
         if folder.path().metadata().unwrap().uid() == 0 {
             chown(&folder, Some(NOBODY), Some(NOBODY)).unwrap();
         }
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let port = TcpListener::bind((HOST, 0)).unwrap().local_addr().unwrap().port();
         let server = Self { folder, port };
         server.run(
             "initdb",
@@ -45,7 +48,8 @@ impl Server {
     }
 
     fn start(&self) {
-        let options = format!("-h 127.0.0.1 -p {} -k ''", self.port);
+        // `-F` spares the flushes to disk, which matter only if the whole machine stops.
+        let options = format!("-h {HOST} -p {} -k '' -F", self.port);
         self.run("pg_ctl", &["start", "--log=log", "-o", &options]);
     }
 
@@ -67,7 +71,7 @@ impl Server {
     }
 
     fn url(&self, user: &str) -> String {
-        format!("postgresql://{user}@127.0.0.1:{}/postgres", self.port)
+        format!("postgresql://{user}@{HOST}:{}/postgres", self.port)
     }
 }
 

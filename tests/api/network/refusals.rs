@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
 
 use serde_json::json;
 use skills_runtime::{Grant, Network, Scripts};
 
 use super::servers::{ADDRESS, Server, reached};
 use super::{RUN, builder, curl, line, network, reaching, run, session, shell, with_key};
+use crate::scripts::time_out_once_made;
 use crate::session::fixture::{Expect, assert_has, open, runtime};
 
 #[tokio::test]
@@ -30,9 +30,11 @@ async fn a_grant_is_for_one_host_one_port_and_one_skill() {
 #[tokio::test]
 #[ignore = "needs bubblewrap and curl"]
 async fn a_call_that_times_out_still_names_the_host() {
-    let scripts = Scripts::isolated().network(network()).timeout(Duration::from_secs(5));
+    let scripts = Scripts::isolated().network(network());
     let session = open(runtime([shell("other")]).scripts(scripts)).await;
-    let answer = session.error(RUN, line("other", "curl -s https://api.test/; sleep 60")).await;
+    let hangs = line("other", "curl -s https://api.test/; touch ../../tmp/hung; sleep 600");
+    let (answer, ()) = tokio::join!(session.error(RUN, hangs), time_out_once_made(&session, "tmp/hung"));
+    assert_has(&answer, "timed out");
     assert_has(&answer, "`api.test:443` was refused");
 }
 

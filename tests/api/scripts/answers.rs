@@ -2,9 +2,8 @@
 
 use serde_json::json;
 use skills_runtime::{SkillGovernance, Verdict};
-use tokio::time;
 
-use super::{RUN, command, kit, local, script, session_of, stdout, until_made, with_tools};
+use super::{RUN, command, kit, local, script, session_of, stdout, time_out_once_made, with_tools};
 use crate::session::fixture::{Expect, after, assert_has, open};
 
 #[tokio::test]
@@ -33,16 +32,12 @@ async fn the_limit_is_for_both_streams_and_one_gets_what_the_other_leaves() {
 
 #[tokio::test]
 async fn a_timeout_gives_what_was_written_until_then_within_the_token_limit() {
-    let hangs = "echo early; seq 1000 >&2; touch ../../outputs/a; sleep 0.2; touch ../../tmp/hung; sleep 600";
+    let hangs = "echo early; seq 1000 >&2; touch ../../outputs/a; touch ../../tmp/hung; sleep 600";
     let capped = SkillGovernance::new().with_max_result_tokens(20);
     for (limits, end) in [(SkillGovernance::new(), "`outputs/a`"), (capped, "bytes shown]")] {
         let session = open(with_tools(kit(&[("a.sh", hangs)]).governance(limits), local())).await;
-        let then_pass_time = async {
-            until_made(&session, "tmp/hung").await;
-            time::pause();
-        };
+        let then_pass_time = time_out_once_made(&session, "tmp/hung");
         let (output, ()) = tokio::join!(session.call(RUN, script("a.sh", &[])), then_pass_time);
-        time::resume();
         let output = output.unwrap();
         assert_has(output.text(), "timed out after 60s");
         assert_has(output.text(), "changes data\nstdout:\nearly\nstderr:\n1\n");
@@ -55,17 +50,13 @@ async fn a_timeout_gives_what_was_written_until_then_within_the_token_limit() {
 #[tokio::test]
 #[ignore = "needs Python"]
 async fn a_timeout_keeps_what_python_printed_whatever_started_it() {
-    let hangs = "import os, time\nprint('early')\ntime.sleep(0.2)\n\
+    let hangs = "import os, time\nprint('early')\n\
         open(os.environ['TMPDIR'] + '/hung', 'w')\ntime.sleep(600)";
     for (tool, arguments) in [(RUN, script("a.sh", &[])), ("bash", command("cd skills/kit; sh a.sh"))] {
         let session = session_of(&[("a.sh", "python3 hangs.py"), ("hangs.py", hangs)]).await;
         session.activate("kit").await.unwrap();
-        let then_pass_time = async {
-            until_made(&session, "tmp/hung").await;
-            time::pause();
-        };
+        let then_pass_time = time_out_once_made(&session, "tmp/hung");
         let (answer, ()) = tokio::join!(session.error(tool, arguments), then_pass_time);
-        time::resume();
         assert_has(&answer, "timed out after 60s");
         assert_has(&answer, "stdout:\nearly");
     }

@@ -1,9 +1,6 @@
 //! What runs a script.
 
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
-
-use super::{RUN, kit, local, script, session_of, stdout, with_tools};
+use super::{RUN, kit, local, script, session_of, stdout, with_tools, write_program};
 use crate::session::fixture::{Expect, assert_has, open};
 
 #[tokio::test]
@@ -38,8 +35,7 @@ async fn a_script_saved_on_windows_runs_and_data_keeps_its_bytes() {
 async fn one_that_the_program_sets_beats_the_first_line_and_leads_the_path() {
     let home = tempfile::tempdir().unwrap();
     let program = home.path().join("custom");
-    fs::write(&program, "#!/bin/sh\necho \"${1##*/} $2 ${PATH%%:*}\"").unwrap();
-    fs::set_permissions(&program, fs::Permissions::from_mode(0o755)).unwrap();
+    write_program(&program, "#!/bin/sh\necho \"${1##*/} $2 ${PATH%%:*}\"");
     let scripts = local().interpreter(".py", &program).allow_read(home.path());
     let session = open(with_tools(kit(&[("a.py", "#!/bin/false")]), scripts)).await;
     let answer = session.ok(RUN, script("a.py", &["x"])).await;
@@ -56,6 +52,7 @@ async fn a_missing_one_is_named_and_never_replaced() {
 
 #[cfg(target_os = "linux")]
 mod sandboxed {
+    use std::fs;
     use std::process::Command;
 
     use skills_runtime::Scripts;

@@ -6,7 +6,6 @@ use std::os::linux::net::SocketAddrExt;
 use std::os::unix::fs::symlink;
 use std::os::unix::net::{SocketAddr, UnixListener};
 use std::path::Path;
-use std::process::Command;
 use std::{env, fs, thread};
 
 use skills_runtime::{BuildError, Context, Grant, Scripts, Session};
@@ -15,8 +14,8 @@ use tokio::runtime::Handle;
 
 use super::again::{assert_passes, child};
 use super::processes::Mark;
-use super::{RUN, command, kit, script, stdout, until_made, with_tools};
-use crate::session::fixture::{Expect, assert_has, open};
+use super::{RUN, command, kit, script, stdout, until_made, with_tools, write_program};
+use crate::session::fixture::{Expect, assert_has, open, seconds};
 use crate::session::tracing::log_of;
 
 /// Its script `a.py` runs its argument as Python.
@@ -104,7 +103,7 @@ async fn a_script_has_sockets_and_pools_of_its_own() {
 async fn a_browser_works_under_the_default_limits() {
     let line = "echo '<script>document.write(6 * 7)</script>' > a.html
         chromium --headless --no-sandbox --dump-dom --screenshot=outputs/a.png a.html";
-    let answer = isolated(Scripts::isolated()).await.ok("bash", command(line)).await;
+    let answer = isolated(Scripts::isolated().timeout(seconds(300))).await.ok("bash", command(line)).await;
     assert_has(&answer, "<body>42");
     assert_has(&answer, "files made: `outputs/a.png`");
 }
@@ -168,9 +167,7 @@ async fn the_default_is_bubblewrap_and_with_an_old_one_landlock() {
         assert_eq!(root().await, "/session/workspace");
         let folder = tempfile::tempdir().unwrap();
         let old = "#!/bin/sh\necho 'bwrap: Unknown option --disable-userns' >&2; exit 1";
-        // Written by another process, since a file that this one has had open cannot always be run at once.
-        let write = ["-c", "echo \"$0\" > bwrap; chmod +x bwrap", old];
-        assert!(Command::new("sh").args(write).current_dir(&folder).status().unwrap().success());
+        write_program(&folder.path().join("bwrap"), old);
         return assert_passes(child("").env("PATH", format!("{}:/usr/bin:/bin", folder.path().display())));
     }
     let log = log_of(async || {

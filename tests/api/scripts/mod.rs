@@ -34,10 +34,13 @@ mod siblings;
 mod trust;
 
 use std::env;
+use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 use skills_runtime::{Scripts, Session, SkillBuilder, SkillRuntimeBuilder};
+use tokio::time;
 
 use crate::session::fixture::{open, runtime};
 use crate::support::skill;
@@ -74,16 +77,33 @@ async fn session_of(files: &[(&str, &str)]) -> Session {
 async fn until(what: &str, holds: impl AsyncFn() -> bool) {
     let polling = async {
         while !holds().await {
-            tokio::time::sleep(Duration::from_millis(10)).await;
+            time::sleep(Duration::from_millis(10)).await;
         }
     };
-    tokio::time::timeout(Duration::from_mins(1), polling)
-        .await
-        .unwrap_or_else(|_| panic!("never true: {what}"));
+    time::timeout(Duration::from_mins(1), polling).await.unwrap_or_else(|_| panic!("never true: {what}"));
 }
 
 async fn until_made(session: &Session, path: &str) {
     until(path, async || session.workspace().read(path).await.is_ok()).await;
+}
+
+/// Moves the clock past every call's timeout, once `path` is in the workspace. So no timeout races with a start.
+pub(crate) async fn time_out_once_made(session: &Session, path: &str) {
+    until_made(session, path).await;
+    pass_time().await;
+}
+
+/// In one step. A paused clock would stop at each of the thousands of looks that a sandbox takes at its limits.
+async fn pass_time() {
+    time::pause();
+    time::advance(Duration::from_mins(2)).await;
+    time::resume();
+}
+
+/// Through another process, since a file that this one has had open for writing cannot always be run at once.
+fn write_program(path: &Path, text: &str) {
+    let write = ["-c", r#"printf '%s\n' "$0" > "$1" && chmod +x "$1""#, text];
+    assert!(Command::new("sh").args(write).arg(path).status().unwrap().success());
 }
 
 const RUN: &str = "run_skill_script";

@@ -7,7 +7,9 @@ use serde_json::Value;
 use skills_runtime::{Scripts, SkillGovernance};
 use tokio::time;
 
-use super::{RUN, command, kit, local, script, session_of, stdout, until, until_made, with_tools};
+use super::{
+    RUN, command, kit, local, script, session_of, stdout, time_out_once_made, until, until_made, with_tools,
+};
 use crate::session::fixture::{Expect, assert_has, open, seconds};
 
 /// Starts a child with its first argument in its command line. With a second argument, it waits for the child.
@@ -78,12 +80,8 @@ async fn children_end_at_the_skills_timeout_or_the_default() {
         [(strict, "timed out after 90s"), (SkillGovernance::new(), "timed out after 60s")]
     {
         let session = open(with_tools(kit(&[("a.sh", FORKS)]).governance(governance), local())).await;
-        let then_pass_time = async {
-            until_made(&session, "tmp/started").await;
-            time::pause();
-        };
+        let then_pass_time = time_out_once_made(&session, "tmp/started");
         let (output, ()) = tokio::join!(session.error(RUN, mark.forking("wait")), then_pass_time);
-        time::resume();
         assert_has(&output, answer);
         mark.assert_ends().await;
     }

@@ -22,10 +22,6 @@ struct Project {
 impl Project {
     /// Each file holds `MINE`. `a -> b` is a link.
     async fn with(files: &[&str]) -> Self {
-        Self::with_settings(files, |scripts| scripts).await
-    }
-
-    async fn with_settings(files: &[&str], change: impl FnOnce(Scripts) -> Scripts) -> Self {
         let top = TempDir::new().unwrap();
         let [root, tmp] = ["project", "tmp"].map(|name| top.path().join(name));
         fs::create_dir(&root).and_then(|()| fs::create_dir(&tmp)).unwrap();
@@ -36,7 +32,7 @@ impl Project {
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             target.map_or_else(|| fs::write(&path, "MINE"), |target| symlink(target, &path)).unwrap();
         }
-        let scripts = change(Scripts::sandboxed().project(root).workspaces_in(tmp));
+        let scripts = Scripts::sandboxed().project(root).workspaces_in(tmp);
         Self {
             session: open(with_tools(kit(&[("x.sh", "eval \"$1\""), ("data", "KIT")]), scripts)).await,
             top,

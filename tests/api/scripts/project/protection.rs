@@ -1,12 +1,11 @@
 //! What the tools cannot do in a project.
 
 use std::fs;
-use std::time::Duration;
 
 use serde_json::json;
 
 use super::Project;
-use crate::scripts::until;
+use crate::scripts::{pass_time, until};
 use crate::session::fixture::{Expect, assert_has};
 
 const PROTECTED: [&str; 9] = [
@@ -77,8 +76,13 @@ async fn that_holds_for_a_background_job_a_timeout_and_a_dropped_call() {
     }
     assert!(!project.has(".mcp.json"));
 
-    let project = Project::with_settings(&[], |scripts| scripts.timeout(Duration::from_secs(3))).await;
-    assert_has(&project.run(again).await, "`.mcp.json` is protected");
+    let time_out = async {
+        until("it is made", async || project.has(".mcp.json")).await;
+        pass_time().await;
+    };
+    let (answer, ()) = tokio::join!(project.run(again), time_out);
+    assert_has(&answer, "timed out");
+    assert_has(&answer, "`.mcp.json` is protected");
     assert!(!project.has(".mcp.json"));
 }
 
