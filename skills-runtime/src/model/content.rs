@@ -1,7 +1,6 @@
 //! The bytes of a file, which a pack may hold compressed.
 
 use std::ops::Deref;
-use std::ptr;
 use std::sync::{Arc, OnceLock};
 
 use skills_format::pack::{self, PackedFile};
@@ -62,7 +61,8 @@ impl PartialEq for Content {
         // Clones of one skill are compared often, and that should neither unpack nor read them.
         match (self, other) {
             (Self::Compressed(ours), Self::Compressed(theirs)) if Arc::ptr_eq(ours, theirs) => true,
-            _ => ptr::eq(&raw const **self, &raw const **other) || **self == **other,
+            (Self::Plain(ours), Self::Plain(theirs)) => ours == theirs,
+            _ => **self == **other,
         }
     }
 }

@@ -37,7 +37,6 @@ pub(super) async fn for_program<'a>(
     words: impl IntoIterator<Item = &'a str>,
 ) -> Result<(), String> {
     let session = call.session;
-    // Installing may take minutes, so it comes before the turn, and under no timeout.
     let mut supplied = None;
     for name in &skills {
         let skill = session.read(name).await?;
@@ -48,6 +47,7 @@ pub(super) async fn for_program<'a>(
             supplied = Some(skill);
         }
     }
+    // Installing may take minutes, so it comes before the turn, and under no timeout.
     let supply = match supplied {
         Some(skill) => session.workspace().supply(skill, |name| session.is_enabled(name)).await,
         None => Supply::default(),
