@@ -10,6 +10,13 @@ use crate::session::fixture::assert_has;
 
 const NOBODY: u32 = 65534;
 
+/// Slow tests of what the server does by itself, on which neither the sandbox nor the user has any effect.
+const RUN_ONCE: [&str; 3] = [
+    "--skip=a_file_is_read_up_to_the_limit",
+    "--skip=a_client_with_more_connections",
+    "--skip=none_takes_the_key_along_a_redirect",
+];
+
 /// Runs this test program as `command`, and checks that some tests ran and passed.
 #[track_caller]
 pub(super) fn assert_passes(command: &mut Command) {
@@ -29,7 +36,8 @@ pub(super) fn child(value: impl AsRef<std::ffi::OsStr>) -> Command {
 }
 
 fn as_this_user(sandbox: &str) {
-    assert_passes(Command::new(env::current_exe().unwrap()).arg("scripts::").env(SANDBOX, sandbox));
+    let mut command = Command::new(env::current_exe().unwrap());
+    assert_passes(command.arg("scripts::").args(RUN_ONCE).env(SANDBOX, sandbox));
 }
 
 #[test]
@@ -65,6 +73,7 @@ fn as_an_ordinary_user_if_this_is_root() {
         ("isolated", &["--ignored", "network::clients::"]),
     ] {
         let mut command = Command::new(&program);
-        assert_passes(command.args(tests).env(SANDBOX, sandbox).current_dir("/").uid(NOBODY).gid(NOBODY));
+        command.args(tests).args(RUN_ONCE).env(SANDBOX, sandbox);
+        assert_passes(command.current_dir("/").uid(NOBODY).gid(NOBODY));
     }
 }

@@ -10,7 +10,9 @@ use tokio::runtime::{Builder, Runtime};
 use super::{command, kit, local, with_tools};
 use crate::session::fixture::{Expect, open};
 
-const MANY_FOLDERS: &str = "seq 1000 | xargs mkdir";
+// Each of these is more than is deleted in place.
+const MANY_FILES: &str = "seq 600 | xargs touch";
+const MANY_FOLDERS: &str = "seq 600 | xargs mkdir";
 const LARGE_FILE: &str = "dd if=/dev/null of=large bs=1048576 seek=1000";
 
 /// A runtime with one blocking thread, and a session that has run `line` in a workspace in the folder returned.
@@ -58,12 +60,12 @@ fn a_large_one_is_left_to_a_blocking_thread() {
 
 #[test]
 fn none_is_left_when_the_runtime_shuts_down() {
-    let (runtime, session, parent) = filled(MANY_FOLDERS);
+    let (runtime, session, parent) = filled(MANY_FILES);
     runtime.block_on(async { drop(session) });
     drop(runtime);
     assert!(is_empty(&parent));
 
-    let (runtime, session, parent) = filled(MANY_FOLDERS);
+    let (runtime, session, parent) = filled(MANY_FILES);
     runtime.spawn(async move {
         let _session = session;
         std::future::pending::<()>().await;
@@ -75,7 +77,7 @@ fn none_is_left_when_the_runtime_shuts_down() {
 #[test]
 fn none_is_left_after_the_runtime_or_without_one() {
     for is_entered in [true, false] {
-        let (runtime, session, parent) = filled(MANY_FOLDERS);
+        let (runtime, session, parent) = filled(MANY_FILES);
         let handle = runtime.handle().clone();
         drop(runtime);
         let _entered = is_entered.then(|| handle.enter());

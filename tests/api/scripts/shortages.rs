@@ -76,12 +76,12 @@ async fn on_a_full_disk_bash_can_make_room_for_a_skill() {
 #[tokio::test]
 #[ignore = "needs bubblewrap and Landlock"]
 async fn scripts_wait_their_turn_for_descriptors() {
-    if !is_inside(&["sh", "-c", "ulimit -n 1024; exec \"$@\"", "sh"], &["landlock", "isolated"]) {
+    if !is_inside(&["sh", "-c", "ulimit -n 256; exec \"$@\"", "sh"], &["landlock", "isolated"]) {
         return;
     }
     let runtime = with_tools(kit(&[("a.sh", "sleep 0.5; echo ran")]), local()).build().unwrap();
     let mut calls = JoinSet::new();
-    for _ in 0..300 {
+    for _ in 0..64 {
         let session = runtime.session(Context::new()).await;
         calls.spawn(async move { (session.call(RUN, script("a.sh", &[])).await.unwrap(), session) });
     }

@@ -74,10 +74,11 @@ impl Folder {
 
     pub(super) fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
         let file = self.open(self.inside(path), OpenOptions::new().read(true))?;
-        if file.metadata()?.len() > limit {
+        let length = file.metadata()?.len();
+        if length > limit {
             return Err(io::Error::new(ErrorKind::FileTooLarge, format!("it is larger than {limit} bytes")));
         }
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(length.try_into().unwrap_or(0));
         file.take(limit).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
