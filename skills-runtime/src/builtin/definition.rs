@@ -45,7 +45,7 @@ pub(crate) struct BuiltinCall<'a> {
     pub(crate) timeout: Option<std::time::Duration>,
     /// Set by [`BuiltinTool::prepare`] for a tool that works in the workspace.
     #[cfg(feature = "scripts")]
-    pub(crate) reservation: Option<super::workspace::Reservation>,
+    pub(crate) prepared: Option<crate::workspace::Prepared>,
 }
 
 /// How a built-in tool is offered and governed.

@@ -18,7 +18,7 @@ impl SkillRuntime {
         let mut failures = Vec::new();
         for skill in &self.skills() {
             if let Err(reason) = runner.install(skill).await {
-                failures.push((skill.name().to_owned(), reason));
+                failures.push((skill.name().to_owned(), reason.to_string()));
             }
         }
         if failures.is_empty() { Ok(()) } else { Err(SyncError { failures }) }

@@ -81,7 +81,7 @@ impl SessionRun<'_> {
                     #[cfg(feature = "scripts")]
                     timeout,
                     #[cfg(feature = "scripts")]
-                    reservation: None,
+                    prepared: None,
                 };
                 if let Err(text) = tool.prepare(&mut builtin).await {
                     return Ok(Err(ToolError::Failed(text)).into());

@@ -11,9 +11,9 @@ use super::Runner;
 use super::interpreter::CommandLine;
 use super::layout::{HOME, TEMPORARY};
 use super::local::Visit;
-use super::needs::Packages;
 use super::network::Proxy;
 use super::output::Capture;
+use super::packages::Installed;
 
 const LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
 const PATH_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
@@ -33,7 +33,9 @@ pub struct Invocation {
     /// Only bubblewrap uses it.
     pub(super) proxy: Option<Arc<Proxy>>,
     /// Only this machine's backend has any.
-    pub(super) packages: Packages,
+    pub(super) packages: Installed,
+    /// The folder of the skill that the packages are for, from the workspace's root.
+    pub(super) packages_for: Option<String>,
     /// Set if it works in a project.
     pub(super) visit: Option<Arc<Visit>>,
 }
@@ -106,6 +108,13 @@ impl Invocation {
     pub fn output_limit(&self) -> usize {
         self.output_limit
     }
+
+    pub(super) fn add_packages(&mut self, packages: &Installed, skill_folder: Option<String>) {
+        if let Some(modules) = &packages.node_modules {
+            self.env.entry("NODE_PATH".to_owned()).or_insert_with(|| modules.display().to_string());
+        }
+        (self.packages, self.packages_for) = (packages.clone(), skill_folder);
+    }
 }
 
 // The arguments are the user's, and the environment may hold keys.
@@ -117,15 +126,13 @@ impl fmt::Debug for Invocation {
 
 impl Runner {
     /// Sets up `command` to start in the project, or else in the caller's folder of the workspace at `root`. Python can
-    /// import from the latter.
+    /// always import from the caller's folder.
     pub(super) fn invocation(
         &self,
         command: CommandLine,
         root: &str,
         caller: Caller,
-        timeout: Duration,
-        capture: Arc<Capture>,
-        proxy: Option<Arc<Proxy>>,
+        timeout: Option<Duration>,
     ) -> Invocation {
         let folder = match &caller {
             Caller::Model => root.to_owned(),
@@ -150,20 +157,18 @@ impl Runner {
         env.entry("PYTHONPATH".to_owned())
             .and_modify(|rest| *rest = format!("{folder}{PATH_SEPARATOR}{rest}"))
             .or_insert_with(|| folder.clone());
-        let (CommandLine { programs, args }, output_limit) = (command, self.output_limit.kept());
-        let folder = self.project.as_ref().map_or(folder, |project| project.root().to_owned());
-        let packages = Packages::default();
         Invocation {
-            programs,
-            args,
-            folder,
+            programs: command.programs,
+            args: command.args,
+            folder: self.project.as_ref().map_or(folder, |project| project.root().to_owned()),
             env,
-            timeout,
-            output_limit,
+            timeout: timeout.unwrap_or(Duration::MAX),
+            output_limit: self.output_limit.kept(),
             caller,
-            capture,
-            proxy,
-            packages,
+            capture: Arc::default(),
+            proxy: None,
+            packages: Installed::default(),
+            packages_for: None,
             visit: None,
         }
     }

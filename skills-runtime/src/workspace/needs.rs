@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use skills_format::needs::{Synced, is_host_granted};
 
-use super::packages::Installed;
+use super::packages::{Failure, Installed};
 use super::{Invocation, Runner, Workspace};
 use crate::Skill;
 use crate::tool::callback::off_thread;
@@ -15,18 +15,10 @@ use crate::wording::quoted;
 /// What was found for the one skill that a call is for.
 #[derive(Default)]
 pub(crate) struct Supply {
-    skill: String,
-    installed: Installed,
+    pub(super) skill: String,
+    pub(super) installed: Installed,
     /// What is known to be lacking before the program runs, as phrases.
     lacks: Vec<String>,
-}
-
-/// The packages that a program gets.
-#[derive(Clone, Default)]
-pub(super) struct Packages {
-    pub(super) installed: Installed,
-    /// The folder of the skill that they are for, from the workspace's root.
-    pub(super) folder: Option<String>,
 }
 
 impl Runner {
@@ -44,20 +36,15 @@ impl Runner {
         self.grant_of(skill).1.interpreters.contains_key("py")
     }
 
-    pub(crate) async fn install(&self, skill: &Skill) -> Result<(), String> {
-        let (Some(synced), environments) = (self.locked(skill), self.environments.clone()) else {
-            return Ok(());
-        };
-        off_thread(move || environments.install(&synced))
-            .await
-            .map(drop)
-            .map_err(|failure| failure.to_string())
+    pub(crate) async fn install(&self, skill: &Skill) -> Result<(), Failure> {
+        let Some(synced) = self.locked(skill) else { return Ok(()) };
+        let environments = self.environments.clone();
+        off_thread(move || environments.install(&synced)).await.map(drop)
     }
 
     async fn installed(&self, skill: &Skill) -> Installed {
-        let (Some(synced), environments) = (self.locked(skill), self.environments.clone()) else {
-            return Installed::default();
-        };
+        let Some(synced) = self.locked(skill) else { return Installed::default() };
+        let environments = self.environments.clone();
         off_thread(move || environments.installed(&synced)).await
     }
 
@@ -104,19 +91,6 @@ impl Workspace {
 }
 
 impl Supply {
-    /// `folder_of` gives the folder to which a skill has been written.
-    pub(super) fn give_to<'a>(
-        &self,
-        invocation: &mut Invocation,
-        folder_of: impl Fn(&str) -> Option<&'a String>,
-    ) {
-        if let Some(modules) = &self.installed.node_modules {
-            invocation.env.entry("NODE_PATH".to_owned()).or_insert_with(|| modules.display().to_string());
-        }
-        invocation.packages =
-            Packages { installed: self.installed.clone(), folder: folder_of(&self.skill).cloned() };
-    }
-
     /// A note on what `skill` requires, and did not have when it ran `invocation`.
     pub(super) async fn unmet(
         &self,

@@ -13,10 +13,8 @@ use super::interpreter::CommandLine;
 use super::invocation::Caller;
 use super::layout::OUTPUTS;
 use super::local::{Changes, Visit};
-use super::network::Proxy;
-use super::output::Capture;
 use super::skills::{Lease, folder_of};
-use super::{Opened, ProcessOutput, Runner, Supply, Workspace};
+use super::{Invocation, Opened, ProcessOutput, Runner, Supply, Turn, Workspace};
 use crate::tool::ToolError;
 use crate::tool::callback::off_thread;
 use crate::wording::quoted;
@@ -34,22 +32,23 @@ pub(crate) struct Prepared {
     opened: Arc<Opened>,
     /// By the skill's name.
     leases: HashMap<String, io::Result<Lease>>,
-    capture: Arc<Capture>,
+    context: Context,
+    supply: Supply,
+    /// Set once the program starts. If the call times out, its output and its changes are read from here.
+    invocation: OnceLock<Invocation>,
     /// What `outputs` held when the program started, if it could be listed.
     earlier_outputs: OnceLock<Listing>,
-    context: Context,
-    /// Set once the program starts, if it has one.
-    proxy: OnceLock<Arc<Proxy>>,
-    /// Likewise, if it works in a project.
-    visit: OnceLock<Arc<Visit>>,
-    pub(crate) supply: Supply,
+    /// Fields are dropped last, so the project is put right before another call gets its turn.
+    _turn: Turn,
 }
 
 /// A call that is dropped must leave no protected name behind either. This blocks, because a server that is exiting
 /// would not wait for another thread.
 impl Drop for Prepared {
     fn drop(&mut self) {
-        self.visit.get().map(|visit| visit.finish());
+        if let Some(visit) = self.invocation.get().and_then(|invocation| invocation.visit.as_ref()) {
+            visit.finish();
+        }
     }
 }
 
@@ -60,6 +59,8 @@ impl Workspace {
     pub(crate) async fn prepare(
         &self,
         skills: &[&Skill],
+        supply: Supply,
+        turn: Turn,
         is_enabled: impl Fn(&str) -> bool,
     ) -> io::Result<Prepared> {
         let (runner, opened) = (Arc::clone(self.runner()?), self.opened().await?);
@@ -77,21 +78,13 @@ impl Workspace {
         let mut leases = HashMap::new();
         for &skill in skills.iter().filter(|skill| runner.admits(skill)) {
             if let Some(usual) = folder_of(skill) {
-                leases.insert(skill.name().to_owned(), written.lease(&opened, &runner, skill, usual).await);
+                let lease = written.lease(&opened, &runner, skill, usual).await;
+                leases.insert(skill.name().to_owned(), lease);
             }
         }
         drop(written);
-        Ok(Prepared {
-            runner,
-            opened,
-            leases,
-            capture: Arc::default(),
-            earlier_outputs: OnceLock::new(),
-            context: self.context.clone(),
-            proxy: OnceLock::new(),
-            supply: Supply::default(),
-            visit: OnceLock::new(),
-        })
+        let (context, invocation, earlier_outputs) = (self.context.clone(), OnceLock::new(), OnceLock::new());
+        Ok(Prepared { runner, opened, leases, context, supply, invocation, earlier_outputs, _turn: turn })
     }
 
     /// Fails, in words for the model, if no script of `skill` can run.
@@ -121,8 +114,8 @@ impl Prepared {
         let lease = self.leases.get(skill.name()).ok_or_else(|| unavailable(&ErrorKind::NotFound.into()))?;
         let folder = lease.as_ref().map_err(unavailable)?.folder.clone();
         let absolute = path::join(self.opened.backend.root(), &folder);
-        let granted = self.runner.is_granted(skill).then(|| skill.name().to_owned());
-        let links = self.runner.links_for(skill);
+        let (granted, grant) = self.runner.grant_of(skill);
+        let (granted, links) = (granted.map(str::to_owned), self.runner.links_for(skill));
         let has_plugin_files =
             skill.resources().any(|file| path::below(path::PLUGIN_FILES, file.path()).is_some());
         let caller =
@@ -130,14 +123,10 @@ impl Prepared {
 
         let location = path::join(&absolute, script.path());
         let is_synced = self.runner.is_local() && skill.fields().provenance.synced.is_some();
-        let mut command =
-            CommandLine::of(script, &location, &self.runner.grant(&caller).interpreters, is_synced)
-                .ok_or_else(|| {
-                    format!(
-                        "{} is not a script: it has no `#!` line or known extension",
-                        quoted(script.path())
-                    )
-                })?;
+        let Some(mut command) = CommandLine::of(script, &location, &grant.interpreters, is_synced) else {
+            let path = quoted(script.path());
+            return Err(format!("{path} is not a script: it has no `#!` line or known extension").into());
+        };
         let interpreter = (command.programs != [location]).then(|| command.programs.join(" or "));
         command.args.extend(args(&absolute));
         self.run(command, Some(skill), caller, interpreter, timeout).await
@@ -154,10 +143,11 @@ impl Prepared {
 
     /// What the program had printed and made when its call timed out.
     pub(crate) async fn output_so_far(&self) -> Option<ToolOutput> {
+        let invocation = self.invocation.get()?;
         let files = self.changed_files(self.known_outputs().await);
-        let mut sections = self.capture.streams().sections(self.runner.output_limit);
-        sections.extend(self.proxy.get().into_iter().flat_map(|proxy| proxy.notes()));
-        sections.extend(self.project_sections().await);
+        let mut sections = invocation.capture.streams().sections(self.runner.output_limit);
+        sections.extend(invocation.proxy.iter().flat_map(|proxy| proxy.notes()));
+        sections.extend(project_sections(invocation).await);
         sections.extend(files_section(OUTPUTS_MADE, &files));
         (!sections.is_empty()).then(|| ToolOutput { files, ..ToolOutput::error(sections.join("\n")) })
     }
@@ -171,20 +161,19 @@ impl Prepared {
         timeout: Option<Duration>,
     ) -> Result<ToolOutput, ToolError> {
         let Opened { backend, needs_check, .. } = &*self.opened;
-        let (timeout, capture) = (timeout.unwrap_or(Duration::MAX), Arc::clone(&self.capture));
-        let proxy =
-            self.runner.proxy(skill, &self.context)?.map(|made| Arc::clone(self.proxy.get_or_init(|| made)));
-        let mut invocation = self.runner.invocation(command, backend.root(), caller, timeout, capture, proxy);
-        self.supply.give_to(&mut invocation, |name| Some(&self.leases.get(name)?.as_ref().ok()?.folder));
+        let mut invocation = self.runner.invocation(command, backend.root(), caller, timeout);
+        invocation.proxy = self.runner.proxy(skill, &self.context)?;
+        let supplied = self.leases.get(&self.supply.skill).and_then(|lease| lease.as_ref().ok());
+        invocation.add_packages(&self.supply.installed, supplied.map(|lease| lease.folder.clone()));
         if let Some(project) = self.runner.project.clone() {
-            let visit = off_thread(|| Visit::begin(project)).await?;
-            invocation.visit = Some(Arc::clone(self.visit.get_or_init(|| Arc::new(visit))));
+            invocation.visit = Some(Arc::new(off_thread(|| Visit::begin(project)).await?));
         }
+        let invocation = self.invocation.get_or_init(|| invocation);
         if let Ok(listing) = self.known_outputs().await {
             self.earlier_outputs.get_or_init(|| listing);
         }
         let earlier_own = self.own_files(&invocation.caller).await;
-        let output = backend.run(&invocation).await;
+        let output = backend.run(invocation).await;
         let has_succeeded = output.as_ref().is_ok_and(|output| output.exit_code == 0);
         needs_check.fetch_or(matches!(invocation.caller, Caller::Model) || !has_succeeded, Ordering::Relaxed);
         let ProcessOutput { exit_code, streams, program, exceeded } =
@@ -193,42 +182,24 @@ impl Prepared {
 
         let mut sections = vec![format!("exit code: {exit_code}")];
         sections.extend(streams.sections(self.runner.output_limit));
-        sections.extend(self.proxy.get().into_iter().flat_map(|proxy| proxy.notes()));
+        sections.extend(invocation.proxy.iter().flat_map(|proxy| proxy.notes()));
         if let Some(limit) = exceeded {
             sections.push(format!("[The call failed: {limit}.]"));
         } else if let Some(names) = interpreter.filter(|_| exit_code != 0) {
             sections.push(format!("interpreter: {}", program.unwrap_or(names)));
         }
         if let Some(skill) = skill.filter(|_| exit_code != 0) {
-            sections.extend(self.supply.unmet(&self.runner, skill, &invocation).await);
+            sections.extend(self.supply.unmet(&self.runner, skill, invocation).await);
         }
-        sections.extend(self.project_sections().await);
+        sections.extend(project_sections(invocation).await);
         sections.extend(files_section(OUTPUTS_MADE, &files));
         if let Some((before, after)) = earlier_own.zip(self.own_files(&invocation.caller).await) {
             sections.extend(files_section(OWN_FILES_MADE, &changed(&before, after)));
         }
         let failure = self.leases.values().find_map(|lease| lease.as_ref().err());
         sections.extend(failure.map(|error| format!("[A skill's files could not be written: {error}]")));
-        let text = sections.join("\n");
-        Ok(ToolOutput {
-            files,
-            ..if exit_code == 0 && exceeded.is_none() {
-                ToolOutput::new(text)
-            } else {
-                ToolOutput::error(text)
-            }
-        })
-    }
-
-    /// Puts the project right after the program, and says what has changed in it.
-    async fn project_sections(&self) -> Vec<String> {
-        let Some(visit) = self.visit.get().cloned() else { return Vec::new() };
-        let Changes { written, deleted, undone } = off_thread(move || visit.finish().clone()).await;
-        let files = [("files changed in the project", written), ("files deleted from the project", deleted)];
-        let files = files.into_iter().filter_map(|(heading, files)| files_section(heading, &files));
-        let rest =
-            (undone.len() > NAMED_FILES).then(|| format!("[And {} more.]", undone.len() - NAMED_FILES));
-        files.chain(undone.iter().take(NAMED_FILES).map(|note| format!("[{note}]"))).chain(rest).collect()
+        let is_error = exit_code != 0 || exceeded.is_some();
+        Ok(ToolOutput { is_error, files, ..ToolOutput::new(sections.join("\n")) })
     }
 
     /// What is in `outputs`, as far as that is known without a request to another machine.
@@ -257,6 +228,16 @@ impl Prepared {
         let (Some(before), Ok(after)) = (self.earlier_outputs.get(), after) else { return Vec::new() };
         changed(before, after)
     }
+}
+
+/// Puts the project right after the program, and says what has changed in it.
+async fn project_sections(invocation: &Invocation) -> Vec<String> {
+    let Some(visit) = invocation.visit.clone() else { return Vec::new() };
+    let Changes { written, deleted, undone } = off_thread(move || visit.finish().clone()).await;
+    let files = [("files changed in the project", written), ("files deleted from the project", deleted)];
+    let files = files.into_iter().filter_map(|(heading, files)| files_section(heading, &files));
+    let rest = (undone.len() > NAMED_FILES).then(|| format!("[And {} more.]", undone.len() - NAMED_FILES));
+    files.chain(undone.iter().take(NAMED_FILES).map(|note| format!("[{note}]"))).chain(rest).collect()
 }
 
 fn changed(before: &Listing, mut after: Listing) -> Vec<String> {

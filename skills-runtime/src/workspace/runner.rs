@@ -117,10 +117,6 @@ impl Runner {
         skill.is_trusted() || !matches!(self.mode, Mode::Unconfined)
     }
 
-    pub(super) fn grant(&self, caller: &Caller) -> &Grant {
-        self.grants.get(caller.granted())
-    }
-
     /// The name under which `skill` holds a grant, if it does, and all that its scripts get.
     pub(super) fn grant_of<'a>(&self, skill: &'a Skill) -> (Option<&'a str>, &Grant) {
         let granted = self.is_granted(skill).then(|| skill.name());
@@ -142,7 +138,7 @@ impl Runner {
     /// The variables that the program has passed for `caller`. An untrusted skill gets only those of its own grant.
     pub(super) fn variables(&self, caller: &Caller) -> BTreeMap<String, String> {
         if caller.is_trusted() {
-            return self.grant(caller).env.clone();
+            return self.grants.get(caller.granted()).env.clone();
         }
         let own = caller.granted().and_then(|skill| self.own_grants.get(skill));
         own.map(|grant| grant.env.clone()).unwrap_or_default()

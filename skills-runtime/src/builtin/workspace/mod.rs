@@ -12,7 +12,6 @@ mod shared_files;
 mod write_file;
 
 use self::files::FileTool;
-pub(crate) use self::prepare::Reservation;
 use super::{Definition, GovernedBy};
 use crate::{Scripts, SkillGovernance};
 

@@ -14,18 +14,11 @@ use crate::workspace::{Prepared, Supply, Turn, siblings};
 /// How long a workspace may take to be made and filled. A remote one may first have to boot.
 const SETUP_TIMEOUT: Duration = Duration::from_mins(5);
 
-/// What a call holds in the workspace until its tool has run.
-pub(crate) struct Reservation {
-    prepared: Prepared,
-    /// It comes last, so that it is still held while `prepared` is dropped.
-    _turn: Turn,
-}
-
 /// For a file tool: waits until it may use the project, then writes out the active skills.
 pub(super) async fn for_files(call: &mut BuiltinCall<'_>) -> Result<(), String> {
     let turn = call.session.workspace().wait_for_project().await;
-    let prepared = with_skills(call.session, call.session.active_skills()).await?;
-    call.reservation = Some(Reservation { prepared, _turn: turn });
+    call.prepared =
+        Some(with_skills(call.session, call.session.active_skills(), Supply::default(), turn).await?);
     Ok(())
 }
 
@@ -41,9 +34,8 @@ pub(super) async fn for_program<'a>(
     for name in &skills {
         let skill = session.read(name).await?;
         let locked = skill.fields().provenance.synced.as_ref();
-        if supplied.is_none()
-            || locked.is_some_and(|locked| !locked.python.is_empty() || !locked.npm.is_empty())
-        {
+        let has_packages = locked.is_some_and(|locked| !locked.python.is_empty() || !locked.npm.is_empty());
+        if has_packages || supplied.is_none() {
             supplied = Some(skill);
         }
     }
@@ -58,16 +50,13 @@ pub(super) async fn for_program<'a>(
         skills.extend(listed.map(str::to_owned));
     }
     let turn = session.workspace().wait_for_turn().await;
-    let mut prepared = with_skills(session, skills).await?;
-    prepared.supply = supply;
-    call.reservation = Some(Reservation { prepared, _turn: turn });
+    call.prepared = Some(with_skills(session, skills, supply, turn).await?);
     Ok(())
 }
 
 /// What [`for_program`] has made for this call.
 pub(super) fn prepared<'a>(call: &'a BuiltinCall<'_>) -> Result<&'a Prepared, ToolError> {
-    let prepared = call.reservation.as_ref().map(|reservation| &reservation.prepared);
-    prepared.ok_or_else(|| ToolError::Failed("the workspace has not been set up".to_owned()))
+    call.prepared.as_ref().ok_or_else(|| ToolError::Failed("the workspace has not been set up".to_owned()))
 }
 
 /// Runs a step that may have to make the workspace.
@@ -79,11 +68,15 @@ pub(super) async fn set_up<T>(step: impl Future<Output = io::Result<T>>) -> Resu
 }
 
 /// Writes out the skills with these `names`, and each enabled skill whose folder they refer to.
-async fn with_skills(session: SessionRun<'_>, mut names: Vec<String>) -> Result<Prepared, String> {
+async fn with_skills(
+    session: SessionRun<'_>,
+    names: Vec<String>,
+    supply: Supply,
+    turn: Turn,
+) -> Result<Prepared, String> {
     let workspace = session.workspace();
     let (mut skills, mut seen) = (Vec::new(), HashSet::new());
-    names.retain(|name| seen.insert(name.clone()));
-    for name in &names {
+    for name in names.iter().filter(|&name| seen.insert(name.clone())) {
         skills.push(session.read(name).await?);
     }
     let mut scanned = 0;
@@ -96,5 +89,5 @@ async fn with_skills(session: SessionRun<'_>, mut names: Vec<String>) -> Result<
         }
         scanned += 1;
     }
-    set_up(workspace.prepare(&skills, |name| session.is_enabled(name))).await
+    set_up(workspace.prepare(&skills, supply, turn, |name| session.is_enabled(name))).await
 }

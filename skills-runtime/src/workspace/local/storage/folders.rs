@@ -74,8 +74,8 @@ impl Storage {
     /// Links to a program's npm packages from its skill's folder, and for the model's own files from the root. An ES
     /// module looks only in the folders above it.
     pub(in super::super) fn link_node_modules(&self, invocation: &Invocation) {
-        let Some(modules) = &invocation.packages.installed.node_modules else { return };
-        let own = invocation.packages.folder.as_ref().map(|folder| self.skill_dir(folder));
+        let Some(modules) = &invocation.packages.node_modules else { return };
+        let own = invocation.packages_for.as_ref().map(|folder| self.skill_dir(folder));
         let root = matches!(invocation.caller, Caller::Model).then(|| self.root());
         for dir in own.into_iter().chain(root).flatten() {
             if dir.read_link_contents(NODE_MODULES).is_ok_and(|target| target != *modules) {
