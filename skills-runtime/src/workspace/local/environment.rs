@@ -37,21 +37,21 @@ impl Environment {
     /// The command that starts `invocation`, and the path of the program that it runs.
     pub(super) fn command(
         &self,
-        invocation: Invocation,
+        invocation: &Invocation,
         storage: &Storage,
         may_write: bool,
     ) -> io::Result<(Command, PathBuf)> {
-        let Invocation { programs, args, folder, env, caller, proxy, visit, .. } = invocation;
-        let program = self.find(&programs, storage).ok_or_else(|| self.not_installed(&programs))?;
-        let mut env: Vec<_> = env.into_iter().map(|(key, value)| (key.into(), value.into())).collect();
+        let programs = invocation.programs();
+        let program = self.find(programs, storage).ok_or_else(|| self.not_installed(programs))?;
+        let mut env: Vec<_> = invocation.env().map(|(key, value)| (key.into(), value.into())).collect();
         env.push(("PATH".into(), self.search_path.clone()));
         // Few programs start on Windows without it.
         if let Some(root) = env::var_os("SystemRoot").filter(|_| cfg!(windows)) {
             env.push(("SystemRoot".into(), root));
         }
-        let launch = Launch { program, args, folder, env, may_write, proxy, visit };
+        let launch = Launch { invocation, program, env, may_write };
         let command = match &self.sandbox {
-            Some(sandbox) => sandbox.command(&launch, storage, &caller)?,
+            Some(sandbox) => sandbox.command(&launch, storage)?,
             None => launch.command(),
         };
         Ok((command, launch.program))

@@ -23,6 +23,8 @@ use self::environment::Environment;
 pub(super) use self::environment::anchor;
 use self::packages::WithPackages;
 pub(super) use self::project::{Changes, Lock, Project, Visit};
+#[cfg(target_os = "linux")]
+pub(super) use self::sandbox::Options;
 use self::spawner::Spawner;
 use self::storage::{Layout, Storage, leftovers};
 pub(super) use self::workspace::LocalWorkspace;

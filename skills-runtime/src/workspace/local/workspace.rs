@@ -119,9 +119,8 @@ impl WorkspaceBackend for LocalWorkspace {
             let watch = Watch::new(&storage);
             let may_write = !watch.as_ref().is_some_and(Watch::started_full);
             storage.link_node_modules(&job);
-            let made =
-                host.environment(job.caller.granted(), &job.packages)?.command(job, &storage, may_write);
-            made.map(|(command, program)| (command, program, watch))
+            let environment = host.environment(job.caller.granted(), &job.packages)?;
+            environment.command(&job, &storage, may_write).map(|(command, program)| (command, program, watch))
         })
         .await;
         if let Err(error) = &made {

@@ -26,10 +26,11 @@ impl Proxy {
     }
 
     #[cfg(target_os = "linux")]
-    pub(in crate::workspace) fn bubblewrap_options(
+    pub(in crate::workspace) fn add_to(
         &self,
+        _: &mut crate::workspace::local::Options,
         _: bool,
-    ) -> std::io::Result<(Vec<String>, Vec<std::os::fd::OwnedFd>)> {
+    ) -> std::io::Result<()> {
         match *self {}
     }
 }

@@ -17,15 +17,13 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Arc;
 
-use super::Visit;
+#[cfg(target_os = "linux")]
+pub(in crate::workspace) use self::bubblewrap::Options;
 use super::process::Ending;
 use super::storage::Storage;
-use crate::workspace::invocation::Caller;
-use crate::workspace::network::Proxy;
 use crate::workspace::options::Mode;
-use crate::{BuildError, Grant};
+use crate::{BuildError, Grant, Invocation};
 
 pub(super) trait Sandbox: Send + Sync {
     /// Fails, with the cause and its cure, unless this system enforces the sandbox.
@@ -33,7 +31,7 @@ pub(super) trait Sandbox: Send + Sync {
 
     /// The command that starts `launch` confined, or fails to start it. It sets `HOME` and `TMPDIR` for a caller that
     /// has its own, and keeps every process that the program starts among its descendants.
-    fn command(&self, launch: &Launch, storage: &Storage, caller: &Caller) -> io::Result<Command>;
+    fn command(&self, launch: &Launch<'_>, storage: &Storage) -> io::Result<Command>;
 
     /// Whether a program can read `path`, which is outside its workspace.
     fn can_read(&self, path: &Path) -> bool;
@@ -79,25 +77,21 @@ pub(super) fn new(
 }
 
 /// A program that is about to start. Its paths are as the program will see them.
-pub(super) struct Launch {
+pub(super) struct Launch<'a> {
+    pub(super) invocation: &'a Invocation,
     pub(super) program: PathBuf,
-    pub(super) args: Vec<String>,
-    pub(super) folder: String,
+    /// The invocation's variables, and those that this machine adds.
     pub(super) env: Vec<(OsString, OsString)>,
     /// False in a full workspace, where each call would otherwise add some more before it is ended.
     #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only a sandbox reads it"))]
     pub(super) may_write: bool,
-    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only bubblewrap reads it"))]
-    pub(super) proxy: Option<Arc<Proxy>>,
-    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only bubblewrap reads it"))]
-    pub(super) visit: Option<Arc<Visit>>,
 }
 
-impl Launch {
+impl Launch<'_> {
     /// The command that starts it unconfined.
     pub(super) fn command(&self) -> Command {
-        let mut command = Command::new(&self.program);
-        command.args(&self.args).current_dir(&self.folder).env_clear().envs(self.env.iter().cloned());
+        let (mut command, Invocation { args, folder, .. }) = (Command::new(&self.program), self.invocation);
+        command.args(args).current_dir(folder).env_clear().envs(self.env.iter().cloned());
         command
     }
 }

@@ -4,15 +4,12 @@
 //! granted name to a listener that acts as a tunnel to it.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, PipeReader, PipeWriter, Seek, Write};
+use std::io::{self, PipeReader, PipeWriter};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
-use std::os::fd::{AsRawFd, OwnedFd};
 use std::pin::pin;
 use std::sync::{Arc, PoisonError};
 
 use futures_util::future::{Either, select};
-use rustix::fs::{MemfdFlags, memfd_create};
 use serde::Deserialize;
 use skills_format::host::{Host, HostPattern};
 use tokio::io::AsyncReadExt;
@@ -23,6 +20,7 @@ use super::server::Tunnel;
 use super::target::loopback;
 use super::{Proxy, namespace};
 use crate::tool::callback::off_thread;
+use crate::workspace::local::Options;
 
 /// These are on the sandbox's loopback, where a script's own servers are unlikely to want them.
 const PROXY: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::new(127, 77, 0, 1)), 61080);
@@ -60,7 +58,7 @@ struct Info {
     process: u32,
 }
 
-/// Awaits `program`, and meanwhile serves it if it is started with the [options](Proxy::bubblewrap_options) of `proxy`.
+/// Awaits `program`, and meanwhile serves it if `proxy` has been [added](Proxy::add_to) to its sandbox.
 pub(in crate::workspace) async fn serving<T>(
     proxy: Option<&Arc<Proxy>>,
     program: impl Future<Output = T>,
@@ -83,36 +81,23 @@ pub(in crate::workspace) async fn serving<T>(
 }
 
 impl Proxy {
-    /// What to add to bubblewrap's options, after its mounts and variables, and the descriptors that those name.
+    /// Adds the proxy to bubblewrap's `options`, which already have their mounts and variables.
     ///
-    /// Without `may_write`, bubblewrap cannot make the files that are among them.
-    pub(in crate::workspace) fn bubblewrap_options(
-        &self,
-        may_write: bool,
-    ) -> io::Result<(Vec<String>, Vec<OwnedFd>)> {
+    /// Without `may_write`, bubblewrap cannot make the proxy's files.
+    pub(in crate::workspace) fn add_to(&self, options: &mut Options, may_write: bool) -> io::Result<()> {
         let ((info, info_end), (block_end, block)) = (io::pipe()?, io::pipe()?);
-        let mut passed: Vec<(&str, OwnedFd, Option<&str>)> =
-            vec![("--info-fd", info_end.into(), None), ("--block-fd", block_end.into(), None)];
+        options.pass("--info-fd", info_end.into());
+        options.pass("--block-fd", block_end.into());
         if !self.hosts.is_empty() && may_write {
-            let certificate = self.shared.issuer().map_err(io::Error::other)?.pem();
-            passed.push(("--ro-bind-data", in_memory(&certificate)?, Some(CERTIFICATE_FILE)));
-            passed.push(("--ro-bind-data", in_memory(&self.hosts_file())?, Some("/etc/hosts")));
+            options.bind_text(&self.shared.issuer().map_err(io::Error::other)?.pem(), CERTIFICATE_FILE)?;
+            options.bind_text(&self.hosts_file(), "/etc/hosts")?;
         } else if !self.hosts.is_empty() {
             self.note("HTTPS does not work while the workspace is full");
         }
-
-        let (mut words, mut descriptors) = (Vec::new(), Vec::new());
-        for (option, descriptor, place) in passed {
-            words.extend([option.to_owned(), descriptor.as_raw_fd().to_string()]);
-            words.extend(place.map(str::to_owned));
-            descriptors.push(descriptor);
-        }
         let url = format!("http://{PROXY}");
-        words.extend(
-            self.variables(&url).flat_map(|(name, value)| ["--setenv", name, value]).map(str::to_owned),
-        );
+        options.add(self.variables(&url).flat_map(|(name, value)| ["--setenv", name, value]));
         *self.pipes.lock().unwrap_or_else(PoisonError::into_inner) = Some(Pipes { info, block });
-        Ok((words, descriptors))
+        Ok(())
     }
 
     fn variables<'a>(&'a self, url: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
@@ -167,11 +152,4 @@ impl Proxy {
         let listeners = listeners.await?.into_iter().map(TcpListener::from_std);
         listeners.zip(tunnels).map(|(listener, tunnel)| Ok((listener?, tunnel))).collect()
     }
-}
-
-fn in_memory(text: &str) -> io::Result<OwnedFd> {
-    let mut file = File::from(memfd_create("proxy", MemfdFlags::CLOEXEC)?);
-    file.write_all(text.as_bytes())?;
-    file.rewind()?;
-    Ok(file.into())
 }

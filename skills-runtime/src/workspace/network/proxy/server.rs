@@ -108,14 +108,7 @@ impl Proxy {
         let service = service_fn(|request| async {
             let mut state = state.lock().await;
             let answer = self.answer(request, inside, &mut state).await;
-            let refusal = |failure: Failure| {
-                text(
-                    failure.status(),
-                    self.note(&failure.to_string())
-                        + "
-",
-                )
-            };
+            let refusal = |failure: Failure| text(failure.status(), self.note(&failure.to_string()) + "\n");
             let mut response = answer.unwrap_or_else(refusal);
             // Otherwise a client's idle connections could take every slot, while its others wait for one.
             if state.opened.is_none() && self.slots.available_permits() < CONNECTIONS / 2 {

@@ -10,20 +10,18 @@ mod options;
 mod project;
 mod view;
 
-use std::env;
-use std::fs::File;
-use std::io::{self, Seek, Write};
 use std::os::fd::AsRawFd;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
+use std::{env, io};
 
 use landlock::{Ruleset, RulesetAttr, Scope};
-use rustix::fs::{MemfdFlags, memfd_create};
 use seccompiler::sock_filter;
 use skills_format::path;
 
-use self::options::{Options, Permission};
+pub(in crate::workspace) use self::options::Options;
+use self::options::{Permission, in_memory};
 use self::view::View;
 use super::hint::{Failure, NO_NETWORK, NOT_FOUND};
 use super::linux::{confine, writable_folders};
@@ -34,7 +32,7 @@ use crate::workspace::local::environment::{DEFAULT_PATH, search_folders};
 use crate::workspace::local::process::Ending;
 use crate::workspace::local::storage::{GRANTED_FILES, Storage, granted_path, private_folder};
 use crate::workspace::local::unavailable;
-use crate::{BuildError, Grant};
+use crate::{BuildError, Grant, Invocation};
 
 /// `/proc` is read-only because root can change the modes of its files for the whole machine.
 const CONFINEMENT: &str = "--unshare-all --unshare-user --disable-userns --die-with-parent --new-session \
@@ -55,17 +53,11 @@ impl Bubblewrap {
             View::new(&grant.access, &[search_folders(grant), interpreters.clone()].concat(), workspaces)?;
         // A relative folder on `PATH` could come to mean one that scripts can write.
         let search_path = env::var_os("PATH").unwrap_or_else(|| DEFAULT_PATH.into());
-        let found = which::which_in_global("bwrap", Some(search_path)).into_iter().flatten();
-        let program = found.into_iter().find(|program| program.is_absolute());
-        let program = program.ok_or_else(|| unavailable(diagnosis::MISSING))?;
-        let has_network = grant.access.network;
-        Ok(Self {
-            program,
-            view,
-            interpreters,
-            has_network,
-            filter: syscalls::for_bubblewrap().map_err(unavailable)?,
-        })
+        let mut found = which::which_in_global("bwrap", Some(search_path)).into_iter().flatten();
+        let program =
+            found.find(|program| program.is_absolute()).ok_or_else(|| unavailable(diagnosis::MISSING))?;
+        let filter = syscalls::for_bubblewrap().map_err(unavailable)?;
+        Ok(Self { program, view, interpreters, has_network: grant.access.network, filter })
     }
 
     fn options(&self) -> Options {
@@ -79,9 +71,7 @@ impl Bubblewrap {
     fn command_with(&self, mut options: Options, may_write: bool) -> io::Result<Command> {
         options.add(["--remount-ro", "/"]);
         let Options { words, mut descriptors } = options;
-        let mut file = File::from(memfd_create("bwrap-options", MemfdFlags::CLOEXEC)?);
-        file.write_all(&words)?;
-        file.rewind()?;
+        let file = in_memory(&words)?;
         let mut command = Command::new(&self.program);
         command.env_clear().current_dir("/").args(["--args", &file.as_raw_fd().to_string(), "--"]);
         descriptors.push(file.into());
@@ -116,14 +106,15 @@ impl Sandbox for Bubblewrap {
         }
     }
 
-    fn command(&self, launch: &Launch, storage: &Storage, caller: &Caller) -> io::Result<Command> {
+    fn command(&self, launch: &Launch<'_>, storage: &Storage) -> io::Result<Command> {
+        let Invocation { args, folder, caller, proxy, visit, .. } = launch.invocation;
         let (mut options, top) = (self.options(), storage.top_path());
         let private = private_folder(caller);
         let temporary = path::join(private.as_deref().unwrap_or(""), TEMPORARY);
         self.view.make_room(&storage.top()?.open_dir(&temporary)?)?;
         options.bind(Permission::Write, &top.join(temporary), "/tmp");
         self.view.mount(&mut options)?;
-        if let Some(visit) = &launch.visit {
+        if let Some(visit) = visit {
             project::mount(&mut options, visit)?;
         }
         if let Some(private) = private {
@@ -134,14 +125,12 @@ impl Sandbox for Bubblewrap {
         for (key, value) in &launch.env {
             options.add(["--setenv".as_ref(), &**key, value]);
         }
-        if let Some(proxy) = &launch.proxy {
-            let (words, descriptors) = proxy.bubblewrap_options(launch.may_write)?;
-            options.add(words);
-            options.descriptors.extend(descriptors);
+        if let Some(proxy) = proxy {
+            proxy.add_to(&mut options, launch.may_write)?;
         }
-        options.add(["--chdir", &launch.folder]);
+        options.add(["--chdir", folder]);
         let mut command = self.command_with(options, launch.may_write)?;
-        command.arg(&launch.program).args(&launch.args);
+        command.arg(&launch.program).args(args);
         Ok(command)
     }
 

@@ -4,7 +4,6 @@
 
 use std::collections::BTreeSet;
 use std::io;
-use std::os::fd::AsRawFd;
 use std::path::Path;
 
 use super::options::{Options, Permission};
@@ -15,8 +14,9 @@ pub(super) fn mount(options: &mut Options, visit: &Visit) -> io::Result<()> {
     let (root, survey) = (&visit.project.root, &visit.before);
     let is_in_read_only = |path: &Path| path.parent().is_some_and(|folder| survey.is_read_only(folder));
 
-    // Renaming a folder would take what it holds from under its name. The kernel refuses to rename a mount point,
-    // even one that another mount covers. So these are covered, and files still move freely between the folders.
+    // A script must not rename a folder above something guarded, or the next survey would look in the wrong place.
+    // The kernel refuses to rename a mount point, even one that another mount covers. So each such folder gets a
+    // mount, and the project is mounted over them all. It stays one mount, in which files can move between folders.
     let guarded =
         survey.read_only.iter().chain(&survey.secrets).chain(&survey.closed).chain(survey.protected.keys());
     let above = guarded.flat_map(|path| path.ancestors().skip(1).take_while(|folder| folder != root));
@@ -38,8 +38,7 @@ pub(super) fn mount(options: &mut Options, visit: &Visit) -> io::Result<()> {
 
     let (reader, writer) = io::pipe()?;
     rustix::io::ioctl_fionbio(&reader, true)?;
-    options.add(["--json-status-fd", &writer.as_raw_fd().to_string()]);
-    options.descriptors.push(writer.into());
+    options.pass("--json-status-fd", writer.into());
     visit.status.get_or_init(|| reader);
     Ok(())
 }

@@ -27,7 +27,6 @@ use super::linux::{check_grant, confine, open_real, writable_folders};
 use super::{Launch, Sandbox, syscalls, system};
 use crate::BuildError;
 use crate::workspace::grant::Access;
-use crate::workspace::invocation::Caller;
 use crate::workspace::layout::{HOME, TEMPORARY};
 use crate::workspace::local::process::Ending;
 use crate::workspace::local::storage::{Storage, private_folder};
@@ -123,12 +122,13 @@ impl Sandbox for Landlock {
         Some(setting.to_owned())
     }
 
-    fn command(&self, launch: &Launch, storage: &Storage, caller: &Caller) -> io::Result<Command> {
+    fn command(&self, launch: &Launch<'_>, storage: &Storage) -> io::Result<Command> {
         let (mut command, root) = (launch.command(), Path::new(storage.host_root()));
-        let mut writable = self.write.clone();
-        writable.extend(
-            writable_folders(caller).map_or(vec![root.to_owned()], |it| it.map(|it| root.join(it)).into()),
-        );
+        let (caller, mut writable) = (&launch.invocation.caller, self.write.clone());
+        match writable_folders(caller) {
+            Some(folders) => writable.extend(folders.map(|folder| root.join(folder))),
+            None => writable.push(root.to_owned()),
+        }
         // Git stops at settings that exist and cannot be read.
         let mut defaults = vec![("GIT_CONFIG_NOSYSTEM", PathBuf::from("1"))];
         if let Some(private) = private_folder(caller) {
@@ -161,7 +161,9 @@ fn rule(real: &Path, access: BitFlags<AccessFs>) -> Option<PathBeneath<File>> {
     Some(PathBeneath::new(file, access))
 }
 
-/// Confines the calling thread, and gives the descriptor for its supervisor. Its errors are plain codes, since it must not allocate.
+/// Confines the calling thread, and gives the descriptor for its supervisor.
+///
+/// Its errors are plain codes, since it must not allocate.
 fn enter(ruleset: RulesetCreated, filter: &[sock_filter]) -> io::Result<OwnedFd> {
     ruleset.restrict_self().map_err(|_| io::Error::last_os_error())?;
     // Root could otherwise load a kernel module. With `no_new_privs`, just set, `exec` does not give these back.
