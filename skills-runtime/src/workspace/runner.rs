@@ -1,7 +1,6 @@
 //! [`Scripts`], checked and ready for sessions to share.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fmt;
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
 
@@ -44,22 +43,7 @@ impl Runner {
     /// Each grant is tied to its skill as it is in `skills`, the set that the runtime is built with.
     pub(crate) fn new(scripts: &Scripts, skills: &SkillSet) -> Result<Self, BuildError> {
         let scripts = &network::with_manifest_holders(scripts, skills);
-        if let Some(skill) = scripts.grants.by_skill.keys().next()
-            && !matches!(scripts.mode, Mode::Sandboxed | Mode::Isolated)
-        {
-            return Err(BuildError::InvalidScripts(format!(
-                "the grant for `{skill}` takes `Scripts::isolated()`, which alone can keep it from other scripts"
-            )));
-        }
-        if scripts.limits != Limits::default() && !scripts.mode.has_sandbox() {
-            let reason = "`max_memory`, `max_processes` and `max_disk` take a sandbox on this machine";
-            return Err(BuildError::InvalidScripts(reason.to_owned()));
-        }
-        if scripts.project.is_some() && !matches!(scripts.mode, Mode::Sandboxed | Mode::Isolated) {
-            let reason =
-                "a project takes the sandbox `isolated`, which alone can protect its settings and secrets";
-            return Err(BuildError::InvalidScripts(reason.to_owned()));
-        }
+        check_mode(scripts).map_err(BuildError::InvalidScripts)?;
         let project = scripts.project.as_ref().map(|folder| Project::new(folder, scripts)).transpose()?;
         let grants = scripts.grants.try_map(|own| {
             let mut grant = scripts.grants.common.clone();
@@ -68,14 +52,9 @@ impl Runner {
             if !matches!(scripts.mode, Mode::Remote(_)) {
                 grant.interpreters.values_mut().for_each(local::anchor);
             }
-            check(&grant).map(|()| grant).map_err(BuildError::InvalidScripts)
+            check_grant(&grant).map(|()| grant).map_err(BuildError::InvalidScripts)
         })?;
         let machine = match &scripts.mode {
-            Mode::Remote(_) if scripts.keeps_workspaces => {
-                return Err(BuildError::InvalidScripts(
-                    "only workspaces on this machine can be kept".to_owned(),
-                ));
-            }
             Mode::Remote(executor) => Machine::Remote(Arc::clone(executor)),
             _ => Machine::Local(Arc::new(Host::new(scripts, &grants)?)),
         };
@@ -88,12 +67,11 @@ impl Runner {
             network::check(grant, skill)?;
             holders.insert(name.clone(), skill.clone());
         }
-        let own_grants = scripts.grants.by_skill.clone();
         Ok(Self {
             mode: scripts.mode.clone(),
             machine,
             grants,
-            own_grants,
+            own_grants: scripts.grants.by_skill.clone(),
             holders,
             project: project.map(Arc::new),
             proxies: Proxies::new(&scripts.network).map_err(BuildError::InvalidScripts)?,
@@ -197,7 +175,25 @@ fn source_and_trust(skill: &Skill) -> (Option<(&str, &str)>, bool) {
     (skill.origin().map(|origin| (origin.name(), origin.url())), skill.is_trusted())
 }
 
-fn check(grant: &Grant) -> Result<(), String> {
+/// Fails if a setting cannot be enforced where the scripts are to run.
+fn check_mode(scripts: &Scripts) -> Result<(), String> {
+    let may_isolate = matches!(scripts.mode, Mode::Sandboxed | Mode::Isolated);
+    Err(if let Some(skill) = scripts.grants.by_skill.keys().next().filter(|_| !may_isolate) {
+        format!(
+            "the grant for `{skill}` takes `Scripts::isolated()`, which alone can keep it from other scripts"
+        )
+    } else if scripts.limits != Limits::default() && !scripts.mode.has_sandbox() {
+        "`max_memory`, `max_processes` and `max_disk` take a sandbox on this machine".to_owned()
+    } else if scripts.project.is_some() && !may_isolate {
+        "a project takes the sandbox `isolated`, which alone can protect its settings and secrets".to_owned()
+    } else if scripts.keeps_workspaces && matches!(scripts.mode, Mode::Remote(_)) {
+        "only workspaces on this machine can be kept".to_owned()
+    } else {
+        return Ok(());
+    })
+}
+
+fn check_grant(grant: &Grant) -> Result<(), String> {
     let is_variable = |key: &str| !key.is_empty() && !key.contains(['=', '\0']);
     if let Some((key, _)) = grant.env.iter().find(|(key, value)| !is_variable(key) || value.contains('\0')) {
         return Err(format!("the environment variable {key:?} cannot be passed"));
@@ -205,11 +201,5 @@ fn check(grant: &Grant) -> Result<(), String> {
     match grant.interpreters.values().find(|program| program.to_str().is_none()) {
         Some(program) => Err(format!("the interpreter's path `{}` is not UTF-8", program.display())),
         None => Ok(()),
-    }
-}
-
-impl fmt::Debug for Runner {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Runner").field("mode", &self.mode).finish_non_exhaustive()
     }
 }

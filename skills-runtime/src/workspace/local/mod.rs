@@ -14,14 +14,14 @@ mod storage;
 mod watch;
 mod workspace;
 
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Once};
+use std::sync::{Arc, Mutex, Once};
 use std::{env, io};
 
 use self::environment::Environment;
 pub(super) use self::environment::anchor;
-use self::packages::WithPackages;
 pub(super) use self::project::{Changes, Lock, Project, Visit};
 #[cfg(target_os = "linux")]
 pub(super) use self::sandbox::Options;
@@ -37,8 +37,11 @@ use crate::tool::callback::off_thread;
 /// What all of a runtime's workspaces on this machine share.
 pub(super) struct Host {
     layout: Arc<Layout>,
+    mode: Mode,
+    grants: PerGrant<Grant>,
     environments: PerGrant<Arc<Environment>>,
-    with_packages: WithPackages,
+    /// Packages can be installed at any time, so these environments are made on first use.
+    with_packages: Mutex<HashMap<packages::Key, Arc<Environment>>>,
     /// `None` without a sandbox.
     spawner: Option<Spawner>,
 }
@@ -92,8 +95,8 @@ impl Host {
             layout.limits = Some(scripts.limits);
             spawner = Some(Spawner::start(sandbox.ending()).map_err(unavailable)?);
         }
-        let with_packages = WithPackages::new(mode, grants);
-        Ok(Self { layout: Arc::new(layout), environments, with_packages, spawner })
+        let (mode, grants, with_packages) = (mode.clone(), grants.clone(), Mutex::default());
+        Ok(Self { layout: Arc::new(layout), mode, grants, environments, with_packages, spawner })
     }
 
     pub(super) fn keeps_workspaces(&self) -> bool {
