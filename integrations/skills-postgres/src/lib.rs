@@ -57,17 +57,12 @@ impl PostgresStore {
     /// # Errors
     /// If the database cannot be reached, or the table cannot be made.
     pub async fn new(pool: Pool) -> io::Result<Self> {
-        let store = Self { pool };
-        let client = store.client().await?;
-        if !client
-            .query_typed_one(EXISTS, &[])
-            .await
-            .and_then(|row| row.try_get::<_, bool>(0))
-            .map_err(failure)?
-        {
+        let client = pool.get().await.map_err(failure)?;
+        let exists = client.query_typed_one(EXISTS, &[]).await.and_then(|row| row.try_get::<_, bool>(0));
+        if !exists.map_err(failure)? {
             client.batch_execute(CREATE).await.map_err(failure)?;
         }
-        Ok(store)
+        Ok(Self { pool })
     }
 
     /// Forgets the calls that have not changed for `age`, and says how many. One that still waits can then only be
@@ -76,11 +71,8 @@ impl PostgresStore {
     /// # Errors
     /// If the database fails.
     pub async fn prune(&self, age: Duration) -> io::Result<u64> {
-        self.client()
-            .await?
-            .execute_typed(PRUNE, &[(&age.as_secs_f64(), Type::FLOAT8)])
-            .await
-            .map_err(failure)
+        let client = self.client().await?;
+        client.execute_typed(PRUNE, &[(&age.as_secs_f64(), Type::FLOAT8)]).await.map_err(failure)
     }
 
     async fn client(&self) -> io::Result<Client> {

@@ -55,6 +55,5 @@ pub(crate) fn instructions(skill: &Skill) -> String {
 pub(crate) fn with_what_did_not_run(skill: &Skill, text: &str) -> String {
     let has_commands = !unsupported::commands(skill.instructions()).is_empty();
     let notes = [skill.fields().has_hooks.then_some(HOOKS_NOTE), has_commands.then_some(COMMANDS_NOTE)];
-    let parts = [Some(text).filter(|text| !text.is_empty())].into_iter().chain(notes);
-    parts.flatten().collect::<Vec<_>>().join("\n\n")
+    paragraphs([text].into_iter().chain(notes.into_iter().flatten()))
 }

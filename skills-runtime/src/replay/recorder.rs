@@ -7,10 +7,8 @@ use serde_json::Value;
 use skills_format::manifest::sha256;
 
 use super::Call;
+use crate::workspace::ISOLATED_ROOT;
 use crate::{Session, SkillRuntime, ToolOutput};
-
-/// Stands for the workspace's real folder. It is where bubblewrap puts it.
-const WORKSPACE: &str = "/session/workspace";
 
 /// A variable with a shorter value, such as `1`, is no key, and would be found in any text.
 const KEY_BYTES: usize = 8;
@@ -31,7 +29,8 @@ impl Recorder {
         if let Some(runner) = runtime.settings().runner.as_ref().filter(|runner| runner.has_sandbox()) {
             let keys = runner.all_variables().filter(|(_, value)| value.len() >= KEY_BYTES);
             stand_ins.extend(keys.map(|(name, value)| (value.clone(), format!("<the value of ${name}>"))));
-            stand_ins.extend(session.workspace().absolute("").await.map(|root| (root, WORKSPACE.to_owned())));
+            let root = session.workspace().absolute("").await;
+            stand_ins.extend(root.map(|root| (root, ISOLATED_ROOT.to_owned())));
         }
         // One value may be part of another.
         stand_ins.sort_by_key(|(real, _)| Reverse(real.len()));

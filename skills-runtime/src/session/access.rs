@@ -40,6 +40,13 @@ impl<'a> SessionRun<'a> {
         self.run.registry.read(position).await.map_err(SessionError::for_model)
     }
 
+    /// The names of the enabled skills that are active.
+    pub(crate) fn active_skills(self) -> Vec<String> {
+        let state = self.session.state();
+        let names = state.progress.active.iter().map(|active| &active.skill);
+        names.filter(|name| self.run.position(name).is_some()).cloned().collect()
+    }
+
     /// Activates a skill whose instructions the caller has given to the model.
     pub(crate) fn activate(self, skill: &Skill) {
         self.session.mark_active(skill, false);

@@ -71,8 +71,7 @@ impl Session {
 
     /// The enabled skills that are active, in the order in which they were last loaded.
     pub fn active_skills(&self) -> Vec<String> {
-        let (run, active) = self.active(|_| true);
-        active.into_iter().map(|position| run.registry.skill(position).name().to_owned()).collect()
+        SessionRun { session: self, run: &self.run() }.active_skills()
     }
 
     /// The enabled skills that are active and offer `tool`, in the order of their names.

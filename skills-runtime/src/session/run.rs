@@ -36,8 +36,8 @@ impl Run {
         let (mut enabled, mut listed) =
             (Arc::clone(&registry.overview.all), Arc::clone(&registry.overview.unhidden));
         let refused = registry.predicates.iter().zip(answers).filter(|&(_, holds)| !holds);
-        for position in with_dependents(&registry.set, refused.map(|(&(position, _), _)| position).collect())
-        {
+        let refused = refused.map(|(&(position, _), _)| position).collect();
+        for position in with_dependents(&registry.set, refused) {
             Arc::make_mut(&mut enabled)[position] = false;
             Arc::make_mut(&mut listed)[position] = false;
         }

@@ -38,11 +38,4 @@ impl<'a> SessionRun<'a> {
     pub(crate) fn is_enabled(self, skill: &str) -> bool {
         self.run.position(skill).is_some()
     }
-
-    /// The names of the enabled skills that are active.
-    pub(crate) fn active_skills(self) -> Vec<String> {
-        let state = self.session.state();
-        let names = state.progress.active.iter().map(|active| &active.skill);
-        names.filter(|name| self.is_enabled(name)).cloned().collect()
-    }
 }

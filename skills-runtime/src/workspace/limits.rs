@@ -1,7 +1,5 @@
 //! How much of the machine a sandboxed call may use, and what its answer says when it has used more.
 
-use std::fmt;
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Limits {
     /// Bytes, for one call.
@@ -19,24 +17,15 @@ impl Default for Limits {
 }
 
 /// A limit that has been passed, with its value.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, thiserror::Error)]
 #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only a sandbox counts processes"))]
 pub(super) enum Exceeded {
+    #[error("it went over the memory limit of {}", size(*.0))]
     Memory(u64),
+    #[error("it went over the limit of {0} processes")]
     Processes(usize),
+    #[error("the workspace is at its disk limit of {}; delete files to make room", size(*.0))]
     Disk(u64),
-}
-
-impl fmt::Display for Exceeded {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Memory(bytes) => write!(f, "it went over the memory limit of {}", size(bytes)),
-            Self::Processes(count) => write!(f, "it went over the limit of {count} processes"),
-            Self::Disk(bytes) => {
-                write!(f, "the workspace is at its disk limit of {}; delete files to make room", size(bytes))
-            }
-        }
-    }
 }
 
 /// In the largest unit that gives a whole number.

@@ -100,9 +100,7 @@ impl Workspace {
         let (opened, plain) = self.locate(path).await?;
         opened.write(Resource::new(plain, bytes)).await.map_err(|error| about(path, &error))
     }
-}
 
-impl Workspace {
     async fn read_up_to(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
         let (opened, plain) = self.locate(path).await?;
         opened.backend.read(&plain, limit).await.map_err(|error| about(path, &error))
@@ -117,14 +115,11 @@ impl Workspace {
     fn resolve(&self, written: &str) -> Result<String, String> {
         let current = self.current();
         let root = current.as_ref().map_or("", |opened| opened.backend.root());
-        let relative = if written == root { "" } else { path::below(root, written).unwrap_or(written) };
-        path::resolve("", relative)
-            .filter(|plain| !relative.starts_with(['/', '\\']) && (plain.is_empty() || path::is_plain(plain)))
-            .ok_or_else(|| {
-                let is_in_own_tmp = root == ISOLATED_ROOT && written.starts_with("/tmp/");
-                let or_copy = if is_in_own_tmp { ", or first copy it there with `bash`" } else { "" };
-                format!("{} is outside the workspace; give a path from its root{or_copy}", quoted(written))
-            })
+        plain_path(root, written).ok_or_else(|| {
+            let is_in_own_tmp = root == ISOLATED_ROOT && written.starts_with("/tmp/");
+            let or_copy = if is_in_own_tmp { ", or first copy it there with `bash`" } else { "" };
+            format!("{} is outside the workspace; give a path from its root{or_copy}", quoted(written))
+        })
     }
 
     /// The absolute path of `folder`, as programs see it.
@@ -147,6 +142,18 @@ impl fmt::Debug for Workspace {
 /// Whether `path`, from the workspace's root, is that of a file for the user.
 fn is_output(path: &str) -> bool {
     path::below(OUTPUTS, path).is_some()
+}
+
+/// `path` from `folder`, if it is that folder or lies in it.
+fn inside<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    if path == folder { Some("") } else { path::below(folder, path) }
+}
+
+/// The path from `root`, with no `.` or `..`, that `written` means. `None` if it leads out of `root`.
+fn plain_path(root: &str, written: &str) -> Option<String> {
+    let relative = inside(root, written).unwrap_or(written);
+    let plain = path::resolve("", relative).filter(|_| !relative.starts_with(['/', '\\']))?;
+    (plain.is_empty() || path::is_plain(&plain)).then_some(plain)
 }
 
 fn invalid(message: String) -> io::Error {

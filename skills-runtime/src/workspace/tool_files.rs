@@ -9,7 +9,7 @@ use std::sync::Arc;
 use skills_format::path;
 
 use super::local::Project;
-use super::{ISOLATED_ROOT, Workspace, about, is_output};
+use super::{ISOLATED_ROOT, Workspace, about, inside, is_output, plain_path};
 use crate::tool::callback::off_thread;
 use crate::wording::quoted;
 
@@ -33,14 +33,9 @@ impl ToolFiles<'_> {
     pub(crate) fn resolve(self, written: &str) -> Result<String, String> {
         let plain = match self.0.project() {
             Some(project) if inside(ISOLATED_ROOT, written).is_none() => {
-                let relative = inside(project.root(), written).unwrap_or(written);
-                path::resolve("", relative)
-                    .filter(|plain| {
-                        !relative.starts_with(['/', '\\']) && (plain.is_empty() || path::is_plain(plain))
-                    })
-                    .ok_or_else(|| {
-                        format!("{} is outside the project; give a path from its folder", quoted(written))
-                    })?
+                let outside =
+                    || format!("{} is outside the project; give a path from its folder", quoted(written));
+                plain_path(project.root(), written).ok_or_else(outside)?
             }
             _ => self.path_of(&self.0.resolve(written)?),
         };
@@ -73,11 +68,6 @@ impl ToolFiles<'_> {
     fn project_of(self, path: &str) -> Option<Arc<Project>> {
         self.0.project().filter(|_| !path.starts_with('/')).cloned()
     }
-}
-
-/// `path` from `folder`, if it is that folder or lies in it.
-fn inside<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
-    if path == folder { Some("") } else { path::below(folder, path) }
 }
 
 async fn on_disk<T: Send + 'static>(

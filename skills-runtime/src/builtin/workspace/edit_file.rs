@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::files::{FILE_BYTES, path_parameter, write};
+use super::files::{FILE_BYTES, write};
 use super::place::Place;
 use crate::builtin::BuiltinCall;
 use crate::discovery::arguments::{object, parameter};
@@ -13,7 +13,7 @@ use crate::{ToolAnnotations, ToolOutput, ToolSpec};
 
 pub(super) fn spec(place: &Place) -> ToolSpec {
     let properties = json!({
-        "path": path_parameter(place),
+        "path": parameter("string", place.path),
         "old_string": parameter("string", "The exact text to replace, with enough around it to be unique."),
         "new_string": parameter("string", "The text to put in its place."),
         "replace_all": parameter("boolean", "True to replace it everywhere in the file."),

@@ -8,11 +8,10 @@ use serde_json::Value;
 use skills_format::path::{BASE_DIR, CLAUDE_SKILL_DIR};
 
 use super::base_dir::active_folder;
-use super::place::Place;
 use super::{edit_file, prepare, read_file, write_file};
 use crate::ToolOutput;
 use crate::builtin::{BuiltinCall, BuiltinTool};
-use crate::discovery::arguments::{Arguments, parameter};
+use crate::discovery::arguments::Arguments;
 use crate::session::SessionRun;
 use crate::tool::ToolError;
 use crate::workspace::ToolFiles;
@@ -57,10 +56,6 @@ impl BuiltinTool for FileTool {
             Self::Edit => edit_file::run(call).await,
         }
     }
-}
-
-pub(super) fn path_parameter(place: &Place) -> Value {
-    parameter("string", place.path)
 }
 
 /// Writes the file at `path`, and gives `text` as the answer.

@@ -4,10 +4,10 @@ use std::io::ErrorKind;
 
 use serde_json::json;
 
-use super::files::{FILE_BYTES, path_parameter};
+use super::files::FILE_BYTES;
 use super::place::Place;
 use crate::builtin::BuiltinCall;
-use crate::discovery::arguments::{object, offset_parameter};
+use crate::discovery::arguments::{object, offset_parameter, parameter};
 use crate::discovery::page::page_of_file;
 use crate::discovery::picture;
 use crate::tool::ToolError;
@@ -16,7 +16,7 @@ use crate::workspace::ToolFiles;
 use crate::{ToolAnnotations, ToolOutput, ToolSpec};
 
 pub(super) fn spec(place: &Place) -> ToolSpec {
-    let properties = json!({"path": path_parameter(place), "offset": offset_parameter()});
+    let properties = json!({"path": parameter("string", place.path), "offset": offset_parameter()});
     let description = format!("Read a file in {}, or list a folder.", place.name);
     ToolSpec::new("read_file", description, object(properties, &["path"]))
         .annotated(ToolAnnotations::READ_ONLY)

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::files::{path_parameter, write};
+use super::files::write;
 use super::place::Place;
 use crate::builtin::BuiltinCall;
 use crate::discovery::arguments::{object, parameter};
@@ -13,7 +13,7 @@ use crate::{ToolAnnotations, ToolOutput, ToolSpec};
 
 pub(super) fn spec(place: &Place) -> ToolSpec {
     let properties =
-        json!({"path": path_parameter(place), "content": parameter("string", "The whole text.")});
+        json!({"path": parameter("string", place.path), "content": parameter("string", "The whole text.")});
     let description = format!("Write a text file in {}, in the place of any that is there.", place.name);
     ToolSpec::new("write_file", description, object(properties, &["path", "content"]))
         .annotated(ToolAnnotations::new().with_idempotent(true).with_open_world(false))

@@ -1,9 +1,9 @@
 //! Runs `uv` and `npm`, so that they run no package's code.
 
 use std::fs::{self, File};
+use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::{error, fmt, io};
 
 /// How much of an installer's complaint is kept.
 const KEPT_CHARS: usize = 800;
@@ -16,10 +16,9 @@ pub struct Installer {
 }
 
 /// Why packages could not be chosen or installed.
-#[derive(Debug)]
-pub struct Failure {
-    message: String,
-}
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Failure(pub(super) String);
 
 #[expect(clippy::missing_errors_doc, reason = "not public API")]
 impl Installer {
@@ -35,20 +34,15 @@ impl Installer {
         let cure = if cfg!(target_os = "linux") { "sudo apt install npm" } else { "brew install node" };
         let mut npm =
             Self::new("npm", if cfg!(windows) { "winget install OpenJS.NodeJS" } else { cure }, folder)?;
-        npm.command.args([
-            "--ignore-scripts",
-            "--no-audit",
-            "--no-fund",
-            "--no-update-notifier",
-            "--loglevel=error",
-        ]);
+        npm.command.args(["--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier"]);
+        npm.command.args(["--loglevel=error", "--no-color"]);
         // To fetch a repository, npm would run its build. With no git, it fails instead.
-        npm.command.args(["--git=git-dependencies-are-not-installed", "--no-color", "--prefix"]).arg(folder);
+        npm.command.args(["--git=git-dependencies-are-not-installed", "--prefix"]).arg(folder);
         Ok(npm)
     }
 
     fn new(name: &'static str, cure: &str, folder: &Path) -> Result<Self, Failure> {
-        let missing = |_| Failure::new(format!("`{name}` is not on PATH; install it, as with `{cure}`"));
+        let missing = |_| Failure(format!("`{name}` is not on PATH; install it, as with `{cure}`"));
         let mut command = Command::new(which::which(name).map_err(missing)?);
         command.current_dir(folder).stdin(Stdio::null());
         Ok(Self { name, command })
@@ -64,34 +58,22 @@ impl Installer {
     pub fn run(mut self, args: &[&str]) -> Result<(), Failure> {
         let name = self.name;
         let output = self.command.args(args).output();
-        let output = output.map_err(|error| Failure::new(format!("`{name}` cannot be started: {error}")))?;
+        let output = output.map_err(|error| Failure(format!("`{name}` cannot be started: {error}")))?;
         if output.status.success() {
             return Ok(());
         }
         let complaint = String::from_utf8_lossy(&output.stderr).replace("npm error", "");
         let words = complaint.split_whitespace().collect::<Vec<_>>().join(" ");
         let kept: String = words.trim_start_matches("error: ").chars().take(KEPT_CHARS).collect();
-        Err(Failure::new(format!("`{name}` failed: {kept}")))
+        Err(Failure(format!("`{name}` failed: {kept}")))
     }
 }
 
 impl Failure {
-    pub(super) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into() }
-    }
-
     pub(super) fn at(path: &Path, error: &io::Error) -> Self {
-        Self::new(format!("`{}`: {error}", path.display()))
+        Self(format!("`{}`: {error}", path.display()))
     }
 }
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
-impl error::Error for Failure {}
 
 pub(super) fn write(file: &Path, text: &str) -> Result<(), Failure> {
     fs::write(file, text).map_err(|error| Failure::at(file, &error))

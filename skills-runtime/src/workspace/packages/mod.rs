@@ -69,7 +69,7 @@ impl Environments {
     pub fn make_root(&self) -> Result<&Path, Failure> {
         let root = self.root.as_deref();
         let root =
-            root.ok_or_else(|| Failure::new("there is no folder for packages; set `XDG_CACHE_HOME`"))?;
+            root.ok_or_else(|| Failure("there is no folder for packages; set `XDG_CACHE_HOME`".to_owned()))?;
         fs::create_dir_all(root).map_err(|error| Failure::at(root, &error))?;
         Ok(root)
     }
@@ -99,12 +99,7 @@ impl Environments {
             return Ok(entry);
         }
         let at_folder = |error: io::Error| Failure::at(&folder, &error);
-        let lock = File::options()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(folder.with_extension("lock"));
+        let lock = File::options().read(true).append(true).create(true).open(folder.with_extension("lock"));
         let lock = lock.and_then(|lock| lock.lock().map(|()| lock)).map_err(at_folder)?;
         if let Some(entry) = finished(recipe, &folder) {
             return Ok(entry);

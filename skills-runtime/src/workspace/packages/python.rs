@@ -34,7 +34,7 @@ impl Recipe for Packages<'_> {
         let uv = || Installer::uv(folder).map(|uv| uv.holding(lock));
         let versions = self.versions;
         uv()?.run(&["venv", "--no-project", "--python", versions, "venv"]).map_err(|failure| {
-            Failure::new(format!("{failure}; `uv python install '{versions}'` installs such a Python"))
+            Failure(format!("{failure}; `uv python install '{versions}'` installs such a Python"))
         })?;
         if self.lines.is_empty() {
             return Ok(());

@@ -60,7 +60,7 @@ impl Size {
     /// Counts `bytes` that the server is about to add, or fails if they do not fit in `limit`.
     pub(super) fn reserve(&self, bytes: u64, limit: u64) -> io::Result<()> {
         if self.exceeds(limit, bytes) {
-            return Err(io::Error::new(ErrorKind::StorageFull, Exceeded::Disk(limit).to_string()));
+            return Err(io::Error::new(ErrorKind::StorageFull, Exceeded::Disk(limit)));
         }
         self.known.fetch_add(bytes.max(ENTRY_BYTES), Ordering::Relaxed);
         Ok(())
