@@ -48,6 +48,8 @@ mod discovery;
 mod install;
 #[cfg(feature = "load")]
 mod load;
+#[cfg(any(feature = "session", feature = "watch"))]
+mod lock;
 mod macros;
 mod model;
 #[cfg(feature = "replay")]

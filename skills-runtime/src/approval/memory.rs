@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::io;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use async_trait::async_trait;
 
 use super::{ApprovalStore, Entry};
+use crate::lock::lock;
 
 /// How much of their entries the calls may take up. Nobody prunes this store, so it must bound itself.
 const MAX_BYTES: usize = 64 << 20;
@@ -36,21 +37,15 @@ struct Rank {
     last_append: u64,
 }
 
-impl MemoryStore {
-    fn calls(&self) -> MutexGuard<'_, Calls> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
 #[async_trait]
 impl ApprovalStore for MemoryStore {
     async fn read(&self, id: &str) -> io::Result<Vec<String>> {
-        Ok(self.calls().by_id.get(id).map(|call| call.entries.clone()).unwrap_or_default())
+        Ok(lock(&self.0).by_id.get(id).map(|call| call.entries.clone()).unwrap_or_default())
     }
 
     async fn append(&self, id: &str, position: usize, entry: &str) -> io::Result<bool> {
         let is_waiting = !Entry::parse(entry).map_err(io::Error::other)?.is_final();
-        let calls = &mut *self.calls();
+        let calls = &mut *lock(&self.0);
         if calls.by_id.get(id).map_or(0, |call| call.entries.len()) != position {
             return Ok(false);
         }

@@ -21,7 +21,7 @@ mod truncate;
 mod workspace;
 
 use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 pub(crate) use self::access::SessionRun;
 pub use self::approval::PendingApproval;
@@ -31,6 +31,7 @@ pub use self::event::{Event, EventKind};
 use self::run::Run;
 use self::snapshot::Progress;
 pub use self::snapshot::SessionState;
+use crate::lock::lock;
 use crate::runtime::{Registry, Settings};
 use crate::{Context, SkillRuntime, ToolSpec};
 
@@ -131,7 +132,7 @@ impl Session {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0.state)
     }
 
     fn run(&self) -> Arc<Run> {

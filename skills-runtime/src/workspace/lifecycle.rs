@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{self, Arc, MutexGuard, PoisonError};
+use std::sync::{self, Arc};
 
 use tokio::sync::Mutex;
 
@@ -10,6 +10,7 @@ use super::local::LocalWorkspace;
 use super::siblings::Siblings;
 use super::{Opened, Runner, Workspace};
 use crate::Context;
+use crate::lock::lock;
 
 impl Context {
     /// The session's workspace, for a tool or a guardrail. `None` if the runtime has no
@@ -29,7 +30,7 @@ impl Workspace {
     pub async fn delete(&self) -> io::Result<()> {
         self.runner()?;
         let _changing = self.changing.lock().await;
-        let Some(opened) = self.slot().take() else { return Ok(()) };
+        let Some(opened) = lock(&self.current).take() else { return Ok(()) };
         opened.backend.delete().await
     }
 
@@ -66,7 +67,7 @@ impl Workspace {
     /// Ends the workspace with its session. Its files are deleted unless they are kept, and no new one is made.
     pub(crate) fn close(&self) {
         self.is_closed.store(true, Ordering::Relaxed);
-        let opened = self.slot().take();
+        let opened = lock(&self.current).take();
         drop(opened);
     }
 
@@ -81,7 +82,7 @@ impl Workspace {
     }
 
     pub(super) fn current(&self) -> Option<Arc<Opened>> {
-        self.slot().clone()
+        lock(&self.current).clone()
     }
 
     pub(super) fn runner(&self) -> io::Result<&Arc<Runner>> {
@@ -90,10 +91,6 @@ impl Workspace {
     }
 
     fn set(&self, opened: Opened) -> Arc<Opened> {
-        Arc::clone(self.slot().insert(Arc::new(opened)))
-    }
-
-    fn slot(&self) -> MutexGuard<'_, Option<Arc<Opened>>> {
-        self.current.lock().unwrap_or_else(PoisonError::into_inner)
+        Arc::clone(lock(&self.current).insert(Arc::new(opened)))
     }
 }

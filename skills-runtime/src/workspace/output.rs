@@ -1,9 +1,10 @@
 //! What a program wrote, and how much of it a model is shown.
 
 use std::collections::VecDeque;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::limits::Exceeded;
+use crate::lock::lock;
 
 /// How many bytes of a program's stdout and stderr together an answer holds.
 #[derive(Debug, Clone, Copy)]
@@ -107,7 +108,7 @@ pub(super) struct Capture(Mutex<Streams>);
 impl Capture {
     /// Adds `bytes` to stdout (0) or stderr (1), of which it keeps the first and the last `kept`.
     pub(super) fn push(&self, index: usize, bytes: &[u8], kept: usize) {
-        let stream = &mut self.0.lock().unwrap_or_else(PoisonError::into_inner).0[index];
+        let stream = &mut lock(&self.0).0[index];
         let (start, rest) = bytes.split_at(bytes.len().min(kept - stream.start.len()));
         stream.start.extend(start);
         let end = stream.end.get_or_insert_default();
@@ -116,6 +117,6 @@ impl Capture {
     }
 
     pub(super) fn streams(&self) -> Streams {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        lock(&self.0).clone()
     }
 }

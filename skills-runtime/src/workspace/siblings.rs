@@ -1,8 +1,9 @@
 //! Finds the other skills that a skill reaches into, so that only those need be written out beside it.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use crate::lock::lock;
 use crate::tool::callback::off_thread;
 use crate::{Resource, Skill};
 
@@ -18,13 +19,12 @@ type Names = Arc<BTreeSet<String>>;
 impl Siblings {
     /// The words in the files of `skill` that may name a sibling's folder.
     pub(crate) async fn mentioned_by(&self, skill: &Skill) -> Names {
-        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, names)) = known().get(skill.name()).filter(|(scanned, _)| scanned == skill) {
+        if let Some((_, names)) = lock(&self.0).get(skill.name()).filter(|(scanned, _)| scanned == skill) {
             return Arc::clone(names);
         }
         let scanned = skill.clone();
         let names = Arc::new(off_thread(move || mentions(&scanned)).await);
-        known().insert(skill.name().to_owned(), (skill.clone(), Arc::clone(&names)));
+        lock(&self.0).insert(skill.name().to_owned(), (skill.clone(), Arc::clone(&names)));
         names
     }
 }

@@ -4,12 +4,13 @@ mod signals;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::{fmt, io, thread};
 
 use self::signals::{Signals, Stop};
 use super::checked::Loaded;
 use super::{Diagnostic, LoadError, Loader};
+use crate::lock::lock;
 use crate::{Resource, Skill, SkillSet};
 
 /// The last good skills of a folder, kept up to date until this is dropped.
@@ -206,10 +207,6 @@ fn agree(first: &Result<Loaded, LoadError>, second: &Result<Loaded, LoadError>) 
 /// Ignores a callback's panic, which the panic hook has reported. If it ended the thread, reloads would stop.
 fn ignore_panic(callback: impl FnOnce()) {
     let _ = panic::catch_unwind(AssertUnwindSafe(callback));
-}
-
-fn lock(status: &Mutex<Status>) -> MutexGuard<'_, Status> {
-    status.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn system(error: io::Error) -> WatchError {

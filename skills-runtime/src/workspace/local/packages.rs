@@ -1,11 +1,12 @@
 //! Opens a skill's installed packages to a program, for reading, and puts their commands first on its `PATH`.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 use std::{env, io};
 
 use super::Host;
 use super::environment::{Environment, installation_of};
+use crate::lock::lock;
 use crate::workspace::packages::Installed;
 
 /// The skill whose grant a program has, if any, and the packages that it runs with.
@@ -21,7 +22,7 @@ impl Host {
         if installed.python.is_none() && installed.node_modules.is_none() {
             return Ok(Arc::clone(self.environments.get(granted)));
         }
-        let mut made = self.with_packages.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut made = lock(&self.with_packages);
         let key = (granted.map(str::to_owned), installed.clone());
         if let Some(environment) = made.get(&key) {
             return Ok(Arc::clone(environment));

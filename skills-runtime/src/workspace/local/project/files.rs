@@ -14,13 +14,13 @@ use crate::Resource;
 use crate::workspace::local::folder::Folder;
 
 impl Project {
-    pub(in super::super::super) fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
+    pub(in crate::workspace) fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
         let (real, _) = self.locate(path)?;
         Folder::new(self.dir()?, String::new()).read(&self.relative(&real), limit)
     }
 
     /// The entries of a folder, and not all that is below it: a project can be large. A folder's ends in `/`.
-    pub(in super::super::super) fn list(&self, folder: &str) -> io::Result<Vec<String>> {
+    pub(in crate::workspace) fn list(&self, folder: &str) -> io::Result<Vec<String>> {
         let mut paths = Vec::new();
         for entry in self.locate(folder)?.0.read_dir()? {
             let entry = entry?;
@@ -31,7 +31,7 @@ impl Project {
         Ok(paths)
     }
 
-    pub(in super::super::super) fn write(&self, path: &str, bytes: Vec<u8>) -> io::Result<()> {
+    pub(in crate::workspace) fn write(&self, path: &str, bytes: Vec<u8>) -> io::Result<()> {
         let (real, survey) = self.locate(path)?;
         let is_protected = |whole: &PathBuf| {
             let mut steps = whole.ancestors().take_while(|&step| step != self.root);

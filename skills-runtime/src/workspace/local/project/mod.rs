@@ -18,7 +18,7 @@ use std::{env, iter};
 
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
-pub(in super::super) use self::visit::{Changes, Visit};
+pub(in crate::workspace) use self::visit::{Changes, Visit};
 use super::environment::installation_of;
 use super::real;
 use crate::{BuildError, Scripts};
@@ -26,7 +26,7 @@ use crate::{BuildError, Scripts};
 /// How many links in a row are followed, as by Linux.
 const MAX_LINKS: usize = 40;
 
-pub(in super::super) struct Project {
+pub(in crate::workspace) struct Project {
     /// Its real path, which is also where scripts find it.
     pub(super) root: PathBuf,
     /// What is protected by its place: the skills, this program, and what scripts were only to read or run.
@@ -37,13 +37,13 @@ pub(in super::super) struct Project {
 }
 
 /// Keeps other calls out of the project, those of other servers too, until it is dropped.
-pub(in super::super) struct Lock {
+pub(in crate::workspace) struct Lock {
     _folder: Option<File>,
     _queue: OwnedMutexGuard<()>,
 }
 
 impl Project {
-    pub(in super::super) fn new(folder: &Path, scripts: &Scripts) -> Result<Self, BuildError> {
+    pub(in crate::workspace) fn new(folder: &Path, scripts: &Scripts) -> Result<Self, BuildError> {
         let root = real(folder)?;
         let refuse = |reason| {
             BuildError::InvalidScripts(format!("`{}` cannot be the project: {reason}", root.display()))
@@ -70,11 +70,11 @@ impl Project {
         Ok(Self { root, fixed, elsewhere, queue: Arc::default() })
     }
 
-    pub(in super::super) fn root(&self) -> &str {
+    pub(in crate::workspace) fn root(&self) -> &str {
         self.root.to_str().unwrap_or_default()
     }
 
-    pub(in super::super) async fn lock(&self) -> Lock {
+    pub(in crate::workspace) async fn lock(&self) -> Lock {
         let queue = Arc::clone(&self.queue).lock_owned().await;
         let folder = File::open(&self.root).ok();
         // A file system without locks gives another error, and then only this server's calls take turns.

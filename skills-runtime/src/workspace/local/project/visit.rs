@@ -16,7 +16,7 @@ use crate::wording::quoted;
 /// How long to wait for a sandbox's processes once they have been killed.
 const END_TIMEOUT: Duration = Duration::from_secs(10);
 
-pub(in super::super::super) struct Visit {
+pub(in crate::workspace) struct Visit {
     pub(in super::super) project: Arc<Project>,
     pub(in super::super) before: Survey,
     /// Where bubblewrap tells which process is the first of its sandbox. Reading does not block.
@@ -26,16 +26,16 @@ pub(in super::super::super) struct Visit {
 
 /// What a program has done to the project. The paths are from its root.
 #[derive(Clone, Default)]
-pub(in super::super::super) struct Changes {
-    pub(in super::super::super) written: Vec<String>,
-    pub(in super::super::super) deleted: Vec<String>,
+pub(in crate::workspace) struct Changes {
+    pub(in crate::workspace) written: Vec<String>,
+    pub(in crate::workspace) deleted: Vec<String>,
     /// A sentence on each protected name that it has made or replaced, and on each folder that may hide one.
-    pub(in super::super::super) undone: Vec<String>,
+    pub(in crate::workspace) undone: Vec<String>,
 }
 
 impl Visit {
     /// Surveys the project, whose lock the caller holds. This blocks.
-    pub(in super::super::super) fn begin(project: Arc<Project>) -> io::Result<Self> {
+    pub(in crate::workspace) fn begin(project: Arc<Project>) -> io::Result<Self> {
         let before = Survey::new(&project, |_| {});
         if before.closed.contains(&project.root) {
             return Err(io::Error::other("the project's folder cannot be read"));
@@ -44,7 +44,7 @@ impl Visit {
     }
 
     /// Call this once the program has exited or been killed. The first time, it blocks.
-    pub(in super::super::super) fn finish(&self) -> &Changes {
+    pub(in crate::workspace) fn finish(&self) -> &Changes {
         self.changes.get_or_init(|| {
             self.wait_for_last_process();
             // The program may have locked a folder to keep what it put there from being found.

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::io::{self, ErrorKind};
-use std::sync::PoisonError;
 
 use cap_std::fs::Dir;
 use skills_format::path;
@@ -11,6 +10,7 @@ use super::folders::remove_links;
 use super::leftovers::LOCK;
 use super::{GRANTED_FILES, Storage, WORK, granted_path};
 use crate::Resource;
+use crate::lock::lock;
 use crate::workspace::executor::Listing;
 use crate::workspace::layout::{FOLDERS, SKILLS};
 use crate::workspace::local::folder::Folder;
@@ -59,7 +59,7 @@ impl Storage {
     }
 
     pub(in super::super) fn write_skill(&self, folder: &str, files: &[Resource]) -> io::Result<()> {
-        let mut record = self.record.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut record = lock(&self.record);
         let paths = files.iter().filter_map(|file| path::below(folder, file.path())).map(str::to_owned);
         record.skills.entry(folder.to_owned()).or_default().extend(paths);
         if self.layout.is_kept {
@@ -103,7 +103,7 @@ impl Storage {
     /// Whether it has no file but caches and the skills' own. It stops at the first other one.
     pub(in super::super) fn holds_only_skills(&self) -> io::Result<bool> {
         let mut own = HashSet::from([LOCK.to_owned()]);
-        for (folder, files) in &self.record.lock().unwrap_or_else(PoisonError::into_inner).skills {
+        for (folder, files) in &lock(&self.record).skills {
             let granted = self.grant_over(folder).map(|skill| granted_path(skill, GRANTED_FILES));
             let place = granted.unwrap_or_else(|| path::join(WORK, folder));
             own.extend(files.iter().map(|file| path::join(&place, file)));

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::io::{self, PipeReader, PipeWriter};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::pin::pin;
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use futures_util::future::{Either, select};
 use serde::Deserialize;
@@ -19,6 +19,7 @@ use tokio::net::unix::pipe;
 use super::server::Tunnel;
 use super::target::loopback;
 use super::{Proxy, namespace};
+use crate::lock::lock;
 use crate::tool::callback::off_thread;
 use crate::workspace::local::Options;
 
@@ -63,7 +64,7 @@ pub(in crate::workspace) async fn serving<T>(
     proxy: Option<&Arc<Proxy>>,
     program: impl Future<Output = T>,
 ) -> T {
-    let pipes = proxy.and_then(|proxy| proxy.pipes.lock().unwrap_or_else(PoisonError::into_inner).take());
+    let pipes = proxy.and_then(|proxy| lock(&proxy.pipes).take());
     let Some((proxy, pipes)) = proxy.zip(pipes) else { return program.await };
     let serve = async {
         match proxy.listen(pipes).await {
@@ -96,7 +97,7 @@ impl Proxy {
         }
         let url = format!("http://{PROXY}");
         options.add(self.variables(&url).flat_map(|(name, value)| ["--setenv", name, value]));
-        *self.pipes.lock().unwrap_or_else(PoisonError::into_inner) = Some(Pipes { info, block });
+        *lock(&self.pipes) = Some(Pipes { info, block });
         Ok(())
     }
 

@@ -16,7 +16,7 @@ mod server;
 mod target;
 
 use std::error::Error;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use skills_format::host::{Host, HostPattern};
 use tokio::sync::Semaphore;
@@ -31,6 +31,7 @@ use self::secret::Secret;
 use self::target::Target;
 use super::{Network, Reach};
 use crate::Context;
+use crate::lock::lock;
 use crate::wording::shortened;
 
 type BoxError = Box<dyn Error + Send + Sync>;
@@ -101,7 +102,7 @@ impl Proxies {
 impl Proxy {
     /// A section of the answer for each thing that was refused or failed.
     pub(in crate::workspace) fn notes(&self) -> Vec<String> {
-        let notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
+        let notes = lock(&self.notes);
         notes.iter().map(|note| format!("[{note}.]")).collect()
     }
 
@@ -109,7 +110,7 @@ impl Proxy {
     fn note(&self, text: &str) -> String {
         let clean = Scrubber::new(self.keys()).bytes(text.as_bytes());
         let note = shortened(&String::from_utf8_lossy(&clean), NOTE_CHARS).replace(char::is_control, " ");
-        let mut notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut notes = lock(&self.notes);
         if notes.len() < NOTES && !notes.contains(&note) {
             tracing::warn!("a script's network: {note}");
             notes.push(note.clone());

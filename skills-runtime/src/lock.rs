@@ -1,0 +1,8 @@
+//! Locks a mutex, whether or not a thread has panicked with it.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// No update under this crate's locks can be left half done by a panic, so poisoning means nothing here.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
