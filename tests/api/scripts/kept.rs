@@ -86,9 +86,9 @@ async fn one_that_is_not_kept_and_holds_only_skills_and_caches_is_no_loss() {
     let build = || with_tools(kit(&[("scripts/a.sh", "eval \"$1\"")]), local());
     let session = open(build()).await;
     session.workspace().outputs().await.unwrap();
-    let caches = "mkdir ~/.cache __pycache__; touch ~/.cache/a __pycache__/a";
+    let caches = "mkdir ~/.cache __pycache__ uploads/.cache; touch ~/.cache/a __pycache__/a";
     session.ok(RUN, script("scripts/a.sh", &[caches])).await;
-    for file in ["outputs/a", "report", "../../notes", "$TMPDIR/draft"] {
+    for file in ["outputs/a", "uploads/.cache/a", "report", "../../notes", "$TMPDIR/draft"] {
         resume(build(), &session.snapshot()).await.unwrap();
         session.ok(RUN, script("scripts/a.sh", &[&format!("touch {file}")])).await;
         assert!(

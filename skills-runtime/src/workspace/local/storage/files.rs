@@ -15,9 +15,7 @@ use crate::workspace::executor::Listing;
 use crate::workspace::layout::{FOLDERS, SKILLS};
 use crate::workspace::local::folder::Folder;
 use crate::workspace::local::permissions::unlock;
-
-/// Folders whose files programs make again when they need them.
-const CACHES: [&str; 2] = [".cache", "__pycache__"];
+use crate::workspace::shared_folders::SHARED;
 
 /// How many folders a snapshot looks into. It does so on the executor, which must not be held up.
 const SEARCHED_FOLDERS: usize = 1000;
@@ -118,7 +116,7 @@ impl Storage {
                 if kind.is_file() && !own.contains(&path) {
                     return Ok(false);
                 }
-                if kind.is_dir() && !CACHES.contains(&path::file_name(&path)) {
+                if kind.is_dir() && !is_cache(&path) {
                     folders.push(path);
                 }
             }
@@ -147,6 +145,12 @@ impl Storage {
     fn grant_over<'a>(&self, path: &'a str) -> Option<&'a str> {
         skill_of(path).filter(|&skill| self.layout.granted.contains(skill))
     }
+}
+
+/// Whether programs make the files in `folder` again when they need them. The path is from the outermost folder.
+fn is_cache(folder: &str) -> bool {
+    let is_users = SHARED.iter().any(|shared| path::below(&path::join(WORK, shared), folder).is_some());
+    !is_users && matches!(path::file_name(folder), ".cache" | "__pycache__")
 }
 
 /// The name of the folder in `skills` that `path` is, or lies in.
