@@ -32,7 +32,10 @@ async fn the_limit_is_for_both_streams_and_one_gets_what_the_other_leaves() {
 
 #[tokio::test]
 async fn a_timeout_gives_what_was_written_until_then_within_the_token_limit() {
-    let hangs = "echo early; seq 1000 >&2; touch ../../outputs/a; touch ../../tmp/hung; sleep 600";
+    // It waits until the server has emptied both pipes, since the clock then jumps to the timeout.
+    let hangs = "echo early; seq 1000 >&2; touch ../../outputs/a
+        while read -t 0 < /dev/fd/1 || read -t 0 < /dev/fd/3; do sleep 0.01; done 3>&2 2> /dev/null
+        touch ../../tmp/hung; sleep 600";
     let capped = SkillGovernance::new().with_max_result_tokens(20);
     for (limits, end) in [(SkillGovernance::new(), "`outputs/a`"), (capped, "bytes shown]")] {
         let session = open(with_tools(kit(&[("a.sh", hangs)]).governance(limits), local())).await;
@@ -50,7 +53,8 @@ async fn a_timeout_gives_what_was_written_until_then_within_the_token_limit() {
 #[tokio::test]
 #[ignore = "needs Python"]
 async fn a_timeout_keeps_what_python_printed_whatever_started_it() {
-    let hangs = "import os, time\nprint('early')\n\
+    let hangs = "import fcntl, os, termios, time\nprint('early')\n\
+        while any(fcntl.ioctl(1, termios.FIONREAD, bytes(4))): time.sleep(0.01)\n\
         open(os.environ['TMPDIR'] + '/hung', 'w')\ntime.sleep(600)";
     for (tool, arguments) in [(RUN, script("a.sh", &[])), ("bash", command("cd skills/kit; sh a.sh"))] {
         let session = session_of(&[("a.sh", "python3 hangs.py"), ("hangs.py", hangs)]).await;
