@@ -1,5 +1,7 @@
 //! The tools and guardrails that code has supplied, wherever it did so.
 
+use std::collections::{HashMap, HashSet};
+
 use skills_format::name::normalized;
 
 use super::functions::{Candidate, Supplier};
@@ -32,17 +34,22 @@ pub(super) fn supplied(set: &SkillSet, settings: &Settings) -> (Vec<Candidate>, 
     (tools, Guardrails(guardrails))
 }
 
-/// The predicates that code attached to `skill`, then those that the builder was given for its name.
-pub(super) fn predicates_of<'a>(
-    skill: &'a Skill,
-    settings: &'a Settings,
-) -> impl Iterator<Item = &'a Predicate> {
-    let attached = skill.bindings.iter().filter_map(|binding| match binding {
-        Binding::Enabled(predicate) => Some(predicate),
-        _ => None,
-    });
-    let named = settings.predicates.iter().filter(|(name, _)| normalized(name) == normalized(skill.name()));
-    attached.chain(named.map(|(_, predicate)| predicate))
+/// Each predicate, with its skill's position: those that code attached, then those that the builder was given.
+pub(super) fn predicates(set: &SkillSet, settings: &Settings) -> Vec<(usize, Predicate)> {
+    let mut named: HashMap<_, Vec<&Predicate>> = HashMap::new();
+    for (name, predicate) in &settings.predicates {
+        named.entry(normalized(name)).or_default().push(predicate);
+    }
+    let mut all = Vec::new();
+    for (position, skill) in set.iter().enumerate() {
+        let attached = skill.bindings.iter().filter_map(|binding| match binding {
+            Binding::Enabled(predicate) => Some(predicate),
+            _ => None,
+        });
+        let given = named.get(&normalized(skill.name())).into_iter().flatten().copied();
+        all.extend(attached.chain(given).map(|predicate| (position, predicate.clone())));
+    }
+    all
 }
 
 impl Guardrails {
@@ -63,15 +70,15 @@ impl Guardrails {
     ) -> Result<Vec<Guardrail>, BuildError> {
         let mut found = Vec::new();
         for name in names {
-            let first = |is_input| self.0.iter().find(|g| g.name() == name && g.is_input() == is_input);
-            let phases = [first(true), first(false)];
-            if phases.iter().all(Option::is_none) {
+            // Guardrails of one name all run if their phases or their tools differ. Otherwise the first does.
+            let (named, mut kinds) = (self.0.iter().filter(|it| it.name() == name), HashSet::new());
+            found.extend(named.filter(|it| kinds.insert((it.is_input(), it.tool()))).cloned());
+            if kinds.is_empty() {
                 return Err(BuildError::MissingGuardrail {
                     skill: skill.name().to_owned(),
                     guardrail: name.to_owned(),
                 });
             }
-            found.extend(phases.into_iter().flatten().cloned());
         }
         found.extend(skill.bindings.iter().filter_map(|binding| match binding {
             Binding::Guardrail(guardrail) => Some(guardrail.clone()),

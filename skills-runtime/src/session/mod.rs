@@ -21,7 +21,7 @@ mod truncate;
 mod workspace;
 
 use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 pub(crate) use self::access::SessionRun;
 pub use self::approval::PendingApproval;
@@ -31,6 +31,7 @@ pub use self::event::{Event, EventKind};
 use self::run::Run;
 use self::snapshot::Progress;
 pub use self::snapshot::SessionState;
+use crate::lock::lock;
 use crate::runtime::{Registry, Settings};
 use crate::{Context, SkillRuntime, ToolSpec};
 
@@ -102,7 +103,7 @@ impl Session {
         self.state().offered(self.settings()).map(|target| target.spec().clone()).collect()
     }
 
-    /// A skill that lists `tool` and has guardrails, if the runtime has no such tool for them to guard.
+    /// A skill that has guardrails for `tool`, if the runtime has no such tool for them to guard.
     ///
     /// An adapter whose framework has tools of its own must not offer one of that name, since it would run unguarded.
     pub fn skill_expecting_to_guard(&self, tool: &str) -> Option<String> {
@@ -121,7 +122,7 @@ impl Session {
         #[cfg(feature = "scripts")]
         if let Some(workspace) = self.0.own_workspace() {
             progress.workspace = workspace.kept_name();
-            progress.unkept_workspace = progress.workspace.is_none() && workspace.is_open();
+            progress.unkept_workspace = progress.workspace.is_none() && workspace.may_hold_work();
         }
         SessionState { progress }
     }
@@ -131,7 +132,7 @@ impl Session {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0.state)
     }
 
     fn run(&self) -> Arc<Run> {

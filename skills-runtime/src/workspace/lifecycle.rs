@@ -2,13 +2,15 @@
 
 use std::io::{self, ErrorKind};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{self, Arc, MutexGuard, PoisonError};
+use std::sync::{self, Arc};
 
 use tokio::sync::Mutex;
 
+use super::local::LocalWorkspace;
 use super::siblings::Siblings;
 use super::{Opened, Runner, Workspace};
 use crate::Context;
+use crate::lock::lock;
 
 impl Context {
     /// The session's workspace, for a tool or a guardrail. `None` if the runtime has no
@@ -28,7 +30,7 @@ impl Workspace {
     pub async fn delete(&self) -> io::Result<()> {
         self.runner()?;
         let _changing = self.changing.lock().await;
-        let Some(opened) = self.slot().take() else { return Ok(()) };
+        let Some(opened) = lock(&self.current).take() else { return Ok(()) };
         opened.backend.delete().await
     }
 
@@ -47,12 +49,13 @@ impl Workspace {
 
     /// The name by which [`reopen`](Self::reopen) finds the workspace, if it is kept and has been made.
     pub(crate) fn kept_name(&self) -> Option<String> {
-        self.current()?.kept_name.clone()
+        self.current()?.local.as_ref()?.kept_name()
     }
 
-    /// Whether it has been made, and so may hold files.
-    pub(crate) fn is_open(&self) -> bool {
-        self.current().is_some()
+    /// Whether it may hold files that a new workspace would lack. Another machine is not asked.
+    pub(crate) fn may_hold_work(&self) -> bool {
+        self.current()
+            .is_some_and(|opened| !opened.local.as_ref().is_some_and(LocalWorkspace::holds_only_skills))
     }
 
     /// Opens the kept workspace called `name`, instead of making a new one.
@@ -64,7 +67,7 @@ impl Workspace {
     /// Ends the workspace with its session. Its files are deleted unless they are kept, and no new one is made.
     pub(crate) fn close(&self) {
         self.is_closed.store(true, Ordering::Relaxed);
-        let opened = self.slot().take();
+        let opened = lock(&self.current).take();
         drop(opened);
     }
 
@@ -79,7 +82,7 @@ impl Workspace {
     }
 
     pub(super) fn current(&self) -> Option<Arc<Opened>> {
-        self.slot().clone()
+        lock(&self.current).clone()
     }
 
     pub(super) fn runner(&self) -> io::Result<&Arc<Runner>> {
@@ -88,10 +91,6 @@ impl Workspace {
     }
 
     fn set(&self, opened: Opened) -> Arc<Opened> {
-        Arc::clone(self.slot().insert(Arc::new(opened)))
-    }
-
-    fn slot(&self) -> MutexGuard<'_, Option<Arc<Opened>>> {
-        self.current.lock().unwrap_or_else(PoisonError::into_inner)
+        Arc::clone(lock(&self.current).insert(Arc::new(opened)))
     }
 }

@@ -15,7 +15,8 @@ use crate::workspace::executor::Listing;
 use crate::workspace::{Opened, network};
 use crate::{Invocation, ProcessOutput, Resource, WorkspaceBackend};
 
-pub(super) struct LocalWorkspace {
+#[derive(Clone)]
+pub(in crate::workspace) struct LocalWorkspace {
     host: Arc<Host>,
     storage: Arc<Storage>,
     /// Held by the thread that changes files. It goes on if its call is dropped, so the next change must wait for it.
@@ -24,8 +25,22 @@ pub(super) struct LocalWorkspace {
 
 impl LocalWorkspace {
     pub(super) fn open(storage: Storage, host: Arc<Host>) -> Opened {
-        let kept_name = storage.kept_name();
-        Opened::new(Box::new(Self { host, storage: Arc::new(storage), changing: Arc::default() }), kept_name)
+        let local = Self { host, storage: Arc::new(storage), changing: Arc::default() };
+        Opened::new(Box::new(local.clone()), Some(local))
+    }
+
+    pub(in crate::workspace) fn kept_name(&self) -> Option<String> {
+        self.storage.kept_name()
+    }
+
+    /// False if that cannot be told. It blocks, but briefly.
+    pub(in crate::workspace) fn holds_only_skills(&self) -> bool {
+        self.storage.holds_only_skills().unwrap_or(false)
+    }
+
+    pub(in crate::workspace) async fn move_untrusted_aside(&self, folder: &str) -> io::Result<()> {
+        let folder = folder.to_owned();
+        self.change(move |storage| storage.move_untrusted_aside(&folder)).await
     }
 
     async fn look<T: Send + 'static>(&self, work: impl FnOnce(&Storage) -> T + Send + 'static) -> T {
@@ -92,7 +107,7 @@ impl WorkspaceBackend for LocalWorkspace {
         self.change(move |storage| {
             // On a full disk it fails, and a command that frees space must still run.
             let _ = storage.make_folders();
-            Ok(storage.missing(&paths))
+            storage.missing(&paths)
         })
         .await
     }
@@ -104,10 +119,8 @@ impl WorkspaceBackend for LocalWorkspace {
             let watch = Watch::new(&storage);
             let may_write = !watch.as_ref().is_some_and(Watch::started_full);
             storage.link_node_modules(&job);
-            let made = host
-                .environment(job.caller.granted(), &job.packages.installed)?
-                .command(job, &storage, may_write);
-            made.map(|(command, program)| (command, program, watch))
+            let environment = host.environment(job.caller.granted(), &job.packages)?;
+            environment.command(&job, &storage, may_write).map(|(command, program)| (command, program, watch))
         })
         .await;
         if let Err(error) = &made {

@@ -16,7 +16,7 @@ use crate::wording::quoted;
 /// How long to wait for a sandbox's processes once they have been killed.
 const END_TIMEOUT: Duration = Duration::from_secs(10);
 
-pub(in super::super::super) struct Visit {
+pub(in crate::workspace) struct Visit {
     pub(in super::super) project: Arc<Project>,
     pub(in super::super) before: Survey,
     /// Where bubblewrap tells which process is the first of its sandbox. Reading does not block.
@@ -26,16 +26,16 @@ pub(in super::super::super) struct Visit {
 
 /// What a program has done to the project. The paths are from its root.
 #[derive(Clone, Default)]
-pub(in super::super::super) struct Changes {
-    pub(in super::super::super) written: Vec<String>,
-    pub(in super::super::super) deleted: Vec<String>,
-    /// A sentence on each protected name that it has made or replaced.
-    pub(in super::super::super) undone: Vec<String>,
+pub(in crate::workspace) struct Changes {
+    pub(in crate::workspace) written: Vec<String>,
+    pub(in crate::workspace) deleted: Vec<String>,
+    /// A sentence on each protected name that it has made or replaced, and on each folder that may hide one.
+    pub(in crate::workspace) undone: Vec<String>,
 }
 
 impl Visit {
     /// Surveys the project, whose lock the caller holds. This blocks.
-    pub(in super::super::super) fn begin(project: Arc<Project>) -> io::Result<Self> {
+    pub(in crate::workspace) fn begin(project: Arc<Project>) -> io::Result<Self> {
         let before = Survey::new(&project, |_| {});
         if before.closed.contains(&project.root) {
             return Err(io::Error::other("the project's folder cannot be read"));
@@ -44,7 +44,7 @@ impl Visit {
     }
 
     /// Call this once the program has exited or been killed. The first time, it blocks.
-    pub(in super::super::super) fn finish(&self) -> &Changes {
+    pub(in crate::workspace) fn finish(&self) -> &Changes {
         self.changes.get_or_init(|| {
             self.wait_for_last_process();
             // The program may have locked a folder to keep what it put there from being found.
@@ -54,16 +54,25 @@ impl Visit {
                 }
             };
             let mut after = Survey::new(&self.project, open);
-            let undone = self.undo(&after);
+            let mut undone = self.undo(&after);
             if !undone.is_empty() {
                 after = Survey::new(&self.project, open);
             }
-            let (before, after) = (&self.before.files, &after.files);
-            let written = after.iter().filter(|&(path, stamp)| before.get(path) != Some(stamp));
-            let deleted = before.keys().filter(|&path| !after.contains_key(path));
+            // A path may be too long, or the server short of descriptors.
+            for folder in after.closed.difference(&self.before.closed) {
+                let name = quoted(&self.project.relative(folder));
+                undone.push(format!(
+                    "{name} could not be searched for protected names. Tell the user to check it."
+                ));
+            }
+            let before = &self.before.files;
+            let is_written = |path: &&String| before.get(*path) != after.files.get(*path);
+            let is_deleted = |path: &&String| {
+                !after.files.contains_key(*path) && !after.is_closed(&self.project.root.join(path))
+            };
             Changes {
-                written: written.map(|(path, _)| self.project.relative(path)).collect(),
-                deleted: deleted.map(|path| self.project.relative(path)).collect(),
+                written: sorted(after.files.keys().filter(is_written)),
+                deleted: sorted(before.keys().filter(is_deleted)),
                 undone,
             }
         })
@@ -122,4 +131,10 @@ impl Visit {
             && fs::canonicalize(folder.join(&link.text)).ok() == link.target
             && symlink(&link.text, path).is_ok()
     }
+}
+
+fn sorted<'a>(paths: impl Iterator<Item = &'a String>) -> Vec<String> {
+    let mut paths: Vec<String> = paths.cloned().collect();
+    paths.sort();
+    paths
 }

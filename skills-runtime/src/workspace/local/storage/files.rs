@@ -2,18 +2,23 @@
 
 use std::collections::HashSet;
 use std::io::{self, ErrorKind};
-use std::sync::PoisonError;
 
 use cap_std::fs::Dir;
 use skills_format::path;
 
 use super::folders::remove_links;
-use super::{GRANTED_FILES, Storage, granted_path};
+use super::leftovers::LOCK;
+use super::{GRANTED_FILES, Storage, WORK, granted_path};
 use crate::Resource;
+use crate::lock::lock;
 use crate::workspace::executor::Listing;
 use crate::workspace::layout::{FOLDERS, SKILLS};
 use crate::workspace::local::folder::Folder;
 use crate::workspace::local::permissions::unlock;
+use crate::workspace::shared_folders::SHARED;
+
+/// How many folders a snapshot looks into. It does so on the executor, which must not be held up.
+const SEARCHED_FOLDERS: usize = 1000;
 
 impl Storage {
     /// The folder in which `path` is to be looked up.
@@ -34,9 +39,11 @@ impl Storage {
         let folder = self.holding(file.path())?;
         // A file may always be made smaller, which is how a full workspace is tidied without a shell.
         let length = file.bytes().len() as u64;
-        match folder.length(file.path()) {
-            Some(earlier) if length <= earlier => {}
-            earlier => self.reserve(length - earlier.unwrap_or(0))?,
+        let earlier = folder.length(file.path());
+        if let Some(limits) = self.layout.limits
+            && earlier.is_none_or(|earlier| length > earlier)
+        {
+            self.size.reserve(length - earlier.unwrap_or(0), limits.disk)?;
         }
         folder.write(file)
     }
@@ -50,12 +57,13 @@ impl Storage {
     }
 
     pub(in super::super) fn write_skill(&self, folder: &str, files: &[Resource]) -> io::Result<()> {
+        let mut record = lock(&self.record);
+        let paths = files.iter().filter_map(|file| path::below(folder, file.path())).map(str::to_owned);
+        record.skills.entry(folder.to_owned()).or_default().extend(paths);
         if self.layout.is_kept {
-            let mut record = self.record.lock().unwrap_or_else(PoisonError::into_inner);
-            let paths = files.iter().filter_map(|file| path::below(folder, file.path())).map(str::to_owned);
-            record.skills.entry(folder.to_owned()).or_default().extend(paths);
             record.save(self.top()?)?;
         }
+        drop(record);
         if self.grant_over(folder).is_none() {
             self.root()?.create_dir_all(folder)?;
         }
@@ -81,14 +89,39 @@ impl Storage {
     }
 
     /// Those of `files` that do not exist.
-    pub(in super::super) fn missing(&self, files: &[String]) -> HashSet<String> {
+    pub(in super::super) fn missing(&self, files: &[String]) -> io::Result<HashSet<String>> {
         let mut missing = HashSet::new();
         for neighbours in files.chunk_by(|a, b| self.grant_over(a) == self.grant_over(b)) {
-            let folder = self.holding(&neighbours[0]);
-            let is_missing = |file: &&String| !folder.as_ref().is_ok_and(|folder| folder.has(file));
-            missing.extend(neighbours.iter().filter(is_missing).cloned());
+            let folder = self.holding(&neighbours[0])?;
+            missing.extend(neighbours.iter().filter(|file| folder.lacks(file)).cloned());
         }
-        missing
+        Ok(missing)
+    }
+
+    /// Whether it has no file but caches and the skills' own. It stops at the first other one.
+    pub(in super::super) fn holds_only_skills(&self) -> io::Result<bool> {
+        let mut own = HashSet::from([LOCK.to_owned()]);
+        for (folder, files) in &lock(&self.record).skills {
+            let granted = self.grant_over(folder).map(|skill| granted_path(skill, GRANTED_FILES));
+            let place = granted.unwrap_or_else(|| path::join(WORK, folder));
+            own.extend(files.iter().map(|file| path::join(&place, file)));
+        }
+        let (top, mut folders) = (self.top()?, vec![String::new()]);
+        for _ in 0..SEARCHED_FOLDERS {
+            let Some(folder) = folders.pop() else { return Ok(true) };
+            for entry in top.read_dir(path::join(".", &folder))? {
+                let entry = entry?;
+                let (path, kind) =
+                    (path::join(&folder, &entry.file_name().to_string_lossy()), entry.file_type()?);
+                if kind.is_file() && !own.contains(&path) {
+                    return Ok(false);
+                }
+                if kind.is_dir() && !is_cache(&path) {
+                    folders.push(path);
+                }
+            }
+        }
+        Ok(false)
     }
 
     fn skill_folder(&self, folder: &str) -> io::Result<Folder> {
@@ -112,6 +145,12 @@ impl Storage {
     fn grant_over<'a>(&self, path: &'a str) -> Option<&'a str> {
         skill_of(path).filter(|&skill| self.layout.granted.contains(skill))
     }
+}
+
+/// Whether programs make the files in `folder` again when they need them. The path is from the outermost folder.
+fn is_cache(folder: &str) -> bool {
+    let is_users = SHARED.iter().any(|shared| path::below(&path::join(WORK, shared), folder).is_some());
+    !is_users && matches!(path::file_name(folder), ".cache" | "__pycache__")
 }
 
 /// The name of the folder in `skills` that `path` is, or lies in.
