@@ -1,15 +1,27 @@
-//! Tells, briefly and on stderr, which skills an answer lacks, and which of its skills `check` objects to.
+//! Reports the diagnostics that a command other than `check` meets, on stderr.
 
+use anyhow::{Result, ensure};
 use skills_format::{Diagnostic, Level, Rule, Severity};
 
-use crate::{Outcome, output};
+use crate::{Rejected, output};
 
-/// Reports what is an error, or would be by default, and what was repaired. The command fails only if an option is wrong or no skill
-/// is left.
-pub(crate) fn report(diagnostics: &[Diagnostic], skills_left: usize) -> Outcome {
-    let mut outcome = if skills_left == 0 { Outcome::Errors } else { Outcome::Success };
+pub(crate) fn is_error(diagnostic: &Diagnostic) -> bool {
+    diagnostic.severity() == Severity::Error
+}
+
+/// For a command that takes all of the skills or none. Shows each diagnostic in full, and fails if any is an error.
+pub(crate) fn refuse_errors(diagnostics: &[Diagnostic]) -> Result<()> {
+    diagnostics.iter().for_each(output::diagnostic);
+    ensure!(!diagnostics.iter().any(is_error), Rejected::SILENT);
+    Ok(())
+}
+
+/// For a command that goes on with the skills that are left. Gives a line to each repair, and to each diagnostic that
+/// is an error or would be by default. Fails only if an option is wrong or no skill is left.
+pub(crate) fn report(diagnostics: &[Diagnostic], skills_left: usize) -> Result<()> {
+    let mut has_failed = skills_left == 0;
     for diagnostic in diagnostics {
-        let (rule, is_error) = (diagnostic.rule(), diagnostic.severity() == Severity::Error);
+        let (rule, is_error) = (diagnostic.rule(), is_error(diagnostic));
         let problem = format!("[{rule}] {}; {}", diagnostic.message(), diagnostic.help());
         match diagnostic.path() {
             _ if !is_error && rule.default_level() < Level::Deny && rule != Rule::Repaired => {}
@@ -21,9 +33,10 @@ pub(crate) fn report(diagnostics: &[Diagnostic], skills_left: usize) -> Outcome 
             }
             _ => {
                 output::error(&problem);
-                outcome = Outcome::Errors;
+                has_failed = true;
             }
         }
     }
-    outcome
+    ensure!(!has_failed, Rejected::SILENT);
+    Ok(())
 }

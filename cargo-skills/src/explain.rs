@@ -4,8 +4,8 @@ use anyhow::Result;
 use clap::Args;
 use skills_format::Rule;
 
+use crate::output;
 use crate::table::{self, Column};
-use crate::{Outcome, output};
 
 /// Say what a rule checks and why, or list the rules
 #[derive(Debug, Args)]
@@ -15,9 +15,8 @@ pub(crate) struct Explain {
 }
 
 impl Explain {
-    pub(crate) fn run(self) -> Result<Outcome> {
-        output::answer(&self.rule.map_or_else(index, page))?;
-        Ok(Outcome::Success)
+    pub(crate) fn run(self) -> Result<()> {
+        output::answer(&self.rule.map_or_else(index, page))
     }
 }
 

@@ -1,8 +1,9 @@
 //! Writes a file in one step, so that neither a reader, a full disk nor a kill can meet or leave half of it.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::Path;
+use std::process::Stdio;
 
 use tempfile::NamedTempFile;
 
@@ -55,6 +56,14 @@ pub(crate) fn edit(file: &Path, text: &str) -> io::Result<()> {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
     }
     replace(file, text.as_bytes())
+}
+
+/// `text` as the input of a program. Unlike a pipe, a file needs nobody to feed it while the program runs.
+pub(crate) fn as_input(text: &str) -> io::Result<Stdio> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(text.as_bytes())?;
+    file.rewind()?;
+    Ok(file.into())
 }
 
 /// Whether `path` is a draft, such as a killed command leaves behind.

@@ -21,6 +21,7 @@ mod tree;
 mod vendor;
 
 use std::ffi::OsString;
+use std::fmt;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -38,8 +39,11 @@ enum Command {
     List(list::List),
     Search(search::Search),
     New(new::New),
-    #[command(flatten)]
-    Vendor(vendor::Vendor),
+    Add(Box<vendor::Add>),
+    Update(vendor::Update),
+    Fetch(vendor::Fetch),
+    Remove(vendor::Remove),
+    Sync(vendor::Sync),
     Explain(explain::Explain),
     Doctor(doctor::Doctor),
     Serve(Box<serve::Serve>),
@@ -49,12 +53,19 @@ enum Command {
     Skill(skills_clap::SkillsCommand),
 }
 
-/// How a command that could be carried out ended.
-#[derive(Debug, Clone, Copy)]
-enum Outcome {
-    Success,
-    /// The skills or the options have errors, which were reported.
-    Errors,
+/// The skills, the manifest or the options have errors, which have been shown. The text sums them up.
+#[derive(Debug)]
+struct Rejected(String);
+
+impl Rejected {
+    /// For errors that need no summary.
+    const SILENT: Self = Self(String::new());
+}
+
+impl fmt::Display for Rejected {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
 }
 
 /// Runs the command line `arguments`, the first of which is the program's name.
@@ -75,7 +86,11 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::List(command) => command.run(),
         Command::Search(command) => command.run(),
         Command::New(command) => command.run(),
-        Command::Vendor(command) => command.run(),
+        Command::Add(command) => command.run(),
+        Command::Update(command) => command.run(),
+        Command::Fetch(command) => command.run(),
+        Command::Remove(command) => command.run(),
+        Command::Sync(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Doctor(command) => command.run(),
         Command::Serve(command) => command.run(),
@@ -85,15 +100,13 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     status(outcome)
 }
 
-fn status(outcome: anyhow::Result<Outcome>) -> ExitCode {
-    match outcome {
-        Ok(Outcome::Success) => ExitCode::SUCCESS,
-        Ok(Outcome::Errors) => ExitCode::FAILURE,
-        Err(error) => {
-            output::error(&format!("{error:#}"));
-            ExitCode::from(2)
-        }
+fn status(outcome: anyhow::Result<()>) -> ExitCode {
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    let message = format!("{error:#}");
+    if !message.is_empty() {
+        output::error(&message);
     }
+    ExitCode::from(if error.is::<Rejected>() { 1 } else { 2 })
 }
 
 #[test]

@@ -5,12 +5,12 @@ use clap::Args;
 use serde::Serialize;
 use skills_format::{CheckedSkill, DiskTree, Scope, Tree, path};
 
+use crate::caveats;
 use crate::cuts::{Cut, Cuts};
 use crate::output::{self, ListFormat, counted};
 use crate::table::{self, Column};
 use crate::tree::TreeArgs;
 use crate::vendor::{Licences, short_commit};
-use crate::{Outcome, caveats};
 
 /// The runtime's estimate, where the program supplies no tokenizer.
 const BYTES_PER_TOKEN: usize = 4;
@@ -67,7 +67,7 @@ pub(crate) struct Tokens {
 }
 
 impl List {
-    pub(crate) fn run(self) -> Result<Outcome> {
+    pub(crate) fn run(self) -> Result<()> {
         let tree = DiskTree::new(&self.tree.root());
         let tolerant = self.tree.tolerant();
         let report = tolerant.check(Scope::Documents);
@@ -80,7 +80,7 @@ impl List {
             ListFormat::Human => output::answer(&(render(&entries) + &cuts.summary()))?,
             ListFormat::Json => output::json(&entries)?,
         }
-        Ok(caveats::report(&report.diagnostics, entries.len()))
+        caveats::report(&report.diagnostics, entries.len())
     }
 }
 

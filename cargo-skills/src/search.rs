@@ -8,9 +8,8 @@ use serde::Serialize;
 use skills_format::Scope;
 
 use crate::output::{self, ListFormat, counted};
-use crate::table::{self, Column};
 use crate::tree::TreeArgs;
-use crate::{Outcome, caveats};
+use crate::{caveats, table};
 
 /// Find the skills that best match a request
 #[derive(Debug, Args)]
@@ -39,25 +38,22 @@ struct Match<'a> {
 }
 
 impl Search {
-    pub(crate) fn run(self) -> Result<Outcome> {
+    pub(crate) fn run(self) -> Result<()> {
         let (set, diagnostics) = self.tree.tolerant().load(Scope::Documents);
-        let matches: Vec<Match<'_>> = set
-            .search(&self.query.join(" "), self.limit.get())
-            .into_iter()
-            .map(|skill| Match { name: skill.name(), description: skill.description() })
-            .collect();
+        let matches = set.search(&self.query.join(" "), self.limit.get());
         match self.format {
             ListFormat::Human if set.is_empty() => {}
             ListFormat::Human if matches.is_empty() => {
                 output::note(&format!("no match among {}", counted(set.len(), "skill")));
             }
-            ListFormat::Human => {
-                let rows =
-                    matches.iter().map(|found| [found.name.to_owned(), table::gist(found.description)]);
-                output::answer(&table::render([Column::Text("NAME"), Column::Text("DESCRIPTION")], rows))?;
+            ListFormat::Human => output::answer(&table::of_skills(matches))?,
+            ListFormat::Json => {
+                let matches = matches
+                    .iter()
+                    .map(|skill| Match { name: skill.name(), description: skill.description() });
+                output::json(&Vec::from_iter(matches))?;
             }
-            ListFormat::Json => output::json(&matches)?,
         }
-        Ok(caveats::report(&diagnostics, set.len()))
+        caveats::report(&diagnostics, set.len())
     }
 }

@@ -3,6 +3,7 @@
 use std::array;
 
 use skills_format::printable;
+use skills_runtime::Skill;
 use unicode_width::UnicodeWidthStr;
 
 use crate::output::BOLD;
@@ -37,6 +38,12 @@ pub(crate) fn render<const N: usize>(
     let mut lines = vec![format!("{BOLD}{}{BOLD:#}", line(&headings))];
     lines.extend(rows.iter().map(line));
     lines.join("\n")
+}
+
+/// The name of each skill, and the start of its description.
+pub(crate) fn of_skills<'a>(skills: impl IntoIterator<Item = &'a Skill>) -> String {
+    let rows = skills.into_iter().map(|skill| [skill.name().to_owned(), gist(skill.description())]);
+    render([Column::Text("NAME"), Column::Text("DESCRIPTION")], rows)
 }
 
 /// The start of a description, on one line.

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use clap::{Arg, Args};
 use skills_format::path::{MANIFEST_FILE, OWN_FOLDER};
-use skills_format::{DiskTree, FrontEnd, Level, Options, Report, Rule, Scope, Severity};
+use skills_format::{DiskTree, FrontEnd, Level, Options, Report, Rule, Scope};
 use skills_runtime::{Diagnostic, Loader, SkillSet};
+
+use crate::caveats::is_error;
 
 /// A path, and the options of the `skills!` macro as flags.
 #[derive(Debug, Default, Args)]
@@ -24,6 +26,16 @@ pub(crate) struct TreeArgs {
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<String>,
 
+    #[command(flatten)]
+    levels: LevelArgs,
+
+    /// Make the repairs of `check --fix` in memory, for skills that you cannot edit
+    #[arg(long)]
+    lenient: bool,
+}
+
+#[derive(Debug, Default, Args)]
+pub(crate) struct LevelArgs {
     /// Turn a rule off, for all skills or for one
     #[arg(short = 'A', long, value_name = "RULE[@SKILL]")]
     allow: Vec<String>,
@@ -35,10 +47,14 @@ pub(crate) struct TreeArgs {
     /// Make a rule an error
     #[arg(short = 'D', long, value_name = "RULE[@SKILL]")]
     deny: Vec<String>,
+}
 
-    /// Make the repairs of `check --fix` in memory, for skills that you cannot edit
-    #[arg(long)]
-    lenient: bool,
+impl LevelArgs {
+    pub(crate) fn settings(&self) -> impl Iterator<Item = (Level, String)> {
+        [(Level::Allow, &self.allow), (Level::Warn, &self.warn), (Level::Deny, &self.deny)]
+            .into_iter()
+            .flat_map(|(level, rules)| rules.iter().map(move |rule| (level, rule.clone())))
+    }
 }
 
 impl TreeArgs {
@@ -58,7 +74,7 @@ impl TreeArgs {
                 rule.default_level() == Level::Deny && !matches!(rule, Rule::SymlinkEscape | Rule::HiddenText)
             })
             .map(Rule::to_string);
-        self.warn.extend(lowered.filter(|rule| !self.allow.contains(rule)));
+        self.levels.warn.extend(lowered.filter(|rule| !self.levels.allow.contains(rule)));
         self
     }
 
@@ -78,16 +94,11 @@ impl TreeArgs {
     }
 
     fn options(&self) -> Options {
-        let levels = [(Level::Allow, &self.allow), (Level::Warn, &self.warn), (Level::Deny, &self.deny)]
-            .into_iter()
-            .flat_map(|(level, rules)| rules.iter().map(move |rule| (level, rule.clone())))
-            .collect();
-        let (include, exclude) = (self.include.clone(), self.exclude.clone());
         Options {
             front_end: FrontEnd::CommandLine,
-            include,
-            exclude,
-            levels,
+            include: self.include.clone(),
+            exclude: self.exclude.clone(),
+            levels: self.levels.settings().collect(),
             follow_skill_links: true,
             lenient: self.lenient,
             ..Options::default()
@@ -108,7 +119,7 @@ impl TreeArgs {
     pub(crate) fn load(&self, scope: Scope) -> (SkillSet, Vec<Diagnostic>) {
         let (set, diagnostics) =
             Loader::with_options(Options { scope, ..self.options() }).load_partial(self.root());
-        if set.is_empty() && diagnostics.iter().all(|diagnostic| diagnostic.severity() != Severity::Error) {
+        if set.is_empty() && !diagnostics.iter().any(is_error) {
             // A program may do without its user's folder, but a path that was typed should hold skills.
             return (set, self.check(Scope::Documents).diagnostics);
         }

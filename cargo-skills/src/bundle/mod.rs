@@ -14,7 +14,7 @@ use skills_format::{CheckedSkill, DiskTree, Scope};
 pub(crate) use self::program::run_if_bundled;
 use crate::output::{self, counted};
 use crate::tree::TreeArgs;
-use crate::{Outcome, files};
+use crate::{caveats, files};
 
 /// Write one executable that holds the skills, and serves them as `serve` does
 #[derive(Debug, Args)]
@@ -28,12 +28,9 @@ pub(crate) struct Bundle {
 }
 
 impl Bundle {
-    pub(crate) fn run(self) -> Result<Outcome> {
+    pub(crate) fn run(self) -> Result<()> {
         let report = self.tree.check(Scope::Whole);
-        report.diagnostics.iter().for_each(output::diagnostic);
-        if report.has_errors() {
-            return Ok(Outcome::Errors);
-        }
+        caveats::refuse_errors(&report.diagnostics)?;
         let tree = DiskTree::new(&self.tree.root());
         if let Some(skill) = skill_around(&self.output, tree.root(), &report.skills) {
             bail!(
@@ -51,7 +48,7 @@ impl Bundle {
             "Bundled",
             &format!("{} in {}", counted(report.skills.len(), "skill"), self.output.display()),
         );
-        Ok(Outcome::Success)
+        Ok(())
     }
 }
 

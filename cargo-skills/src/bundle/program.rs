@@ -12,8 +12,7 @@ use skills_runtime::SkillSet;
 
 use super::executable;
 use crate::serve::ServerArgs;
-use crate::table::{self, Column};
-use crate::{Outcome, output};
+use crate::{output, table};
 
 /// Serve the skills in this file to MCP clients, on stdio or over HTTP
 #[derive(Debug, Parser)]
@@ -27,7 +26,7 @@ struct Bundled {
 }
 
 /// `None` if this program is no bundle.
-pub(crate) fn run_if_bundled(arguments: &[OsString]) -> Option<Result<Outcome>> {
+pub(crate) fn run_if_bundled(arguments: &[OsString]) -> Option<Result<()>> {
     let found = executable::own_pack()?;
     let found = found.context(
         "this bundle is damaged; copy it again, or remove it and make it anew with `cargo skills bundle`",
@@ -46,7 +45,7 @@ fn skills_of(pack: Vec<u8>) -> Result<SkillSet> {
     Ok(__private::set(&CONTENTS))
 }
 
-fn run(set: &SkillSet, checksum: u32, arguments: &[OsString]) -> Result<Outcome> {
+fn run(set: &SkillSet, checksum: u32, arguments: &[OsString]) -> Result<()> {
     // The name is not stored, so that the same skills give the same bytes whatever the file is called.
     let name =
         arguments.first().and_then(|program| Path::new(program).file_stem()?.to_str()).unwrap_or("skills");
@@ -54,11 +53,8 @@ fn run(set: &SkillSet, checksum: u32, arguments: &[OsString]) -> Result<Outcome>
     let command = Bundled::command().name(&*name.to_owned().leak()).version(&*version.leak());
     let bundled = Bundled::from_arg_matches(&command.get_matches_from(arguments))?;
     if bundled.list {
-        let rows = set.iter().map(|skill| [skill.name().to_owned(), table::gist(skill.description())]);
-        output::answer(&table::render([Column::Text("NAME"), Column::Text("DESCRIPTION")], rows))?;
-    } else {
-        bundled.server.enter_directory()?;
-        bundled.server.serve(bundled.server.bind(set)?, name)?;
+        return output::answer(&table::of_skills(set));
     }
-    Ok(Outcome::Success)
+    bundled.server.enter_directory()?;
+    bundled.server.serve(bundled.server.bind(set)?, name)
 }

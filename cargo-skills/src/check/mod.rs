@@ -2,13 +2,14 @@
 
 mod fix;
 pub(crate) mod github;
-mod json;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
-use skills_format::{Diagnostic, Fix, Report, Scope, Severity, printable};
+use serde::Serialize;
+use skills_format::{Diagnostic, Fix, Report, Scope, printable};
 
-use crate::Outcome;
+use crate::Rejected;
+use crate::caveats::is_error;
 use crate::output::{self, counted};
 use crate::tree::TreeArgs;
 
@@ -38,8 +39,15 @@ pub(crate) enum Format {
     Json,
 }
 
+/// The shape of `--format json`.
+#[derive(Serialize)]
+struct Findings<'a> {
+    skills: usize,
+    diagnostics: &'a [Diagnostic],
+}
+
 impl Check {
-    pub(crate) fn run(mut self) -> Result<Outcome> {
+    pub(crate) fn run(mut self) -> Result<()> {
         if self.fix {
             self.tree = self.tree.without_repairs();
         }
@@ -48,9 +56,12 @@ impl Check {
         match self.format {
             Format::Human => self.print(&report, |diagnostic| diagnostic.render_styled() + "\n"),
             Format::Github => self.print(&report, github::annotation),
-            Format::Json => output::json(&json::Findings::from(&report)),
+            Format::Json => {
+                output::json(&Findings { skills: skills_found(&report), diagnostics: &report.diagnostics })
+            }
         }?;
-        Ok(if report.has_errors() { Outcome::Errors } else { Outcome::Success })
+        ensure!(!report.has_errors(), Rejected::SILENT);
+        Ok(())
     }
 
     fn print(&self, report: &Report, render: fn(&Diagnostic) -> String) -> Result<()> {
@@ -61,7 +72,7 @@ impl Check {
 
     fn summary(&self, report: &Report) -> String {
         let diagnostics = &report.diagnostics;
-        let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity() == Severity::Error).count();
+        let errors = diagnostics.iter().filter(|found| is_error(found)).count();
         let fixable = diagnostics.iter().filter_map(Fix::of).count();
         let offer =
             if fixable == 0 || self.fix { String::new() } else { format!("; `--fix` repairs {fixable}") };

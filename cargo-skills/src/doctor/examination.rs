@@ -6,11 +6,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
-use skills_format::interpreter::{BYTE_ORDER_MARK, TYPESCRIPT, extension};
+use skills_format::interpreter::{TYPESCRIPT, extension};
 use skills_format::needs::is_host_granted;
 use skills_format::path;
 use skills_runtime::__private::{Environments, synced};
-use skills_runtime::{Resource, Skill, SkillSet};
+use skills_runtime::{Skill, SkillSet};
 
 use super::probe::Probe;
 use crate::needs::{self, Survey, programs};
@@ -59,7 +59,7 @@ impl Examination<'_> {
         self.interpreters.iter().any(|(extension, _)| extension == wanted)
     }
 
-    /// Each with the first script that needs it.
+    /// The interpreters that are missing, each with the first script that needs it.
     async fn missing_interpreters(&self) -> Result<Vec<Lack>> {
         let mut needed = BTreeMap::new();
         for (file, own) in
@@ -119,11 +119,7 @@ impl Examination<'_> {
             }
         };
         let mut lacks = Vec::new();
-        let text = |file: &Resource| {
-            String::from_utf8_lossy(file.bytes()).trim_start_matches(BYTE_ORDER_MARK).to_owned()
-        };
-        let scripts: BTreeMap<_, _> =
-            needs::python_scripts(self.skill).map(|file| (file.path(), text(file))).collect();
+        let scripts = needs::texts(needs::python_scripts(self.skill));
         if !scripts.is_empty() {
             let imports: Vec<_> = survey.python.iter().filter(|import| !import.is_optional).collect();
             for problem in self.probe.python(json!(imports), json!(scripts)).await? {
@@ -150,7 +146,9 @@ impl Examination<'_> {
         Ok(lacks)
     }
 
-    /// `called` are those that its scripts seem to call. One that was proposed counts only while the table has it.
+    /// The programs that are missing, of those that the skill requires and those that its scripts seem to have `called`.
+    ///
+    /// Once `sync` has proposed a program, the skill's table decides, so the user can strike a wrong guess.
     async fn missing_programs(&self, called: &BTreeSet<&str>) -> Vec<Lack> {
         let (requires, proposed) =
             (self.skill.requires(), synced(self.skill).map_or(&[][..], |it| &it.proposed));

@@ -7,7 +7,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 use skills_format::{Scope, printable};
 use skills_runtime::{BuildError, Scripts, SkillRuntime, SkillSet};
@@ -17,7 +17,7 @@ use self::probe::Probe;
 use crate::needs::Survey;
 use crate::output::{self, BOLD, counted};
 use crate::tree::TreeArgs;
-use crate::{Outcome, caveats};
+use crate::{Rejected, caveats};
 
 /// Importing a large library for the first time is slow.
 const PROBE_TIMEOUT: Duration = Duration::from_mins(5);
@@ -38,7 +38,7 @@ pub(crate) struct Doctor {
 }
 
 impl Doctor {
-    pub(crate) fn run(self) -> Result<Outcome> {
+    pub(crate) fn run(self) -> Result<()> {
         let (mut text, mut has_sandbox) = (format!("{BOLD}Sandboxes{BOLD:#}\n"), false);
         for (name, scripts) in [("isolated", Scripts::isolated()), ("landlock", Scripts::landlock())] {
             let fault = sandbox_fault(scripts);
@@ -49,9 +49,7 @@ impl Doctor {
         output::answer(&text)?;
 
         let (set, diagnostics) = self.tree.tolerant().load(Scope::Whole);
-        if let Outcome::Errors = caveats::report(&diagnostics, set.len()) {
-            return Ok(Outcome::Errors);
-        }
+        caveats::report(&diagnostics, set.len())?;
         let scripts = if has_sandbox { Scripts::sandboxed() } else { Scripts::unconfined() };
         let scripts =
             self.interpreter.iter().fold(scripts, |scripts, (key, path)| scripts.interpreter(key, path));
@@ -66,7 +64,7 @@ impl Doctor {
             for remark in survey.iter().flat_map(|survey| &survey.declared.remarks) {
                 output::warning(&format!("`{}`: {remark}", skill.name()));
             }
-            let probe = Probe::new(&runtime, skill, has_sandbox);
+            let probe = Probe { runtime: &runtime, skill, has_sandbox };
             let examination = Examination { skill, set: &set, probe, interpreters: &self.interpreter };
             let lacks = executor.block_on(examination.lacks(survey))?;
             lacking += usize::from(!lacks.is_empty());
@@ -78,7 +76,8 @@ impl Doctor {
             output::answer(&text)?;
         }
         output::answer(&format!("\n{}, {lacking} with something missing", counted(set.len(), "skill")))?;
-        Ok(if lacking == 0 { Outcome::Success } else { Outcome::Errors })
+        ensure!(lacking == 0, Rejected::SILENT);
+        Ok(())
     }
 }
 

@@ -8,17 +8,13 @@ use skills_runtime::__private::with_packages_of;
 use skills_runtime::{Context, Skill, SkillRuntime, SkillSet};
 
 pub(super) struct Probe<'a> {
-    runtime: &'a SkillRuntime,
-    skill: &'a Skill,
+    pub(super) runtime: &'a SkillRuntime,
+    pub(super) skill: &'a Skill,
     /// Without a sandbox no package's code may run, so a module is looked for and not imported.
-    has_sandbox: bool,
+    pub(super) has_sandbox: bool,
 }
 
-impl<'a> Probe<'a> {
-    pub(super) fn new(runtime: &'a SkillRuntime, skill: &'a Skill, has_sandbox: bool) -> Self {
-        Self { runtime, skill, has_sandbox }
-    }
-
+impl Probe<'_> {
     pub(super) async fn find(&self, programs: &[String]) -> Option<PathBuf> {
         self.runtime.find_program(self.skill, programs).await
     }

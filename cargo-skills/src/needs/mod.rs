@@ -19,9 +19,10 @@ use skills_format::manifest::declarations::is_sample;
 use skills_format::needs::Synced;
 use skills_format::path;
 use skills_runtime::__private::{Environments, Installed};
-use skills_runtime::{Resource, Skill};
+use skills_runtime::{Resource, Skill, SkillSet};
 
 pub(crate) use self::declared::Declared;
+pub(crate) use self::readers::texts;
 pub(crate) use self::used::Import;
 use crate::output;
 
@@ -51,6 +52,18 @@ impl Survey {
             unparsed: [python.unparsed, node.unparsed].concat(),
         })
     }
+}
+
+/// Runs `step` for each skill, and shows its errors. Gives the names of the skills for which it failed.
+pub(crate) fn try_each(skills: &SkillSet, mut step: impl FnMut(&Skill) -> Result<()>) -> Vec<String> {
+    let mut failed = Vec::new();
+    for skill in skills {
+        if let Err(error) = step(skill) {
+            output::error(&format!("`{}`: {error:#}", skill.name()));
+            failed.push(skill.name().to_owned());
+        }
+    }
+    failed
 }
 
 /// Installs the locked packages of the skill `name`, and says so unless they are there already.

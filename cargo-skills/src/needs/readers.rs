@@ -1,7 +1,6 @@
 //! Has Python and Node parse a skill's files, with their own parsers.
 
 use std::collections::BTreeMap;
-use std::io::{Seek, Write};
 use std::process::Command;
 
 use anyhow::{Context, Result, anyhow};
@@ -13,6 +12,7 @@ use skills_format::path;
 use skills_runtime::{Resource, Skill};
 
 use super::{Import, node_scripts, programs, python_scripts};
+use crate::files;
 
 /// What `read.py` and `read.cjs` print.
 #[derive(Default, Deserialize)]
@@ -57,7 +57,8 @@ pub(super) fn javascript(skill: &Skill) -> Result<Reading> {
     read(&["node"], &["--expose-internals", "--no-warnings", "-e", include_str!("read.cjs")], &json!(scripts))
 }
 
-fn texts<'a>(files: impl Iterator<Item = &'a Resource>) -> BTreeMap<&'a str, String> {
+/// The text of each file, by its path.
+pub(crate) fn texts<'a>(files: impl Iterator<Item = &'a Resource>) -> BTreeMap<&'a str, String> {
     let text = |file: &Resource| {
         String::from_utf8_lossy(file.bytes()).trim_start_matches(BYTE_ORDER_MARK).to_owned()
     };
@@ -68,12 +69,10 @@ fn read(names: &[&str], args: &[&str], input: &Value) -> Result<Reading> {
     let (name, found) = (names[0], names.iter().find_map(|name| which::which(name).ok()));
     let program =
         found.with_context(|| format!("it takes `{name}` to read the scripts: {}", programs::cure(name)))?;
-    let mut file = tempfile::tempfile()?;
-    file.write_all(input.to_string().as_bytes())?;
-    file.rewind()?;
+    let input = files::as_input(&input.to_string())?;
     // A version manager, and Node itself, would take settings from the current folder.
     let empty = tempfile::tempdir()?;
-    let output = Command::new(&program).args(args).current_dir(&empty).stdin(file).output()?;
+    let output = Command::new(&program).args(args).current_dir(&empty).stdin(input).output()?;
     serde_json::from_slice(&output.stdout).map_err(|_| {
         let complaint = String::from_utf8_lossy(&output.stderr);
         let cause = complaint.lines().last().map_or_else(|| output.status.to_string(), str::to_owned);

@@ -14,7 +14,7 @@ use skills_format::{DiskTree, Options, Scope, name};
 use skills_runtime::Skill;
 
 use self::build_script::BuildScript;
-use crate::{Outcome, files, output};
+use crate::{files, output};
 
 const DESCRIPTION: &str = "Say what this skill does and when to use it. A model chooses by this text alone.";
 const INSTRUCTIONS: &str = "\
@@ -55,7 +55,7 @@ pub(crate) struct New {
 }
 
 impl New {
-    pub(crate) fn run(self) -> Result<Outcome> {
+    pub(crate) fn run(self) -> Result<()> {
         // Whatever can be refused is refused before anything is written.
         let skill = self.skill()?;
         self.ensure_room()?;
@@ -79,7 +79,7 @@ impl New {
                 source.folder()
             ));
         }
-        Ok(Outcome::Success)
+        Ok(())
     }
 
     fn skill(&self) -> Result<Skill> {

@@ -3,7 +3,6 @@
 mod config;
 pub(crate) mod grants;
 mod http;
-mod packages;
 mod scripts;
 mod server;
 mod signals;
@@ -11,12 +10,12 @@ mod watch;
 
 use anyhow::Result;
 use clap::Args;
-use skills_format::{Scope, Severity};
+use skills_format::Scope;
 
 pub(crate) use self::scripts::{ScriptArgs, extension_and_program};
 pub(crate) use self::server::ServerArgs;
+use crate::caveats;
 use crate::tree::TreeArgs;
-use crate::{Outcome, output};
 
 /// Serve skills to MCP clients, on stdio or over HTTP
 #[derive(Debug, Args)]
@@ -33,16 +32,13 @@ pub(crate) struct Serve {
 }
 
 impl Serve {
-    pub(crate) fn run(self) -> Result<Outcome> {
+    pub(crate) fn run(self) -> Result<()> {
         self.server.enter_directory()?;
         let (set, diagnostics) = self.tree.load(Scope::Whole);
-        diagnostics.iter().for_each(output::diagnostic);
         // All of the skills or none, as with the macro: nobody may be reading a server's warnings.
-        if diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error) {
-            return Ok(Outcome::Errors);
-        }
+        caveats::refuse_errors(&diagnostics)?;
         let runtime = self.server.bind(&set)?;
         let _watch = self.watch.then(|| watch::start(&self.tree, runtime.clone())).transpose()?;
-        self.server.serve(runtime, env!("CARGO_PKG_NAME")).map(|()| Outcome::Success)
+        self.server.serve(runtime, env!("CARGO_PKG_NAME"))
     }
 }

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 use std::{env, future, io};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use skills_mcp::Server;
+use skills_runtime::__private::{Environments, synced};
 use skills_runtime::{Guardrail, Skill, SkillRuntime, SkillSet, Verdict};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
@@ -17,6 +18,7 @@ use super::config::{self, Client};
 use super::http::HttpArgs;
 use super::scripts::ScriptArgs;
 use super::{grants, signals};
+use crate::needs;
 use crate::output::{self, counted};
 
 #[derive(Debug, Args)]
@@ -84,7 +86,7 @@ impl ServerArgs {
     /// by now are known to work.
     pub(crate) fn serve(&self, runtime: SkillRuntime, name: &str) -> Result<()> {
         if self.scripts.sync {
-            return super::packages::install(&runtime.skills());
+            return install_packages(&runtime.skills());
         }
         if let Some(client) = self.config {
             let set = runtime.skills();
@@ -121,6 +123,15 @@ impl ServerArgs {
             Ok(server.serve_stdio().await?)
         }
     }
+}
+
+fn install_packages(set: &SkillSet) -> Result<()> {
+    let environments = Environments::in_cache();
+    let failed = needs::try_each(set, |skill| {
+        synced(skill).map_or(Ok(()), |synced| needs::install(skill.name(), synced, &environments).map(drop))
+    });
+    ensure!(failed.is_empty(), "the packages of {} could not be installed", output::some_of(&failed));
+    Ok(())
 }
 
 /// The libraries log what only an operator can mend, such as a full server or a path that the sandbox hides.

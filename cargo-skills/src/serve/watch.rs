@@ -12,7 +12,7 @@ pub(super) fn start(tree: &TreeArgs, runtime: SkillRuntime) -> Result<Watch> {
         if *set == runtime.skills() {
             return;
         }
-        report(warnings);
+        warnings.iter().for_each(output::diagnostic);
         match runtime.replace_skills(set) {
             Ok(()) => output::status("Reloaded", &counted(set.len(), "skill")),
             Err(error) => output::error(&format!("{error}; restart the server to take in the change")),
@@ -20,14 +20,10 @@ pub(super) fn start(tree: &TreeArgs, runtime: SkillRuntime) -> Result<Watch> {
     };
     let on_error = |error: &WatchError| {
         match error {
-            WatchError::Load(error) => report(error.diagnostics()),
+            WatchError::Load(error) => error.diagnostics().iter().for_each(output::diagnostic),
             error => output::error(&error.to_string()),
         }
         output::note("still serving the last skills that had no errors");
     };
     Ok(Watch::builder(tree.root()).loader(tree.loader()).on_reload(on_reload).on_error(on_error).start()?)
-}
-
-fn report(diagnostics: &[Diagnostic]) {
-    diagnostics.iter().for_each(output::diagnostic);
 }

@@ -180,5 +180,3 @@ impl fmt::Display for Fatal {
         f.write_str(&self.0)
     }
 }
-
-impl std::error::Error for Fatal {}

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use skills_runtime::__private::{Call, Recorder};
-use skills_runtime::Session;
+use skills_runtime::{Session, SkillRuntime};
 
 use super::client::Client;
 use super::report::cut;
@@ -21,7 +21,8 @@ pub(super) struct Conversation {
 }
 
 impl Conversation {
-    pub(super) fn new(recorder: Recorder, prompt: &str) -> Self {
+    pub(super) async fn start(runtime: &SkillRuntime, session: Session, prompt: &str) -> Self {
+        let recorder = Recorder::new(runtime, session).await;
         let system = json!({"role": "system", "content": recorder.session.system_prompt(SYSTEM_PROMPT)});
         let messages = vec![system, json!({"role": "user", "content": prompt})];
         Self { recorder, messages, calls: Vec::new(), answer: None, tokens: 0 }

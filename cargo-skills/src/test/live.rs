@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context as _, Result, anyhow};
 use clap::Args;
 use futures_util::FutureExt;
-use skills_runtime::__private::{Call, Evals, Recorder, Recording};
+use skills_runtime::__private::{Call, Evals, Recording};
 use skills_runtime::{Context, Session, SkillRuntime, SkillSet};
 
 use super::client::{Client, Fatal};
@@ -124,8 +124,8 @@ impl Live {
             result.trigger.insert(Trigger { is_expected: query.should_trigger, ..Trigger::default() });
         let mut last_turns = String::new();
         for _ in 0..self.runs {
-            let mut conversation =
-                self.converse(self.runtime.session(Context::new()).await, &query.query).await;
+            let session = self.runtime.session(Context::new()).await;
+            let mut conversation = Conversation::start(&self.runtime, session, &query.query).await;
             conversation
                 .run(&self.client, self.turns.min(QUERY_TURNS), |so_far| so_far.has_loaded(skill))
                 .await?;
@@ -195,7 +195,7 @@ impl Live {
         if let Some(hidden) = skill.as_ref().filter(|skill| skill.is_hidden()) {
             message = format!("{}\n\n{prompt}", session.activate(hidden.name()).await?);
         }
-        let mut conversation = self.converse(session, &message).await;
+        let mut conversation = Conversation::start(&self.runtime, session, &message).await;
         conversation.run(&self.client, self.turns, |_| false).await?;
 
         let mut faults = Vec::new();
@@ -218,10 +218,6 @@ impl Live {
         let score = Score { passed: faults.is_empty(), tokens: conversation.tokens };
         let details = format!("{}\n{}", faults.join("\n"), summary(&conversation));
         Ok(Attempt { score, details, calls: conversation.calls })
-    }
-
-    async fn converse(&self, session: Session, prompt: &str) -> Conversation {
-        Conversation::new(Recorder::new(&self.runtime, session).await, prompt)
     }
 }
 

@@ -18,7 +18,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::Args;
-use skills_format::{DiskTree, Scope, Severity, suggest};
+use skills_format::{DiskTree, Scope, suggest};
 use skills_runtime::__private::Evals;
 use skills_runtime::SkillSet;
 
@@ -29,7 +29,7 @@ use self::suite::Suite;
 use crate::check::Format;
 use crate::serve::ScriptArgs;
 use crate::tree::TreeArgs;
-use crate::{Outcome, output};
+use crate::{caveats, output};
 
 /// Run the tests in each skill's `evals` with a model, or replay their recordings without one
 #[derive(Debug, Args)]
@@ -58,18 +58,15 @@ pub(crate) struct Test {
 }
 
 impl Test {
-    pub(crate) fn run(self) -> Result<Outcome> {
+    pub(crate) fn run(self) -> Result<()> {
         ensure!(!self.scripts.sync, "`test` has no `--sync`; run `cargo skills sync --locked`");
         ensure!(self.scripts.project.is_none(), "`test` has no `--project`; give a case its `files`");
         let (set, mut errors) = self.tree.load(Scope::Whole);
-        errors.retain(|diagnostic| diagnostic.severity() == Severity::Error);
-        if !errors.is_empty() {
-            errors.iter().for_each(output::diagnostic);
-            return Ok(Outcome::Errors);
-        }
+        errors.retain(caveats::is_error);
+        caveats::refuse_errors(&errors)?;
         let (suites, malformed) = self.suites(&set)?;
         let mut report = Report::new(self.format, self.jobs);
-        // As with a compile error, nothing runs. So no call of a model is paid for twice.
+        // Nothing runs, or the user would pay for the other tests again after mending the file.
         if !malformed.is_empty() {
             return report.malformed(malformed);
         }

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use futures_util::future::LocalBoxFuture;
 use futures_util::{StreamExt, stream};
 use serde_json::json;
@@ -10,7 +10,7 @@ use skills_format::printable;
 
 use super::rates::Rates;
 use super::result::{TestResult, Verdict};
-use crate::Outcome;
+use crate::Rejected;
 use crate::check::{Format, github};
 use crate::output::{self, counted};
 
@@ -48,14 +48,14 @@ impl Report {
     }
 
     /// Ends a run that could not start, with a diagnostic for each file that is malformed.
-    pub(super) fn malformed(self, flaws: Vec<TestResult>) -> Result<Outcome> {
+    pub(super) fn malformed(self, flaws: Vec<TestResult>) -> Result<()> {
         for flaw in &flaws {
             self.say(&format!("error: {}\n --> {}", flaw.details, flaw.place))?;
         }
         Self { results: flaws, ..self }.finish_for_programs()
     }
 
-    pub(super) fn finish(mut self) -> Result<Outcome> {
+    pub(super) fn finish(mut self) -> Result<()> {
         self.results.sort_by(|a, b| (&a.skill, &a.place).cmp(&(&b.skill, &b.place)));
         let mut parts = vec![String::new()];
         for result in self.bad() {
@@ -79,13 +79,14 @@ impl Report {
         self.finish_for_programs()
     }
 
-    fn finish_for_programs(&self) -> Result<Outcome> {
+    fn finish_for_programs(&self) -> Result<()> {
         match self.format {
             Format::Human => {}
             Format::Github => self.bad().try_for_each(|result| output::answer(&annotation(result)))?,
             Format::Json => output::json(&json!({"tests": self.results, "rates": self.rates()}))?,
         }
-        Ok(if self.bad().next().is_some() { Outcome::Errors } else { Outcome::Success })
+        ensure!(self.bad().next().is_none(), Rejected::SILENT);
+        Ok(())
     }
 
     /// Prints `text` for people. Under `--format json` that is on stderr.

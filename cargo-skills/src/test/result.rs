@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub(super) struct TestResult {
     pub(super) skill: String,
     pub(super) name: String,
@@ -24,9 +24,10 @@ pub(super) struct TestResult {
     pub(super) without_skill: Option<Score>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Verdict {
+    #[default]
     Passed,
     Failed,
     /// It could not be carried out, which says nothing about the skill.
@@ -35,7 +36,7 @@ pub(super) enum Verdict {
 }
 
 /// Where a test is written.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub(super) struct Place {
     pub(super) path: String,
     pub(super) line: Option<usize>,
@@ -62,21 +63,6 @@ pub(super) struct Score {
 }
 
 impl TestResult {
-    /// One that has passed so far.
-    pub(super) fn new(skill: &str, name: String, place: Place) -> Self {
-        Self {
-            skill: skill.to_owned(),
-            name,
-            verdict: Verdict::Passed,
-            place,
-            notes: Vec::new(),
-            details: String::new(),
-            trigger: None,
-            with_skill: None,
-            without_skill: None,
-        }
-    }
-
     pub(super) fn ignored(self, reason: String) -> Self {
         Self { verdict: Verdict::Ignored, notes: vec![reason], ..self }
     }

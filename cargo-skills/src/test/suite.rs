@@ -64,15 +64,15 @@ impl Suite {
     /// Also gives a failure for each file that is malformed, and whose tests the suite therefore lacks.
     pub(super) fn read(evals: Evals) -> (Self, Vec<TestResult>) {
         let (cases, queries) = (cases(&evals), entries(&evals, QUERIES_FILE));
-        let flaws =
-            [cases.as_ref().err(), queries.as_ref().err()].into_iter().flatten().map(|(place, message)| {
-                let name = path::file_name(&place.path).to_owned();
-                let mut result = TestResult::new(evals.skill.name(), name, place.clone());
-                result.fail(message.clone());
-                result
-            });
-        let flaws = flaws.collect();
-        (Self { evals, cases: cases.unwrap_or_default(), queries: queries.unwrap_or_default() }, flaws)
+        let flaws = [cases.as_ref().err().cloned(), queries.as_ref().err().cloned()];
+        let suite = Self { evals, cases: cases.unwrap_or_default(), queries: queries.unwrap_or_default() };
+        let failures = flaws.into_iter().flatten().map(|(place, message)| {
+            let mut result = suite.result(path::file_name(&place.path).to_owned(), place);
+            result.fail(message);
+            result
+        });
+        let failures = failures.collect();
+        (suite, failures)
     }
 
     /// Whether the skill is a locked copy, even if it was reached as a plain folder.
@@ -83,15 +83,15 @@ impl Suite {
 
     /// The result of its test `name`, which has passed so far.
     pub(super) fn result(&self, name: String, place: Place) -> TestResult {
-        TestResult::new(self.evals.skill.name(), name, place)
+        TestResult { skill: self.evals.skill.name().to_owned(), name, place, ..TestResult::default() }
     }
 }
 
-/// The whole of one of a skill's files.
+/// The place of one of a skill's files as a whole, with no line.
 pub(super) fn place_of(evals: &Evals, file: &str) -> Place {
     let path = evals.path(file).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     // GitHub matches a path against those of the diff, which have no `./`.
-    Place { path: path.trim_start_matches("./").to_owned(), line: None, column: None }
+    Place { path: path.trim_start_matches("./").to_owned(), ..Place::default() }
 }
 
 fn cases(evals: &Evals) -> Result<Vec<Case>, Flaw> {
@@ -131,7 +131,7 @@ fn cases(evals: &Evals) -> Result<Vec<Case>, Flaw> {
     entries(evals, CASES_FILE)?.into_iter().map(case).collect()
 }
 
-/// The files at or below the `listed` paths, each named by its path from the folder that holds all those.
+/// The files at or below the `listed` paths. Each is uploaded under its path from the deepest folder that has them all.
 fn uploads(evals: &Evals, listed: &[String]) -> Result<Uploads, String> {
     let mut found = Vec::new();
     let mut common: Option<String> = None;
