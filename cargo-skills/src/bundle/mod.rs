@@ -4,12 +4,11 @@ mod executable;
 mod program;
 
 use std::fs::File;
-use std::io;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use skills_format::{CheckedSkill, DiskTree, Scope};
+use skills_format::{CheckedSkill, DiskTree, Report, Scope};
 
 pub(crate) use self::program::run_if_bundled;
 use crate::output::{self, counted};
@@ -39,11 +38,8 @@ impl Bundle {
                 skill.fields.name
             );
         }
-        let program = executable::program()?;
-        write_bundle(&self.output, |file| {
-            executable::write(file, program, |to| report.write_pack(&tree, to))
-        })
-        .with_context(|| format!("cannot write `{}`", self.output.display()))?;
+        write_bundle(&self.output, &report, &tree)
+            .with_context(|| format!("cannot write `{}`", self.output.display()))?;
         output::status(
             "Bundled",
             &format!("{} in {}", counted(report.skills.len(), "skill"), self.output.display()),
@@ -61,12 +57,16 @@ fn skill_around<'a>(file: &Path, root: &Path, skills: &'a [CheckedSkill]) -> Opt
 }
 
 /// Replaces nothing but an earlier bundle, which stays whole on a failure, and runs on if it is running.
-fn write_bundle(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
-    if path.symlink_metadata().is_ok() {
-        ensure!(
-            executable::is_bundle(path),
-            "it exists, and is not an intact bundle; remove it, or choose another name"
-        );
+fn write_bundle(path: &Path, report: &Report, tree: &DiskTree) -> Result<()> {
+    let exists = path.symlink_metadata().is_ok();
+    ensure!(!path.is_dir(), "it is a folder; name a file, as in `{}`", path.join("bundle").display());
+    ensure!(
+        !exists || executable::is_bundle(path),
+        "it exists, and is not an intact bundle; remove it, or choose another name"
+    );
+    let program = executable::program()?;
+    let write = |file: &mut File| executable::write(file, program, |to| report.write_pack(tree, to));
+    if exists {
         return Ok(files::replace_with(path, write)?);
     }
     path.parent().map_or(Ok(()), std::fs::create_dir_all)?;

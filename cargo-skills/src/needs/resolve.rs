@@ -112,9 +112,10 @@ fn compile(
 ) -> Result<Vec<String>> {
     fs::write(folder.join("wanted.txt"), wanted.join("\n"))?;
     fs::write(folder.join("locked.txt"), earlier.join("\n"))?;
+    // Any interpreter gives the same lock. Left to choose, `uv` would start each one on `PATH` to find that version.
     let line = format!(
         "pip compile wanted.txt -o locked.txt --universal --python-version 3.{oldest} --generate-hashes \
-         --no-build --no-sources --no-header --no-annotate"
+         --python any --no-build --no-sources --no-header --no-annotate"
     );
     Installer::uv(folder)?.run(&line.split(' ').chain(flags.iter().copied()).collect::<Vec<_>>())?;
 

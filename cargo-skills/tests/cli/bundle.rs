@@ -59,7 +59,7 @@ fn it_refuses_what_check_refuses_and_writes_nothing() {
     project.run(&["bundle", "-o", "a"]).exits(1).remarks("--allow name-mismatch@wether");
     project.run(&["bundle", "missing", "-o", "a"]).exits(1).remarks("[no-skills]");
     assert!(!project.path("a").exists());
-    tea().run(&["bundle", "-o", "skills"]).exits(2).remarks("cannot write `skills`");
+    tea().run(&["bundle", "-o", "skills"]).exits(2).remarks("cannot write `skills`: it is a folder");
     tea().run(&["bundle", "-o", "skills/tea/out/a"]).exits(2).remarks("is in the skill `tea`");
 }
 

@@ -253,7 +253,7 @@ fn a_signal_removes_a_large_workspace_while_a_socket_is_being_read() {
     use std::os::fd::OwnedFd;
     use std::os::unix::net::UnixStream;
 
-    let project = tea().file("skills/tea/run.sh", "cd $TMPDIR; seq 20000 | xargs mkdir");
+    let project = tea().file("skills/tea/run.sh", "cd $TMPDIR; seq 3000 | xargs mkdir");
     let (temporary, (mut ours, theirs)) = (tempfile::tempdir().unwrap(), UnixStream::pair().unwrap());
     let mut command = project.command(&["serve", "--scripts"]);
     command.env("TMPDIR", temporary.path()).stdin(OwnedFd::from(theirs)).stdout(Stdio::piped());

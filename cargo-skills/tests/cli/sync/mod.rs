@@ -2,13 +2,29 @@
 
 mod registry;
 
-use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+use std::{env, fs};
 
 use serde_json::json;
 
 use crate::project::{Project, Run};
 use crate::serve::Server;
+
+/// `PATH`, with Python's own folder before any version manager's. `uv` starts Python often, and shims are slow.
+static PATH: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
+    let script = "import os, sys; print(os.path.dirname(sys.executable), end='')";
+    let answer =
+        Command::new("python3").args(["-c", script]).output().ok().filter(|ran| ran.status.success());
+    let mut folders: Vec<PathBuf> = env::split_paths(&env::var_os("PATH").unwrap()).collect();
+    let own = answer.map(|ran| PathBuf::from(String::from_utf8(ran.stdout).unwrap()));
+    if let Some((own, shim)) = own.zip(folders.iter().position(|folder| folder.join("python3").exists())) {
+        folders.insert(shim, own);
+    }
+    folders
+});
 
 /// A project with the skill `kit`, whose installers see only the packages that the test makes.
 struct Shop {
@@ -43,7 +59,9 @@ impl Shop {
             command = self.project.program(self.project.path(words[0]).to_str().unwrap());
             command.args(&words[1..]);
         }
+        let folders = [self.machine.path("bin")].into_iter().chain(PATH.iter().cloned());
         command
+            .env("PATH", env::join_paths(folders).unwrap())
             .env("XDG_CACHE_HOME", self.machine.path("cache"))
             .env("UV_CONFIG_FILE", self.machine.path("uv.toml"));
         command.env("npm_config_cache", self.machine.path("cache/npm")).env("npm_config_registry", &self.npm);
@@ -163,6 +181,35 @@ fn a_bundle_installs_from_its_lock_but_not_offline_and_not_another_file() {
     shop.publish("python-greet", "1.0", "greet", &[("planted.py", "")]);
     shop.run("sync --locked").exits(1).remarks("Hash mismatch");
     assert_has(&shop.call("./bundled --scripts", "kit", "run.py"), "No module named 'greet'");
+}
+
+#[test]
+#[ignore = "needs uv and bubblewrap"]
+fn an_environment_that_a_kill_left_half_made_is_not_used_and_is_made_anew() {
+    let mut shop = Shop::new(&[GREET]);
+    // Once the file `armed` is there, the next install loses a module, and its caller is killed.
+    let script = format!(
+        "#!/bin/sh\n'{}' \"$@\" || exit\ncase \"$*\" in *'pip install'*) rm '{}' || exit 0;; *) exit 0;; esac\n\
+         rm venv/lib/*/site-packages/greet.py && kill -KILL $PPID\n",
+        which::which("uv").unwrap().display(),
+        shop.machine.path("armed").display()
+    );
+    shop.machine = shop.machine.file("bin/uv", &script);
+    fs::set_permissions(shop.machine.path("bin/uv"), PermissionsExt::from_mode(0o755)).unwrap();
+    let kill = |line| {
+        fs::write(shop.machine.path("armed"), "").unwrap();
+        assert_eq!(shop.run(line).remarks("Installing").code, None);
+    };
+
+    kill("sync");
+    shop.run("check").exits(0);
+    shop.run("sync").exits(0);
+    assert_has(&shop.call("serve --scripts --offline", "kit", "run.py"), "version 1.0");
+
+    shop.clear_cache();
+    kill("sync --locked");
+    assert_has(&shop.call("serve --scripts --offline", "kit", "run.py"), "its packages (`python-greet`)");
+    assert_has(&shop.call("serve --scripts", "kit", "run.py"), "version 1.0");
 }
 
 #[test]
