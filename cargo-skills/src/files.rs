@@ -72,22 +72,32 @@ pub(crate) fn is_draft(path: &Path) -> bool {
     name.starts_with(DRAFT_PREFIX) && name.ends_with(DRAFT_SUFFIX)
 }
 
+/// Removes the drafts of `file` that killed commands have left.
+pub(crate) fn remove_drafts(file: &Path) {
+    let (folder, prefix) = place_of_drafts(file);
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(&prefix) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// The folder of the drafts of `file`, and the start of their names.
+fn place_of_drafts(file: &Path) -> (&Path, String) {
+    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // A checksum stands for the file's name, which may already be as long as a name can be.
+    let name = crc32fast::hash(file.file_name().unwrap_or_default().as_encoded_bytes());
+    (folder, format!("{DRAFT_PREFIX}{name:08x}-"))
+}
+
 /// A temporary file beside `file` that `write` has written. Earlier drafts of the same file are removed.
 fn draft(
     file: &Path,
     write: impl FnOnce(&mut File) -> io::Result<()>,
     #[cfg_attr(not(unix), expect(unused))] mode: u32,
 ) -> io::Result<NamedTempFile> {
-    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // A checksum stands for the file's name, which may already be as long as a name can be.
-    let name = crc32fast::hash(file.file_name().unwrap_or_default().as_encoded_bytes());
-    let prefix = format!("{DRAFT_PREFIX}{name:08x}-");
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_name().to_string_lossy().starts_with(&prefix) {
-            let _ = fs::remove_file(entry.path());
-        }
-    }
-
+    remove_drafts(file);
+    let (folder, prefix) = place_of_drafts(file);
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
