@@ -15,6 +15,7 @@ mod new;
 mod output;
 mod search;
 mod serve;
+mod signals;
 mod table;
 mod test;
 mod tree;

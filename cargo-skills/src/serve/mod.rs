@@ -5,7 +5,6 @@ pub(crate) mod grants;
 mod http;
 mod scripts;
 mod server;
-mod signals;
 mod watch;
 
 use anyhow::Result;

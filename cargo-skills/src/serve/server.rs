@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::time::Duration;
 use std::{env, future, io};
 
 use anyhow::{Context, Result, ensure};
@@ -15,11 +14,11 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use super::config::{self, Client};
+use super::grants;
 use super::http::HttpArgs;
 use super::scripts::ScriptArgs;
-use super::{grants, signals};
-use crate::needs;
 use crate::output::{self, counted};
+use crate::{needs, signals};
 
 #[derive(Debug, Args)]
 pub(crate) struct ServerArgs {
@@ -98,19 +97,7 @@ impl ServerArgs {
         let server = Server::new(runtime).identity(name, env!("CARGO_PKG_VERSION"));
         let server = server.file_transfer(self.scripts.takes_uploads());
         let server = if self.require_sessions { server.require_sessions(true) } else { server };
-
-        let executor = tokio::runtime::Runtime::new()?;
-        let result = executor.block_on(async {
-            tokio::select! {
-                // The handlers are in place before the first client is.
-                biased;
-                stopped = signals::stop() => stopped.map_err(Into::into),
-                result = self.listen(server, &skills) => result,
-            }
-        });
-        // This drops the sessions, and waits while their workspaces are deleted. A write to a stuck client may never end.
-        executor.shutdown_timeout(Duration::from_mins(1));
-        result
+        signals::run_until_stopped(self.listen(server, &skills)).map(drop)
     }
 
     async fn listen(&self, server: Server, skills: &str) -> Result<()> {

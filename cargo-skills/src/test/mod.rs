@@ -14,9 +14,8 @@ mod runtime;
 mod suite;
 
 use std::num::NonZeroUsize;
-use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use skills_format::{DiskTree, Scope, suggest};
 use skills_runtime::__private::Evals;
@@ -29,7 +28,7 @@ use self::suite::Suite;
 use crate::check::Format;
 use crate::serve::ScriptArgs;
 use crate::tree::TreeArgs;
-use crate::{caveats, output};
+use crate::{caveats, output, signals};
 
 /// Run the tests in each skill's `evals` with a model, or replay their recordings without one
 #[derive(Debug, Args)]
@@ -71,16 +70,8 @@ impl Test {
             return report.malformed(malformed);
         }
 
-        let executor = tokio::runtime::Runtime::new()?;
-        let ran = executor.block_on(async {
-            tokio::select! {
-                ran = self.run_suites(&set, &suites, &mut report) => ran,
-                _ = tokio::signal::ctrl_c() => Err(anyhow!("interrupted")),
-            }
-        });
-        // This waits while the workspaces are deleted.
-        executor.shutdown_timeout(Duration::from_mins(1));
-        ran.and_then(|()| report.finish())
+        signals::run_until_stopped(self.run_suites(&set, &suites, &mut report))?.context("interrupted")?;
+        report.finish()
     }
 
     /// The tests of the chosen skills, and a failure for each file of them that is malformed.

@@ -1,5 +1,6 @@
 //! A server that refuses, limits or keeps silent.
 
+use std::process::{Command, Stdio};
 use std::sync::mpsc;
 
 use serde_json::json;
@@ -76,4 +77,27 @@ fn no_key_reaches_a_recording() {
     let recording = project.read(RECORDING);
     assert!(recording.contains("<the value of $TOKEN> [key]") && !recording.contains(KEY), "{recording}");
     project.run(&["test", "--env=TOKEN=second-secret"]).exits(0).prints("1 passed");
+}
+
+#[test]
+#[ignore = "needs Landlock"]
+fn a_run_that_is_terminated_deletes_its_workspaces() {
+    // The model keeps silent once the script has run, until this test ends.
+    let ((has_run, waiting), (_held, silence)) = (mpsc::channel(), mpsc::channel::<()>());
+    let model = Model::new(move |request| {
+        if step(request) == 2 {
+            has_run.send(()).unwrap();
+            let _ = silence.recv();
+        }
+        diligent(request)
+    });
+    let (project, temporary) = (sums("echo 42"), tempfile::tempdir().unwrap());
+    let mut command = model.command(&project, &[]);
+    let mut test =
+        command.env("TMPDIR", temporary.path()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    waiting.recv_timeout(std::time::Duration::from_mins(5)).unwrap();
+    let entries = || temporary.path().read_dir().unwrap().count();
+    assert_ne!(entries(), 0);
+    Run::of(Command::new("sh").args(["-c", "kill $0", &test.id().to_string()])).exits(0);
+    assert_eq!((test.wait().unwrap().code(), entries()), (Some(2), 0));
 }
