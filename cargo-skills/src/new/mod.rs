@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use skills_format::manifest::{MANIFEST_FILE, Manifest, Source};
-use skills_format::path::{EVALS_FOLDER, OWN_FOLDER, SKILL_FILE};
+use skills_format::path::{self, EVALS_FOLDER, OWN_FOLDER, SKILL_FILE};
 use skills_format::{DiskTree, Options, Scope, name};
 use skills_runtime::Skill;
 
 use self::build_script::BuildScript;
-use crate::{files, output};
+use crate::{files, output, tree};
 
 const DESCRIPTION: &str = "Say what this skill does and when to use it. A model chooses by this text alone.";
 const INSTRUCTIONS: &str = "\
@@ -69,10 +69,9 @@ impl New {
         create(&folder.join(SKILL_FILE), skill.source())?;
         // A valid name has nothing that JSON escapes.
         create(&folder.join(EVALS_FOLDER).join("evals.json"), &FIRST_CASE.replace("NAME", &self.name))?;
-        if let Some(manifest) = manifest_without(&folder) {
-            // To list the current folder would have Cargo watch all of it.
-            let listed = if self.root.file_name().is_some() { &self.root } else { &folder };
-            let source = Source::own(listed.to_string_lossy().into_owned(), &manifest.sources);
+        // To list the current folder would have Cargo watch all of it.
+        let listed = if self.root.file_name().is_some() { &self.root } else { &folder };
+        if let Some(source) = missing_source(&folder, listed) {
             output::warning(&format!(
                 "no source in `{MANIFEST_FILE}` has this skill; add a `[sources.{}]` with `path = {:?}`",
                 source.name,
@@ -115,13 +114,16 @@ impl New {
     }
 }
 
-/// The manifest here, if there is one and `folder` is in none of its sources.
-fn manifest_without(folder: &Path) -> Option<Manifest> {
-    let manifest = Manifest::parse(MANIFEST_FILE, &fs::read_to_string(MANIFEST_FILE).ok()?).ok()?;
-    let folder = folder.canonicalize().ok()?;
+/// The source for the folder `listed` that the nearest manifest needs, if `skill` is in none of its sources.
+fn missing_source(skill: &Path, listed: &Path) -> Option<Source> {
+    let project = Path::new(".").join(tree::way_to_manifest()?).canonicalize().ok()?;
+    let manifest =
+        Manifest::parse(MANIFEST_FILE, &fs::read_to_string(project.join(MANIFEST_FILE)).ok()?).ok()?;
+    let (skill, listed) = (skill.canonicalize().ok()?, listed.canonicalize().ok()?);
     let mut roots =
-        manifest.sources.iter().filter_map(|source| Path::new(".").join(source.folder()).canonicalize().ok());
-    (!roots.any(|root| folder.starts_with(root))).then_some(manifest)
+        manifest.sources.iter().filter_map(|source| project.join(source.folder()).canonicalize().ok());
+    (!roots.any(|root| skill.starts_with(root)))
+        .then(|| Source::own(path::relative(&project, &listed), &manifest.sources))
 }
 
 /// Whether there is nothing at `folder`, or only what an earlier try left when it was killed.

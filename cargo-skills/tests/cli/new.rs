@@ -4,7 +4,7 @@ use std::fs;
 
 use expect_test::expect;
 
-use crate::project::{Project, mixed};
+use crate::project::{Project, Run, mixed};
 
 const MANIFEST: &str = "[package]\nname = \"agent\"\n";
 
@@ -113,4 +113,15 @@ fn an_existing_build_script_is_left_to_its_author() {
     project.run(&["new", "a", "--build-script"]).exits(0).remarks(statement);
     assert_eq!(project.read("make.rs"), script);
     assert!(!project.path("build.rs").exists());
+}
+
+#[test]
+fn a_skill_that_the_manifest_above_would_miss_is_named() {
+    let project = Project::new().file("skills.toml", "[sources.own]\npath = 'skills'\n").file("app/a", "");
+    let new =
+        |arguments: &[&str]| Run::of(project.command(arguments).current_dir(project.path("app"))).exits(0);
+    new(&["new", "tea"])
+        .remarks("no source in `skills.toml` has this skill")
+        .remarks(r#"`path = "app/skills"`"#);
+    assert!(!new(&["new", "coffee", "--in", "../skills"]).stderr.contains("warning"));
 }
