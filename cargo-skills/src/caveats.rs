@@ -9,6 +9,11 @@ pub(crate) fn is_error(diagnostic: &Diagnostic) -> bool {
     diagnostic.severity() == Severity::Error
 }
 
+/// The rule, the message and the help on one line.
+pub(crate) fn in_brief(diagnostic: &Diagnostic) -> String {
+    format!("[{}] {}; {}", diagnostic.rule(), diagnostic.message(), diagnostic.help())
+}
+
 /// For a command that takes all of the skills or none. Shows each diagnostic in full, and fails if any is an error.
 pub(crate) fn refuse_errors(diagnostics: &[Diagnostic]) -> Result<()> {
     diagnostics.iter().for_each(output::diagnostic);
@@ -22,7 +27,7 @@ pub(crate) fn report(diagnostics: &[Diagnostic], skills_left: usize) -> Result<(
     let mut has_failed = skills_left == 0;
     for diagnostic in diagnostics {
         let (rule, is_error) = (diagnostic.rule(), is_error(diagnostic));
-        let problem = format!("[{rule}] {}; {}", diagnostic.message(), diagnostic.help());
+        let problem = in_brief(diagnostic);
         match diagnostic.path() {
             _ if !is_error && rule.default_level() < Level::Deny && rule != Rule::Repaired => {}
             Some(path) if rule != Rule::NoSkills => {
