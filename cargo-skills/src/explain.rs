@@ -25,14 +25,14 @@ fn page(rule: Rule) -> String {
 }
 
 fn index() -> String {
-    let row = |&rule: &Rule| {
-        let summary: Vec<&str> = body(rule).lines().take_while(|line| !line.is_empty()).collect();
-        [rule.to_string(), rule.default_level().describe().to_owned(), summary.join(" ")]
-    };
-    table::render(
-        [Column::Text("RULE"), Column::Text("LEVEL"), Column::Text("FIRES WHEN")],
-        Rule::ALL.iter().map(row),
-    )
+    let columns = [
+        Column::Text("RULE", Rule::to_string),
+        Column::Text("LEVEL", |rule: &Rule| rule.default_level().describe().to_owned()),
+        Column::Text("FIRES WHEN", |&rule| {
+            body(rule).lines().take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+        }),
+    ];
+    table::render(&columns, Rule::ALL)
 }
 
 /// The explanation below its heading.

@@ -49,7 +49,7 @@ struct Entry<'a> {
 }
 
 /// What a manifest says of a skill.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Clone, Copy, Serialize)]
 struct Source<'a> {
     #[serde(rename = "source")]
     name: &'a str,
@@ -128,51 +128,23 @@ impl<'a> Entry<'a> {
 }
 
 fn render(entries: &[Entry<'_>]) -> String {
-    let columns = [
-        Column::Text("NAME"),
-        Column::Number("CATALOG"),
-        Column::Number("INSTRUCTIONS"),
-        Column::Text("DESCRIPTION"),
-    ];
-    let rows = entries.iter().map(|entry| {
-        let (catalog, instructions) =
-            (entry.catalog_tokens.to_string(), entry.instruction_tokens.to_string());
-        [entry.name.to_owned(), catalog, instructions, entry.gist()]
-    });
+    let mut columns: Vec<Column<Entry<'_>>> = vec![Column::Text("NAME", |entry| entry.name.to_owned())];
+    if entries.iter().any(|entry| entry.source.is_some()) {
+        columns
+            .push(Column::Text("SOURCE", |entry| entry.source.map_or("-", |source| source.name).to_owned()));
+        columns.push(Column::Text("COMMIT", |entry| {
+            entry.source.and_then(|source| source.commit).map_or("-", short_commit).to_owned()
+        }));
+        columns.push(Column::Text("LICENCE", |entry| table::gist(entry.license.as_deref().unwrap_or("-"))));
+    }
+    columns.push(Column::Number("CATALOG", |entry| entry.catalog_tokens.to_string()));
+    columns.push(Column::Number("INSTRUCTIONS", |entry| entry.instruction_tokens.to_string()));
+    columns.push(Column::Text("DESCRIPTION", Entry::gist));
     format!(
         "{}\n\n{}: about {} in the catalogue, and {} more if all are loaded",
-        if entries.iter().any(|entry| entry.source.is_some()) {
-            with_sources(entries)
-        } else {
-            table::render(columns, rows)
-        },
+        table::render(&columns, entries),
         counted(entries.len(), "skill"),
         counted(entries.iter().map(|entry| entry.catalog_tokens).sum(), "token"),
         entries.iter().map(|entry| entry.instruction_tokens).sum::<usize>(),
     )
-}
-
-/// The table for a manifest.
-fn with_sources(entries: &[Entry<'_>]) -> String {
-    let columns = [
-        Column::Text("NAME"),
-        Column::Text("SOURCE"),
-        Column::Text("COMMIT"),
-        Column::Text("LICENCE"),
-        Column::Number("CATALOG"),
-        Column::Number("INSTRUCTIONS"),
-        Column::Text("DESCRIPTION"),
-    ];
-    let rows = entries.iter().map(|entry| {
-        [
-            entry.name.to_owned(),
-            entry.source.as_ref().map_or("-", |source| source.name).to_owned(),
-            entry.source.as_ref().and_then(|source| source.commit).map_or("-", short_commit).to_owned(),
-            table::gist(entry.license.as_deref().unwrap_or("-")),
-            entry.catalog_tokens.to_string(),
-            entry.instruction_tokens.to_string(),
-            entry.gist(),
-        ]
-    });
-    table::render(columns, rows)
 }

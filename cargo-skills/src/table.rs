@@ -1,6 +1,6 @@
 //! Lays text out in columns.
 
-use std::array;
+use std::iter;
 
 use skills_format::printable;
 use skills_runtime::Skill;
@@ -8,42 +8,41 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::output::BOLD;
 
-/// A column's heading, and the side on which its cells line up.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Column {
-    Text(&'static str),
-    Number(&'static str),
+/// A column's heading, and its cell for a row.
+pub(crate) enum Column<Row> {
+    /// Lined up on the left.
+    Text(&'static str, fn(&Row) -> String),
+    /// Lined up on the right.
+    Number(&'static str, fn(&Row) -> String),
 }
 
 /// A line of headings and one for each row, with control characters spelled out.
-pub(crate) fn render<const N: usize>(
-    columns: [Column; N],
-    rows: impl Iterator<Item = [String; N]>,
-) -> String {
-    let headings = columns.map(|(Column::Text(heading) | Column::Number(heading))| heading.to_owned());
-    let rows: Vec<[String; N]> = rows.map(|row| row.map(|cell| printable(&cell))).collect();
-    let widths: [usize; N] =
-        array::from_fn(|i| rows.iter().map(|row| row[i].width()).fold(headings[i].width(), usize::max));
-
-    let line = |row: &[String; N]| {
-        let cells: [String; N] = array::from_fn(|i| {
-            let (cell, padding) = (&row[i], " ".repeat(widths[i] - row[i].width()));
-            match columns[i] {
-                Column::Text(_) => format!("{cell}{padding}"),
-                Column::Number(_) => format!("{padding}{cell}"),
+pub(crate) fn render<Row>(columns: &[Column<Row>], rows: &[Row]) -> String {
+    let mut lines = vec![String::new(); 1 + rows.len()];
+    for column in columns {
+        let (Column::Text(heading, cell) | Column::Number(heading, cell)) = *column;
+        let cells: Vec<String> =
+            iter::once(heading.to_owned()).chain(rows.iter().map(|row| printable(&cell(row)))).collect();
+        let width = cells.iter().map(|cell| cell.width()).fold(0, usize::max);
+        for (line, cell) in lines.iter_mut().zip(&cells) {
+            let padding = " ".repeat(width - cell.width());
+            match column {
+                Column::Text(..) => line.extend([cell, &padding, "  "]),
+                Column::Number(..) => line.extend([&padding, cell, "  "]),
             }
-        });
-        cells.join("  ").trim_end().to_owned()
-    };
-    let mut lines = vec![format!("{BOLD}{}{BOLD:#}", line(&headings))];
-    lines.extend(rows.iter().map(line));
-    lines.join("\n")
+        }
+    }
+    lines[0] = format!("{BOLD}{}{BOLD:#}", lines[0].trim_end());
+    lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
 }
 
 /// The name of each skill, and the start of its description.
 pub(crate) fn of_skills<'a>(skills: impl IntoIterator<Item = &'a Skill>) -> String {
-    let rows = skills.into_iter().map(|skill| [skill.name().to_owned(), gist(skill.description())]);
-    render([Column::Text("NAME"), Column::Text("DESCRIPTION")], rows)
+    let columns: [Column<&Skill>; 2] = [
+        Column::Text("NAME", |skill| skill.name().to_owned()),
+        Column::Text("DESCRIPTION", |skill| gist(skill.description())),
+    ];
+    render(&columns, &Vec::from_iter(skills))
 }
 
 /// The start of a description, on one line.

@@ -31,7 +31,7 @@ impl Proposal {
     }
 }
 
-/// `installed` has the declared packages, and `proposed` the key of each earlier proposal.
+/// What `skill` still lacks once its declared packages are `installed`. Nothing whose key is in `proposed` comes again.
 pub(crate) fn proposals(
     skill: &Skill,
     survey: &Survey,

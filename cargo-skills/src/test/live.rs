@@ -71,7 +71,7 @@ pub(super) struct Live {
     turns: usize,
 }
 
-/// One run of a case.
+/// One run of a case, with the skill or without it.
 struct Attempt {
     score: Score,
     details: String,
