@@ -4,8 +4,8 @@ use anyhow::Result;
 use clap::Args;
 use skills_format::Rule;
 
+use crate::output;
 use crate::table::{self, Column};
-use crate::{Outcome, output};
 
 /// Say what a rule checks and why, or list the rules
 #[derive(Debug, Args)]
@@ -15,9 +15,8 @@ pub(crate) struct Explain {
 }
 
 impl Explain {
-    pub(crate) fn run(self) -> Result<Outcome> {
-        output::answer(&self.rule.map_or_else(index, page))?;
-        Ok(Outcome::Success)
+    pub(crate) fn run(self) -> Result<()> {
+        output::answer(&self.rule.map_or_else(index, page))
     }
 }
 
@@ -26,14 +25,14 @@ fn page(rule: Rule) -> String {
 }
 
 fn index() -> String {
-    let row = |&rule: &Rule| {
-        let summary: Vec<&str> = body(rule).lines().take_while(|line| !line.is_empty()).collect();
-        [rule.to_string(), rule.default_level().describe().to_owned(), summary.join(" ")]
-    };
-    table::render(
-        [Column::Text("RULE"), Column::Text("LEVEL"), Column::Text("FIRES WHEN")],
-        Rule::ALL.iter().map(row),
-    )
+    let columns = [
+        Column::Text("RULE", Rule::to_string),
+        Column::Text("LEVEL", |rule: &Rule| rule.default_level().describe().to_owned()),
+        Column::Text("FIRES WHEN", |&rule| {
+            body(rule).lines().take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+        }),
+    ];
+    table::render(&columns, Rule::ALL)
 }
 
 /// The explanation below its heading.

@@ -1,8 +1,9 @@
 //! Writes a file in one step, so that neither a reader, a full disk nor a kill can meet or leave half of it.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::Path;
+use std::process::Stdio;
 
 use tempfile::NamedTempFile;
 
@@ -57,10 +58,36 @@ pub(crate) fn edit(file: &Path, text: &str) -> io::Result<()> {
     replace(file, text.as_bytes())
 }
 
+/// `text` as the input of a program. Unlike a pipe, a file needs nobody to feed it while the program runs.
+pub(crate) fn as_input(text: &str) -> io::Result<Stdio> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(text.as_bytes())?;
+    file.rewind()?;
+    Ok(file.into())
+}
+
 /// Whether `path` is a draft, such as a killed command leaves behind.
 pub(crate) fn is_draft(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.starts_with(DRAFT_PREFIX) && name.ends_with(DRAFT_SUFFIX)
+}
+
+/// Removes the drafts of `file` that killed commands have left.
+pub(crate) fn remove_drafts(file: &Path) {
+    let (folder, prefix) = place_of_drafts(file);
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(&prefix) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// The folder of the drafts of `file`, and the start of their names.
+fn place_of_drafts(file: &Path) -> (&Path, String) {
+    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // A checksum stands for the file's name, which may already be as long as a name can be.
+    let name = crc32fast::hash(file.file_name().unwrap_or_default().as_encoded_bytes());
+    (folder, format!("{DRAFT_PREFIX}{name:08x}-"))
 }
 
 /// A temporary file beside `file` that `write` has written. Earlier drafts of the same file are removed.
@@ -69,16 +96,8 @@ fn draft(
     write: impl FnOnce(&mut File) -> io::Result<()>,
     #[cfg_attr(not(unix), expect(unused))] mode: u32,
 ) -> io::Result<NamedTempFile> {
-    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // A checksum stands for the file's name, which may already be as long as a name can be.
-    let name = crc32fast::hash(file.file_name().unwrap_or_default().as_encoded_bytes());
-    let prefix = format!("{DRAFT_PREFIX}{name:08x}-");
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_name().to_string_lossy().starts_with(&prefix) {
-            let _ = fs::remove_file(entry.path());
-        }
-    }
-
+    remove_drafts(file);
+    let (folder, prefix) = place_of_drafts(file);
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));

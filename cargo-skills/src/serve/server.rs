@@ -2,22 +2,23 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::time::Duration;
 use std::{env, future, io};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use skills_mcp::Server;
+use skills_runtime::__private::{Environments, synced};
 use skills_runtime::{Guardrail, Skill, SkillRuntime, SkillSet, Verdict};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use super::config::{self, Client};
+use super::grants;
 use super::http::HttpArgs;
 use super::scripts::ScriptArgs;
-use super::{grants, signals};
 use crate::output::{self, counted};
+use crate::{needs, signals};
 
 #[derive(Debug, Args)]
 pub(crate) struct ServerArgs {
@@ -84,7 +85,7 @@ impl ServerArgs {
     /// by now are known to work.
     pub(crate) fn serve(&self, runtime: SkillRuntime, name: &str) -> Result<()> {
         if self.scripts.sync {
-            return super::packages::install(&runtime.skills());
+            return install_packages(&runtime.skills());
         }
         if let Some(client) = self.config {
             let set = runtime.skills();
@@ -96,19 +97,7 @@ impl ServerArgs {
         let server = Server::new(runtime).identity(name, env!("CARGO_PKG_VERSION"));
         let server = server.file_transfer(self.scripts.takes_uploads());
         let server = if self.require_sessions { server.require_sessions(true) } else { server };
-
-        let executor = tokio::runtime::Runtime::new()?;
-        let result = executor.block_on(async {
-            tokio::select! {
-                // The handlers are in place before the first client is.
-                biased;
-                stopped = signals::stop() => stopped.map_err(Into::into),
-                result = self.listen(server, &skills) => result,
-            }
-        });
-        // This drops the sessions, and waits while their workspaces are deleted. A write to a stuck client may never end.
-        executor.shutdown_timeout(Duration::from_mins(1));
-        result
+        signals::run_until_stopped(self.listen(server, &skills)).map(drop)
     }
 
     async fn listen(&self, server: Server, skills: &str) -> Result<()> {
@@ -121,6 +110,15 @@ impl ServerArgs {
             Ok(server.serve_stdio().await?)
         }
     }
+}
+
+fn install_packages(set: &SkillSet) -> Result<()> {
+    let environments = Environments::in_cache();
+    let failed = needs::try_each(set, |skill| {
+        synced(skill).map_or(Ok(()), |synced| needs::install(skill.name(), synced, &environments).map(drop))
+    });
+    ensure!(failed.is_empty(), "the packages of {} could not be installed", output::some_of(&failed));
+    Ok(())
 }
 
 /// The libraries log what only an operator can mend, such as a full server or a path that the sandbox hides.
