@@ -1,6 +1,5 @@
 //! Follows the README's routes and the manual's guides to the letter, so that a page that drifts fails a test.
 
-mod model;
 mod page;
 mod reader;
 
@@ -11,6 +10,7 @@ use serde_json::{Value, json};
 use self::reader::{Reader, read};
 use crate::project::Project;
 use crate::serve::Server;
+use crate::testing::{Answer, Model, call, is_judge, load, say, step};
 
 fn route(heading: &str) -> Reader {
     Reader::of(page::section(&read("README.md"), heading))
@@ -78,6 +78,19 @@ fn a_coding_agent_is_served_a_skill_that_works_on_the_project() {
 #[test]
 #[ignore = "needs Landlock"]
 fn a_skill_is_tested_recorded_and_replayed() {
-    let scripted = format!("--model scripted --base-url {}", model::start());
+    let scripted = format!("--model scripted --base-url http://{}/v1", Model::new(add_up).address);
     Reader::of(&read("docs/testing.md")).replacing(r#"--model "$MODEL""#, &scripted).follow();
+}
+
+/// The model of `docs/testing.md`: it follows the skill `sums` where it has that, and guesses otherwise.
+fn add_up(request: &Value) -> Answer {
+    let text = request["messages"].to_string();
+    let script = json!({"name": "sums", "path": "scripts/total.sh", "args": ["uploads/sales.csv"]});
+    match step(request) {
+        _ if is_judge(request) => say(if text.contains("About 40") { "FAIL" } else { "PASS" }),
+        _ if !text.contains("Add up the numbers") || text.contains("this article") => say("About 40."),
+        0 => load("sums"),
+        1 => call("run_skill_script", &script),
+        _ => say("They add up to 42."),
+    }
 }

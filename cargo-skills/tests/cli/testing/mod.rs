@@ -29,27 +29,27 @@ fn sums(script: &str) -> Project {
 }
 
 /// A status, with any headers after it, and a body.
-type Answer = (&'static str, String);
+pub(crate) type Answer = (&'static str, String);
 
 fn completion(message: &Value) -> Answer {
     ("200 OK", json!({"choices": [{"message": message}], "usage": {"total_tokens": 10}}).to_string())
 }
 
-fn say(text: &str) -> Answer {
+pub(crate) fn say(text: &str) -> Answer {
     completion(&json!({"role": "assistant", "content": text}))
 }
 
-fn call(tool: &str, arguments: &Value) -> Answer {
+pub(crate) fn call(tool: &str, arguments: &Value) -> Answer {
     let call = json!({"id": "c", "type": "function", "function": {"name": tool, "arguments": arguments.to_string()}});
     completion(&json!({"role": "assistant", "tool_calls": [call]}))
 }
 
-fn load(skill: &str) -> Answer {
+pub(crate) fn load(skill: &str) -> Answer {
     call("load_skill", &json!({"name": skill}))
 }
 
 /// How many calls have been answered.
-fn step(request: &Value) -> usize {
+pub(crate) fn step(request: &Value) -> usize {
     request["messages"].as_array().unwrap().iter().filter(|message| message["role"] == "tool").count()
 }
 
@@ -57,7 +57,7 @@ fn prompt(request: &Value) -> &str {
     request["messages"][1]["content"].as_str().unwrap()
 }
 
-fn is_judge(request: &Value) -> bool {
+pub(crate) fn is_judge(request: &Value) -> bool {
     request["tools"].is_null()
 }
 
@@ -71,14 +71,14 @@ fn diligent(request: &Value) -> Answer {
     }
 }
 
-struct Model {
-    address: String,
+pub(crate) struct Model {
+    pub(crate) address: String,
     /// Each request's body, with its headers added under `head`.
     requests: Arc<Mutex<Vec<Value>>>,
 }
 
 impl Model {
-    fn new(mut answer: impl FnMut(&Value) -> Answer + Send + 'static) -> Self {
+    pub(crate) fn new(mut answer: impl FnMut(&Value) -> Answer + Send + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.2:0").unwrap();
         let model = Self { address: listener.local_addr().unwrap().to_string(), requests: Arc::default() };
         let requests = Arc::clone(&model.requests);
