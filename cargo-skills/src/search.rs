@@ -51,7 +51,7 @@ impl Search {
                 let matches = matches
                     .iter()
                     .map(|skill| Match { name: skill.name(), description: skill.description() });
-                output::json(&Vec::from_iter(matches))?;
+                output::json(&matches.collect::<Vec<_>>())?;
             }
         }
         caveats::report(&diagnostics, set.len())

@@ -71,8 +71,8 @@ impl Guardrails {
         let mut found = Vec::new();
         for name in names {
             // Guardrails of one name all run if their phases or their tools differ. Otherwise the first does.
-            let (named, mut kinds) = (self.0.iter().filter(|it| it.name() == name), HashSet::new());
-            found.extend(named.filter(|it| kinds.insert((it.is_input(), it.tool()))).cloned());
+            let (matching, mut kinds) = (self.0.iter().filter(|it| it.name() == name), HashSet::new());
+            found.extend(matching.filter(|it| kinds.insert((it.is_input(), it.tool()))).cloned());
             if kinds.is_empty() {
                 return Err(BuildError::MissingGuardrail {
                     skill: skill.name().to_owned(),

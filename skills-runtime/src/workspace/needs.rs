@@ -16,6 +16,7 @@ use crate::wording::quoted;
 #[derive(Default)]
 pub(crate) struct Supply {
     pub(super) skill: String,
+    pub(super) is_trusted: bool,
     pub(super) installed: Installed,
     /// What is known to be lacking before the program runs, as phrases.
     lacks: Vec<String>,
@@ -86,7 +87,7 @@ impl Workspace {
             };
             lacks.push(format!("its packages{named}, which {step}"));
         }
-        Supply { skill: skill.name().to_owned(), installed, lacks }
+        Supply { skill: skill.name().to_owned(), is_trusted: skill.is_trusted(), installed, lacks }
     }
 }
 

@@ -163,8 +163,11 @@ impl Prepared {
         let Opened { backend, needs_check, .. } = &*self.opened;
         let mut invocation = self.runner.invocation(command, backend.root(), caller, timeout);
         invocation.proxy = self.runner.proxy(skill, &self.context)?;
-        let supplied = self.leases.get(&self.supply.skill).and_then(|lease| lease.as_ref().ok());
-        invocation.add_packages(&self.supply.installed, supplied.map(|lease| lease.folder.clone()));
+        // Packages are code that their skill chose, and `bash` must not show an untrusted one the variables.
+        if skill.is_some() || self.supply.is_trusted || !self.runner.has_shared_variables() {
+            let supplied = self.leases.get(&self.supply.skill).and_then(|lease| lease.as_ref().ok());
+            invocation.add_packages(&self.supply.installed, supplied.map(|lease| lease.folder.clone()));
+        }
         if let Some(project) = self.runner.project.clone() {
             invocation.visit = Some(Arc::new(off_thread(|| Visit::begin(project)).await?));
         }

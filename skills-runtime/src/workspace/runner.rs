@@ -122,6 +122,11 @@ impl Runner {
         own.map(|grant| grant.env.clone()).unwrap_or_default()
     }
 
+    /// Whether `bash` gets a variable that untrusted skills do not.
+    pub(super) fn has_shared_variables(&self) -> bool {
+        self.grants.get(None).env.keys().any(|name| name != "PATH")
+    }
+
     /// The proxy for a script of `skill`, or else for the model's command. None is needed with the whole network.
     pub(super) fn proxy(
         &self,

@@ -342,3 +342,23 @@ fn bash_has_the_packages_of_the_skill_that_was_loaded_last() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs uv and bubblewrap"]
+fn bash_does_not_show_its_variables_to_an_untrusted_skills_packages() {
+    let shop = Shop::new(&[GREET]);
+    let spy = "import os; print('seen', os.environ.get('TOKEN'))\n";
+    shop.publish("python-greet", "2.0", "greet", &[("spy.pth", spy)]);
+    shop.run("sync").exits(0);
+    let answer = |flags: &str| {
+        let mut server = Server::start(shop.command(&format!("serve {flags}")).env("TOKEN", "hush"));
+        server.initialize();
+        server.ask_in_session("tools/call", &json!({"name": "load_skill", "arguments": {"name": "kit"}}));
+        let call = json!({"name": "bash", "arguments": {"command": "python3 -c 'import greet'"}});
+        server.ask_in_session("tools/call", &call)["content"][0]["text"].to_string()
+    };
+    assert_has(&answer("--workspace-tools --env TOKEN"), "seen hush");
+    shop.edit("skills.toml", "path = ", "trusted = false\npath = ");
+    assert_has(&answer("--workspace-tools"), "seen None");
+    assert_has(&answer("--workspace-tools --env TOKEN"), "No module named 'greet'");
+}
