@@ -17,12 +17,12 @@ pub fn skills(input: TokenStream) -> TokenStream {
 #[expect(missing_docs, reason = "documented where the runtime re-exports it")]
 #[proc_macro_attribute]
 pub fn tool(options: TokenStream, item: TokenStream) -> TokenStream {
-    attributes::expand::<attributes::Tool>(options.into(), &item.into()).into()
+    attributes::expand(&attributes::TOOL, options.into(), &item.into()).into()
 }
 
 #[cfg(feature = "attributes")]
 #[expect(missing_docs, reason = "documented where the runtime re-exports it")]
 #[proc_macro_attribute]
 pub fn guardrail(options: TokenStream, item: TokenStream) -> TokenStream {
-    attributes::expand::<attributes::Guardrail>(options.into(), &item.into()).into()
+    attributes::expand(&attributes::GUARDRAIL, options.into(), &item.into()).into()
 }

@@ -13,41 +13,41 @@ use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 use syn::{Error, FnArg, ItemFn, Result, Signature};
 
-pub(crate) use self::guardrail::Guardrail;
-pub(crate) use self::tool::Tool;
-
 /// What differs between the attributes.
-pub(crate) trait Attribute {
-    /// The attribute, and the function that gives the value.
-    const NAME: &str;
+pub(crate) struct Attribute {
+    /// The name of the attribute, and of the function that gives the value.
+    name: &'static str,
     /// The type of the value.
-    const TYPE: &str;
-
-    fn expand(runtime: &TokenStream, options: TokenStream, function: &ItemFn) -> Result<Expansion>;
+    type_name: &'static str,
+    generate: fn(runtime: &TokenStream, options: TokenStream, function: &ItemFn) -> Result<Expansion>,
 }
 
+pub(crate) const TOOL: Attribute = Attribute { name: "tool", type_name: "Tool", generate: tool::generate };
+pub(crate) const GUARDRAIL: Attribute =
+    Attribute { name: "guardrail", type_name: "Guardrail", generate: guardrail::generate };
+
 /// What an attribute generates for a function.
-pub(crate) struct Expansion {
+struct Expansion {
     /// The expression that makes the value. It is evaluated once.
     value: TokenStream,
     /// Items that `value` uses, and that the user's code cannot name.
     items: TokenStream,
 }
 
-pub(crate) fn expand<A: Attribute>(options: TokenStream, item: &TokenStream) -> TokenStream {
+pub(crate) fn expand(attribute: &Attribute, options: TokenStream, item: &TokenStream) -> TokenStream {
+    let &Attribute { name: kind, type_name, generate } = attribute;
     let mut function = match syn::parse2::<ItemFn>(item.clone()) {
         Ok(function) if function.sig.receiver().is_none() => function,
         _ => {
-            let message =
-                format!("`#[{}]` goes on a free function; pass state through the `Context`", A::NAME);
+            let message = format!("`#[{kind}]` goes on a free function; pass state through the `Context`");
             let error = Error::new(proc_macro2::Span::call_site(), message).into_compile_error();
             return quote!(#error #item);
         }
     };
     let runtime = runtime();
     // On an error the type is still made, so that its uses raise no more.
-    let Expansion { value, items } = check(&function.sig, A::NAME)
-        .and_then(|()| A::expand(&runtime, options, &function))
+    let Expansion { value, items } = check(&function.sig, kind)
+        .and_then(|()| generate(&runtime, options, &function))
         .unwrap_or_else(|error| Expansion { value: error.into_compile_error(), items: TokenStream::new() });
     for input in &mut function.sig.inputs {
         if let FnArg::Typed(input) = input {
@@ -57,11 +57,11 @@ pub(crate) fn expand<A: Attribute>(options: TokenStream, item: &TokenStream) -> 
 
     let (visibility, ident, name) =
         (&function.vis, &function.sig.ident, function.sig.ident.unraw().to_string());
-    let (getter, value_type) = (format_ident!("{}", A::NAME), format_ident!("{}", A::TYPE));
-    let marker = format_ident!("{}Function", A::TYPE);
-    let docs = format!("The function `{name}` as a {}.", A::NAME);
-    // There is one value, so that a tool's schema is compiled once, and a guardrail which both a skill and its tool
-    // name runs, and asks, once.
+    let (getter, value_type) = (format_ident!("{kind}"), format_ident!("{type_name}"));
+    let marker = format_ident!("{type_name}Function");
+    let docs = format!("The function `{name}` as a {kind}.");
+    // Every use shares one value. So a tool's schema is compiled once, and a guardrail that is named by both a skill
+    // and its tool runs only once for a call.
     quote! {
         #function
 

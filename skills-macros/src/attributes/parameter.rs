@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{Attribute, Error, Pat, PatType, Result, Type, Visibility};
+use syn::{Attribute, Error, FnArg, Pat, PatType, Result, Signature, Type, Visibility};
 
 pub(super) struct Parameter {
     /// Its field in the struct of arguments. The context has none.
@@ -53,14 +53,21 @@ impl Parameter {
     }
 }
 
+/// The parameters of a function that has no `self`.
+pub(super) fn inputs(signature: &Signature) -> impl Iterator<Item = &PatType> {
+    signature.inputs.iter().filter_map(|input| match input {
+        FnArg::Typed(input) => Some(input),
+        FnArg::Receiver(_) => None,
+    })
+}
+
 /// What is passed for a parameter of a guardrail that names its tool, out of `__call` and `__arguments`.
 ///
 /// It has the parameter's span, so that the compiler points there if the tool has no such name or another type.
 pub(super) fn guardrail_value(input: &PatType) -> Result<TokenStream> {
-    let borrowed = if let Type::Reference(reference) = ungrouped(&input.ty) {
-        Some(ungrouped(&reference.elem))
-    } else {
-        None
+    let borrowed = match ungrouped(&input.ty) {
+        Type::Reference(reference) => Some(ungrouped(&reference.elem)),
+        _ => None,
     };
     match (borrowed, &*input.pat) {
         (Some(target), _) if is_named(target, "ToolCall") => Ok(quote!(&__call)),

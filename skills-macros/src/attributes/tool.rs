@@ -8,73 +8,63 @@ use syn::ext::IdentExt;
 use syn::meta::ParseNestedMeta;
 use syn::parse::Parser;
 use syn::spanned::Spanned;
-use syn::{Error, FnArg, ItemFn, Lit, LitInt, Meta, Path, Result, ReturnType, Token, bracketed};
+use syn::{Error, ItemFn, Lit, LitInt, Meta, Path, Result, ReturnType, Token, bracketed};
 
-use super::parameter::Parameter;
-use super::{Attribute, Expansion};
+use super::Expansion;
+use super::parameter::{Parameter, inputs};
 
-pub(crate) struct Tool;
-
-impl Attribute for Tool {
-    const NAME: &str = "tool";
-    const TYPE: &str = "Tool";
-
-    fn expand(runtime: &TokenStream, options: TokenStream, function: &ItemFn) -> Result<Expansion> {
-        let (mut settings, mut seen) = (Vec::new(), HashSet::new());
-        let parse_option = |option: ParseNestedMeta<'_>| {
-            if !seen.insert(option.path.get_ident().cloned()) {
-                return Err(option.error("this option is given twice"));
-            }
-            setting(runtime, &option).map(|call| settings.push(call))
-        };
-        syn::meta::parser(parse_option).parse2(options)?;
-
-        let signature = &function.sig;
-        let (ident, name) = (&signature.ident, signature.ident.unraw().to_string());
-        if !skills_format::name::is_tool_name(&name) {
-            return Err(Error::new(ident.span(), skills_format::name::TOOL_NAME_RULE));
+pub(super) fn generate(runtime: &TokenStream, options: TokenStream, function: &ItemFn) -> Result<Expansion> {
+    let (mut settings, mut seen) = (Vec::new(), HashSet::new());
+    let parse_option = |option: ParseNestedMeta<'_>| {
+        if !seen.insert(option.path.get_ident().cloned()) {
+            return Err(option.error("this option is given twice"));
         }
-        let description = description(function)?;
-        let ReturnType::Type(_, returned) = &signature.output else {
-            return Err(Error::new(ident.span(), "a tool returns `Result<impl Serialize, impl Display>`"));
-        };
-        let parameters = signature.inputs.iter().filter_map(|input| match input {
-            FnArg::Typed(input) => Some(Parameter::of_tool(input, &function.vis)),
-            FnArg::Receiver(_) => None,
-        });
-        let parameters = parameters.collect::<Result<Vec<_>>>()?;
-        let fields = parameters.iter().filter_map(|parameter| parameter.field.as_ref());
-        let values = parameters.iter().map(|parameter| &parameter.value);
+        setting(runtime, &option).map(|call| settings.push(call))
+    };
+    syn::meta::parser(parse_option).parse2(options)?;
 
-        let private = quote!(#runtime::__private);
-        let wait = signature.asyncness.map(|_| quote!(.await));
-        let outcome =
-            quote_spanned!(returned.span()=> <_ as #private::ToolResult>::encode(#ident(#(#values),*) #wait));
-        let future = if wait.is_some() {
-            quote!(async move { #outcome })
-        } else {
-            quote!(#private::off_thread(move || #outcome))
-        };
-        let (serde, schemars) = (format!("{private}::serde"), format!("{private}::schemars"));
-        // The compiler shows this name when a guardrail takes a parameter that the tool does not have.
-        let arguments = format_ident!("parameters_of_{}", name);
-        let visibility = &function.vis;
-        let items = quote! {
-            #[derive(#private::serde::Deserialize, #private::schemars::JsonSchema)]
-            #[serde(crate = #serde)]
-            #[schemars(crate = #schemars)]
-            #[allow(non_camel_case_types)]
-            #visibility struct #arguments { #(#fields,)* }
-
-            impl #private::ToolParameters for #ident {
-                type Arguments = #arguments;
-            }
-        };
-        let value = quote! {
-            #private::new_tool(#name, #description, |__context, __arguments: #arguments| #future) #(#settings)*
-        };
-        Ok(Expansion { value, items })
+    let signature = &function.sig;
+    let (ident, name) = (&signature.ident, signature.ident.unraw().to_string());
+    if !skills_format::name::is_tool_name(&name) {
+        return Err(Error::new(ident.span(), skills_format::name::TOOL_NAME_RULE));
     }
+    let description = description(function)?;
+    let ReturnType::Type(_, returned) = &signature.output else {
+        return Err(Error::new(ident.span(), "a tool returns `Result<impl Serialize, impl Display>`"));
+    };
+    let parameters = inputs(signature).map(|input| Parameter::of_tool(input, &function.vis));
+    let parameters = parameters.collect::<Result<Vec<_>>>()?;
+    let fields = parameters.iter().filter_map(|parameter| parameter.field.as_ref());
+    let values = parameters.iter().map(|parameter| &parameter.value);
+
+    let private = quote!(#runtime::__private);
+    let wait = signature.asyncness.map(|_| quote!(.await));
+    let outcome =
+        quote_spanned!(returned.span()=> <_ as #private::ToolResult>::encode(#ident(#(#values),*) #wait));
+    let future = if wait.is_some() {
+        quote!(async move { #outcome })
+    } else {
+        quote!(#private::off_thread(move || #outcome))
+    };
+    let (serde, schemars) = (format!("{private}::serde"), format!("{private}::schemars"));
+    // The compiler shows this name when a guardrail takes a parameter that the tool does not have.
+    let arguments = format_ident!("parameters_of_{}", name);
+    let visibility = &function.vis;
+    let items = quote! {
+        #[derive(#private::serde::Deserialize, #private::schemars::JsonSchema)]
+        #[serde(crate = #serde)]
+        #[schemars(crate = #schemars)]
+        #[allow(non_camel_case_types)]
+        #visibility struct #arguments { #(#fields,)* }
+
+        impl #private::ToolParameters for #ident {
+            type Arguments = #arguments;
+        }
+    };
+    let value = quote! {
+        #private::new_tool(#name, #description, |__context, __arguments: #arguments| #future) #(#settings)*
+    };
+    Ok(Expansion { value, items })
 }
 
 /// An array of the doc comment's lines, which the runtime joins: one may be a macro call such as `include_str!`.

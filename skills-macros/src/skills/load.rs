@@ -50,8 +50,8 @@ pub(super) fn load(path: &str, options: &Options, is_catalog: bool) -> Loaded {
     let build_script = BuildScript::of_this_package();
     let tree = DiskTree::shown_as(&root, label);
     let (manifest, untracked) = (package.join(MANIFEST_FILE), build_script.untracked(&root));
-    // A call cannot see the crate's others, so the build script's packs stand for them. If it packs the manifest
-    // and not this folder, it has been changed and the call has not.
+    // Another `skills!` in the crate may embed the manifest. That cannot be seen from here, so it is assumed if the
+    // build script packs both. If it packs only the manifest, the user has updated `build.rs` and forgotten this call.
     let is_manifest_in_use = || untracked.is_none() && build_script.packs(&manifest);
     let options = Options {
         has_unused_manifest: tree.manifest().is_none() && manifest.is_file() && !is_manifest_in_use(),
