@@ -142,6 +142,11 @@ pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(parent, _)| parent)
 }
 
+/// Each step on the way to `path`: `a`, `a/b` and `a/b/c` for `a/b/c`.
+pub fn steps(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(end, _)| &path[..end]).chain([path])
+}
+
 /// Whether `path` ends in a dot and `extension`, in any letter case.
 pub fn has_extension(path: &str, extension: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case(extension))

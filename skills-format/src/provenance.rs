@@ -100,8 +100,10 @@ impl Fields {
     }
 }
 
-pub(crate) fn add_missing<'a>(list: &mut Vec<String>, names: impl Iterator<Item = &'a str>) {
+/// Appends each of `names` that `list` does not have yet.
+pub(crate) fn add_missing(list: &mut Vec<String>, names: impl IntoIterator<Item: AsRef<str>>) {
     for name in names {
+        let name = name.as_ref();
         if !list.iter().any(|own| own == name) {
             list.push(name.to_owned());
         }

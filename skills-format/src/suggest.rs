@@ -5,33 +5,25 @@ const COMPARED_CHARS: usize = 128;
 
 /// Up to `limit` of the candidates, those most like `word` first, however unlike they are.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>, limit: usize) -> Vec<&'a str> {
-    // Compiled once, and not for each caller's iterator.
-    fn of<'a>(word: &str, candidates: &mut dyn Iterator<Item = &'a str>, limit: usize) -> Vec<&'a str> {
-        let mut ranked = Vec::new();
-        for candidate in candidates {
-            let text = folded(candidate);
-            let overlaps = text.contains(word) || (text.len() > 2 && word.contains(&text));
-            let distance = strsim::osa_distance(word, &text);
-            ranked.push((!overlaps && distance > 1, distance, candidate));
-        }
-        ranked.sort_unstable();
-        ranked.dedup();
-        ranked.truncate(limit);
-        ranked.iter().map(|&(.., candidate)| candidate).collect()
+    let (word, mut ranked) = (folded(word), Vec::new());
+    for candidate in candidates {
+        let text = folded(candidate);
+        let overlaps = text.contains(&word) || (text.len() > 2 && word.contains(&text));
+        let distance = strsim::osa_distance(&word, &text);
+        ranked.push((!overlaps && distance > 1, distance, candidate));
     }
-    of(&folded(word), &mut candidates.into_iter(), limit)
+    ranked.sort_unstable();
+    ranked.dedup();
+    ranked.into_iter().take(limit).map(|(.., candidate)| candidate).collect()
 }
 
-/// The candidate that `word` is plausibly a typo of.
+/// The candidate that `word` is plausibly a typo of. The order of the candidates does not matter.
 pub fn likely<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    fn of<'a>(word: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
-        let tolerance = (word.chars().count() / 3).clamp(1, 3);
-        let distances =
-            candidates.map(|candidate| (strsim::osa_distance(word, &folded(candidate)), candidate));
-        let (distance, candidate) = distances.min()?;
-        (distance <= tolerance).then_some(candidate)
-    }
-    of(&folded(word), &mut candidates.into_iter())
+    let word = folded(word);
+    let tolerance = (word.chars().count() / 3).clamp(1, 3);
+    let with_distance = |candidate| (strsim::osa_distance(&word, &folded(candidate)), candidate);
+    let (distance, candidate) = candidates.into_iter().map(with_distance).min()?;
+    (distance <= tolerance).then_some(candidate)
 }
 
 /// Whether two words differ by at most one slip of the keys, letter case aside.

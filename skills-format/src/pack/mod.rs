@@ -13,7 +13,6 @@
 mod build;
 #[cfg_attr(not(feature = "loader"), allow(dead_code, reason = "only the loader writes a pack"))]
 mod bytes;
-mod limits;
 #[cfg_attr(not(feature = "loader"), allow(dead_code, reason = "only the loader writes a pack"))]
 mod stored;
 
@@ -83,8 +82,10 @@ pub fn unpack(stored: &[u8], size: usize) -> Option<Vec<u8>> {
 }
 
 impl<'a> Pack<'a> {
-    /// The main part with the other as the one item of `resources`. Or else only the tables, and beside them the
-    /// content of each `SKILL.md` and each resource.
+    /// A pack in one of two forms.
+    ///
+    /// - From a build script: `main` is the main part, `sources` is empty, and `resources` holds only the other part.
+    /// - From the macro: `main` is only the tables, and `sources` and `resources` have one item for each file.
     pub const fn with_files(main: &'a [u8], sources: &'a [&'a [u8]], resources: &'a [&'a [u8]]) -> Self {
         Self { main, sources, resources }
     }
@@ -95,7 +96,7 @@ impl<'a> Pack<'a> {
         let mut next_resource = 0_usize;
         skills.rows.list(|row| {
             let (name, fields) = (row.text()?, row.bytes()?);
-            let (governance, body) = (limits::read(row)?, Range::read(row)?);
+            let (governance, body) = (SkillGovernance::read(row)?, Range::read(row)?);
             let resources = next_resource..next_resource.checked_add(row.number()?)?;
             next_resource = resources.end;
             let source = skills.contents.next(row)?;
@@ -107,7 +108,7 @@ impl<'a> Pack<'a> {
     pub fn resources<T>(self, mut make: impl FnMut(PackedResource<'a>) -> T) -> Option<Vec<T>> {
         let [_, mut resources] = self.tables()?;
         resources.rows.list(|row| {
-            let (path, is_executable) = (row.text()?, row.number()? != 0);
+            let (path, is_executable) = (row.text()?, bool::read(row)?);
             Some(make(PackedResource { path, is_executable, content: resources.contents.next(row)? }))
         })
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Reader, Writer};
+use crate::governance::{self, Key, SkillGovernance};
 
 /// A value that is written while building, and read back by the macro or the program.
 pub(crate) trait Stored: Sized {
@@ -90,5 +91,20 @@ impl<A: Stored, B: Stored> Stored for (A, B) {
 
     fn read(from: &mut Reader<'_>) -> Option<Self> {
         Some((A::read(from)?, B::read(from)?))
+    }
+}
+
+/// As the keys and values of a skill's `governance`.
+impl Stored for SkillGovernance {
+    fn write(&self, to: &mut Writer) {
+        to.list(&Vec::from_iter(governance::entries(*self)), |to, (key, value)| {
+            to.bytes(key);
+            to.bytes(value);
+        });
+    }
+
+    fn read(from: &mut Reader<'_>) -> Option<Self> {
+        (0..from.number()?)
+            .try_fold(Self::new(), |limits, _| Key::named(from.text()?)?.read(limits, from.text()?))
     }
 }

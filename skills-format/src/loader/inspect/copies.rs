@@ -10,13 +10,13 @@ use crate::loader::tree::Tree;
 pub(crate) fn remove(tree: &dyn Tree, folders: &mut Vec<InspectedFolder>) -> Vec<String> {
     let mut namesakes: HashMap<&str, Vec<(&InspectedFolder, &CheckedSkill)>> = HashMap::new();
     for folder in &*folders {
-        if let Some(skill) = folder.skill.as_ref().filter(|skill| skill.name_span.is_some()) {
+        if let Some(skill) = folder.named_skill() {
             namesakes.entry(&skill.fields.name).or_default().push((folder, skill));
         }
     }
     let mut copies = Vec::new();
     for mut group in namesakes.into_values().filter(|group| group.len() > 1) {
-        // Findings must not decide which copy stays, since a pack also has those of allowed rules.
+        // The copy to keep is not chosen by its findings, since those differ with and without a pack.
         let well_named = group.iter().position(|(folder, skill)| folder.name == skill.fields.name);
         let (_, original) = group.remove(well_named.unwrap_or(0));
         let skills = group.iter().map(|&(_, skill)| skill);

@@ -1,14 +1,12 @@
 //! A source's globs, for the commands that write and apply them.
 
 use crate::loader::options::{Filter, Options};
+use crate::path;
 
 /// Tells whether one of `globs` matches a path, or a folder above it. If one is malformed, none matches.
 pub fn matcher(globs: &[String]) -> impl Fn(&str) -> bool + Sync + use<> {
     let filter = Filter::new(&Options { exclude: globs.to_vec(), ..Options::default() });
-    move |path| {
-        let mut ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
-        filter.as_ref().is_ok_and(|filter| ends.any(|end| filter.excludes(&path[..end])))
-    }
+    move |path| filter.as_ref().is_ok_and(|filter| path::steps(path).any(|step| filter.excludes(step)))
 }
 
 /// The glob that matches only `path`.

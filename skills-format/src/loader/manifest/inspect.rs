@@ -135,7 +135,7 @@ impl Context<'_> {
         for table in &self.manifest.skills {
             let mut holders: Vec<_> = sources.iter_mut().filter(|source| table.is_in(source)).collect();
             let mistake = match &mut holders[..] {
-                // A skill chooses its own name, so an untrusted one could take a grant by replacing its holder.
+                // An untrusted skill could get another skill's grant just by taking its name.
                 [.., replaced, last] if last.is_untrusted && table.grants() => {
                     Mistake::ContestedSkill { name: &table.name, sources: [&replaced.name, &last.name] }
                 }
@@ -171,7 +171,7 @@ impl Context<'_> {
             folder,
             ..InspectedSource::default()
         };
-        // What built with such a lock must still build.
+        // A lock of version 1 is older than this rule, and a project that built with one must still build.
         if locked.is_some() && self.lock.version == 1 && !Levels::new(&own).is_set(Rule::MissingSkill) {
             inspected.levels.push((Level::Warn, Rule::MissingSkill.name().to_owned()));
         }
@@ -231,7 +231,8 @@ impl Context<'_> {
         own.exclude.extend_from_slice(&callers.exclude);
         // Otherwise a `path` that holds the fetched copies would load their skills as its own, trusted ones.
         own.exclude.extend(path::below(folder, VENDOR_FOLDER).map(str::to_owned));
-        // A check that the manifest allows still runs, since a pack serves calls that deny it.
+        // A rule that the manifest allows still runs, since the pack must also serve a macro call that denies it.
+        // `symlink-escape` is the exception, since its level decides which files are read.
         own.levels
             .retain(|(level, setting)| *level > Level::Allow || setting.contains(Rule::SymlinkEscape.name()));
         own.levels.extend_from_slice(&callers.levels);

@@ -57,15 +57,10 @@ impl SkillTable {
         for skill in skills.filter(|skill| self.is_for(&skill.fields.name)) {
             skill.fields.provenance.network.clone_from(&self.network);
             let Requires { skills, python, npm, programs, .. } = &mut skill.fields.requires;
-            let added = &self.requires;
-            for (list, added) in [
-                (skills, &added.skills),
-                (python, &added.python),
-                (npm, &added.npm),
-                (programs, &added.programs),
-            ] {
-                add_missing(list, added.iter().map(String::as_str));
-            }
+            add_missing(skills, &self.requires.skills);
+            add_missing(python, &self.requires.python);
+            add_missing(npm, &self.requires.npm);
+            add_missing(programs, &self.requires.programs);
         }
     }
 }

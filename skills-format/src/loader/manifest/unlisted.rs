@@ -42,7 +42,7 @@ pub fn unlisted(tree: &dyn Tree, sources: &[Source], options: &Options) -> Vec<U
         !folder.path.is_empty() && !is_listed(path::parent(&folder.path)) && !is_listed(&folder.path)
     });
     if !skills.is_empty() {
-        // Such a source may have it, and so may any that reaches it through a link.
+        // A source may still have one of these skills, through `include` or through a symbolic link.
         let in_source = |source: &Source| {
             let options = Options { include: source.include.clone(), ..options.clone() };
             find(&Subtree::new(tree, &source.folder()), &options)

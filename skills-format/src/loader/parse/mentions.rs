@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::lists::{self, Entry, Separator};
+use super::lists::{self, Separator};
 use super::{Node, governance, requires};
 use crate::fields::tool_name;
 
@@ -38,14 +38,14 @@ fn locate(list: &Node, source: &str, name_of: fn(&str) -> &str) -> Vec<Mention> 
     let mut mentions = Vec::new();
     // A list of the wrong shape has its own finding.
     let entries = lists::entries(list, Separator::CommaOrSpace).unwrap_or_default();
-    for entries in entries.chunk_by(|a, b| a.node.span == b.node.span) {
-        let mut from = entries[0].node.span.start;
-        for Entry { text, node } in entries {
+    for entries in entries.chunk_by(|a, b| a.span == b.span) {
+        let mut from = entries[0].span.start;
+        for Mention { name: text, span: scalar } in entries {
             // The stray `(x)` of `Bash (x)` has no name.
             let name = Some(name_of(text)).filter(|name| !name.is_empty()).unwrap_or(text);
             let span = find_word(source, from, name.lines().next().unwrap_or(name));
             from = span.as_ref().map_or(from, |span| end_of_entry(source, span, text));
-            mentions.push(Mention { name: name.to_owned(), span: span.unwrap_or_else(|| node.span.clone()) });
+            mentions.push(Mention { name: name.to_owned(), span: span.unwrap_or_else(|| scalar.clone()) });
         }
     }
     mentions

@@ -6,15 +6,12 @@ use super::lists::{self, Separator};
 use super::{Mention, Node, Shape};
 use crate::name;
 use crate::needs::Requires;
+use crate::provenance::add_missing;
 
 pub(super) fn read(root: &Node) -> Requires {
     let texts = |mentions: Vec<Mention>| {
         let mut texts = Vec::new();
-        for Mention { name, .. } in mentions {
-            if !texts.contains(&name) {
-                texts.push(name);
-            }
-        }
+        add_missing(&mut texts, mentions.iter().map(|mention| &mention.name));
         texts
     };
     Requires {
@@ -69,19 +66,14 @@ fn openclaw<'a>(root: &'a Node, key: &str) -> Option<&'a Node> {
     root.get("metadata")?.get("openclaw")?.get("requires")?.get(key)
 }
 
-fn entries(node: &Node, separator: Separator) -> impl Iterator<Item = Mention> {
-    let entries = lists::entries(node, separator).unwrap_or_default();
-    entries.into_iter().map(|entry| Mention { name: entry.text, span: entry.node.span.clone() })
-}
-
-fn words(node: &Node) -> impl Iterator<Item = Mention> {
-    entries(node, Separator::CommaOrSpace)
+fn words(node: &Node) -> Vec<Mention> {
+    lists::entries(node, Separator::CommaOrSpace).unwrap_or_default()
 }
 
 /// The commas of `a>=1,<2` and `a[x,y]`, and the spaces of `a >= 1`, do not separate packages.
 fn packages(node: &Node) -> Vec<Mention> {
     let mut packages: Vec<Mention> = Vec::new();
-    for Mention { name: entry, span } in entries(node, Separator::Comma) {
+    for Mention { name: entry, span } in lists::entries(node, Separator::Comma).unwrap_or_default() {
         for (index, word) in entry.split_whitespace().enumerate() {
             let starts_name = word.starts_with(|c: char| c.is_alphabetic() || c == '@') && word != "@";
             let is_open = |last: &str| {

@@ -11,12 +11,8 @@ pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
         return;
     }
     // Git gives a link to a folder, or a repository inside the skill, as one path.
-    let is_ignored = |file: &&str| {
-        let folders = file.match_indices('/').map(|(end, _)| &file[..end]);
-        folders
-            .chain([*file])
-            .any(|path| paths.binary_search_by(|ignored| ignored.as_str().cmp(path)).is_ok())
-    };
+    let is_listed = |path: &str| paths.binary_search_by(|ignored| ignored.as_str().cmp(path)).is_ok();
+    let is_ignored = |file: &&str| path::steps(file).any(is_listed);
     for file in skill.resources.iter().map(|file| file.path.as_str()).filter(is_ignored).take(FINDINGS) {
         let message = format!("git ignores {}, so it would ship from this machine alone", code(file));
         let help = Phrase::or_exclude("move it out of the skill, or track it with `git add --force`");

@@ -9,9 +9,7 @@ pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
         if findings.is_full() || names.contains(&*name::normalized(required)) {
             continue;
         }
-        let mut names: Vec<&str> = names.iter().map(String::as_str).collect();
-        names.sort_unstable();
-        let help = match suggest::likely(required, names) {
+        let help = match suggest::likely(required, names.iter().map(String::as_str)) {
             Some(likely) => format!("write {}", code(likely)),
             None => "add that skill, as with `cargo skills add`, or take it off the list".to_owned(),
         };

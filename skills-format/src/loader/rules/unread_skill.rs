@@ -6,6 +6,7 @@ use crate::loader::parse;
 use crate::loader::scan::{Child, Content, Discovery, PlainFolder, Walker};
 use crate::loader::tree::Kind;
 use crate::path::{self, SKILL_FILE};
+use crate::yaml_text::quoted;
 
 const ONLY_SKILL_FILES: &str = "this file has a name and a description, but only a `SKILL.md` is read";
 
@@ -14,7 +15,8 @@ const PROJECT_DOCUMENTS: [&str; 5] = ["AGENTS", "CLAUDE", "DESIGN", "GEMINI", "P
 
 pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
     if let Fact::Unlisted { skill, source, path: folder } = fact {
-        let help = format!("add the lines `[sources.{source}]` and `path = {}` to it", toml_string(folder));
+        // TOML has the same escapes in double quotes as YAML.
+        let help = format!("add the lines `[sources.{source}]` and `path = {}` to it", quoted(folder));
         findings.add("this skill is in no source of `skills.toml`", help).for_folder(path::file_name(skill));
     }
     let Fact::Layout { walker, discovery, linked, .. } = fact else { return };
@@ -44,10 +46,6 @@ pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
             _ => {}
         }
     }
-}
-
-fn toml_string(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\""))
 }
 
 fn check_file(walker: &Walker<'_>, discovery: &Discovery, file: &Child, findings: &mut Findings<'_>) {

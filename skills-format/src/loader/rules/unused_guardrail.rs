@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Fact, Findings, code};
+use super::{Fact, Findings, InspectedFolder, code};
 use crate::loader::options::FrontEnd;
 use crate::suggest;
 
@@ -11,18 +11,12 @@ pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
     // To a `Loader`, the list only says which guardrails exist.
     let (FrontEnd::Macro, Some(given)) = (options.front_end, &options.guardrails) else { return };
     // A skill that could not be read may be the one that names it.
-    let skills = inspections
-        .iter()
-        .flat_map(|inspection| &inspection.folders)
-        .map(|folder| folder.skill.as_ref().filter(|skill| skill.name_span.is_some()));
+    let skills = inspections.iter().flat_map(|found| &found.folders).map(InspectedFolder::named_skill);
     let Some(skills) = skills.collect::<Option<Vec<_>>>().filter(|skills| !skills.is_empty()) else { return };
 
     // A misspelt name has a finding of its own, so it counts as the name that was meant.
-    let meant = |name: &str| {
-        let mut given = given.iter().map(String::as_str);
-        let all = given.clone();
-        given.find(|&given| given == name).or_else(|| suggest::likely(name, all))
-    };
+    let names = || given.iter().map(String::as_str);
+    let meant = |name: &str| names().find(|&given| given == name).or_else(|| suggest::likely(name, names()));
     let mentions = skills.iter().flat_map(|skill| &skill.mentions.guardrails);
     let named: HashSet<&str> = mentions.filter_map(|mention| meant(&mention.name)).collect();
     for name in given.iter().filter(|name| !named.contains(name.as_str())) {

@@ -4,6 +4,7 @@
 //! symbolic links and depth.
 
 use std::io;
+use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::path::PathBuf;
 
 use super::{Note, Notes};
@@ -81,13 +82,9 @@ impl<'a> Walker<'a> {
         let real = match tree.follow("") {
             Ok(root) if root.kind == Kind::Folder => root.real,
             Ok(_) => return Err(Note::RootIsNoFolder),
-            Err(error) => {
-                return match error.kind() {
-                    io::ErrorKind::NotFound if options.may_be_missing => Ok(None),
-                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Err(Note::Missing),
-                    _ => Err(Note::Refused(error)),
-                };
-            }
+            Err(error) if error.kind() == NotFound && options.may_be_missing => return Ok(None),
+            Err(error) if matches!(error.kind(), NotFound | NotADirectory) => return Err(Note::Missing),
+            Err(error) => return Err(Note::Refused(error)),
         };
         let root = Folder { path: String::new(), real, skill: None, depth: 0, departures: Vec::new() };
         let follows_skill_links = options.follow_skill_links && !options.provenance.is_untrusted;

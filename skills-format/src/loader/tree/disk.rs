@@ -89,8 +89,8 @@ impl Tree for DiskTree {
         // A second change within one tick of the file system's clock would leave the times as they are.
         let tick = Duration::from_millis(if metadata.ctime_nsec() == 0 { 2000 } else { 20 });
         let age = (UNIX_EPOCH + Duration::from_nanos(changed)).elapsed().ok()?;
-        let numbers = [metadata.ino(), metadata.len(), written, changed];
-        (age > tick).then(|| super::Stamp { numbers, has_mode_bit: has_mode_bit(&metadata) })
+        let (inode, size, has_mode_bit) = (metadata.ino(), metadata.len(), has_mode_bit(&metadata));
+        (age > tick).then_some(super::Stamp { inode, size, written, changed, has_mode_bit })
     }
 }
 

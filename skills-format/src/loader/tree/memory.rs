@@ -35,7 +35,7 @@ impl<'a> MemoryTree<'a> {
 
     /// Why `file` cannot be added, if it cannot. `is_plain` says whether its path is a plain one below the root.
     pub(crate) fn flaw_of(&self, file: &str, is_plain: bool) -> Option<PathFlaw> {
-        let is_below_file = || file.match_indices('/').any(|(end, _)| self.files.contains_key(&file[..end]));
+        let is_below_file = || path::steps(file).any(|step| self.files.contains_key(step));
         if file.matches('/').count() > TREE_DEPTH {
             Some(PathFlaw::TooDeep)
         } else if !is_plain {

@@ -36,7 +36,7 @@ pub trait Tree: Sync {
     /// If it leads nowhere.
     fn follow(&self, path: &str) -> io::Result<Target>;
 
-    /// What `path` is now, if the tree can promise another stamp after any change to it.
+    /// The stamp of `path`, or `None` unless any later change to it is sure to give another.
     fn stamp(&self, _path: &str) -> Option<Stamp> {
         None
     }
@@ -88,8 +88,11 @@ pub struct FileStart {
 /// Tells one state of a file, or of a folder's entries, from another without reading them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Stamp {
-    /// The inode, the size, and the times of the last write and the last change of any kind.
-    pub(crate) numbers: [u64; 4],
+    pub(crate) inode: u64,
+    pub(crate) size: u64,
+    /// The times of the last write and of the last change of any kind, in nanoseconds.
+    pub(crate) written: u64,
+    pub(crate) changed: u64,
     /// As in [`FileStart`], since a lock can change it while the file stays the same.
     pub(crate) has_mode_bit: bool,
 }

@@ -6,7 +6,7 @@ use std::{env, fs, io};
 use super::Location;
 use super::write::StoredSize;
 use crate::loader::{Cache, Key, Memo, Remembered};
-use crate::pack::{Reader, Stored, Writer, limits, stored_structs};
+use crate::pack::{Reader, Stored, Writer, stored_structs};
 use crate::{CheckedResource, CheckedSkill, InspectedFolder, Stamp};
 
 #[derive(Debug)]
@@ -65,7 +65,7 @@ fn write_skill(to: &mut Writer, Remembered { key, reads, result: (folder, _) }: 
         source.write(to);
         body.write(to);
         fields.write(to);
-        limits::write(*governance, to);
+        governance.write(to);
         resources.write(to);
     }
 }
@@ -76,7 +76,7 @@ fn read_skill(from: &mut Reader<'_>) -> Option<RememberedSkill> {
         source: Stored::read(from)?,
         body: Stored::read(from)?,
         fields: Stored::read(from)?,
-        governance: limits::read(from)?,
+        governance: Stored::read(from)?,
         resources: Stored::read(from)?,
         ..folder.skill?
     });
@@ -86,20 +86,9 @@ fn read_skill(from: &mut Reader<'_>) -> Option<RememberedSkill> {
 stored_structs! {
     CheckedResource { path, size, is_executable }
     Key { 0 }
+    Stamp { inode, size, written, changed, has_mode_bit }
     Remembered<bool> { key, reads, result }
     Remembered<Option<Vec<StoredSize>>> { key, reads, result }
-}
-
-impl Stored for Stamp {
-    fn write(&self, to: &mut Writer) {
-        self.numbers.iter().for_each(|number| number.write(to));
-        self.has_mode_bit.write(to);
-    }
-
-    fn read(from: &mut Reader<'_>) -> Option<Self> {
-        let numbers = [u64::read(from)?, u64::read(from)?, u64::read(from)?, u64::read(from)?];
-        Some(Self { numbers, has_mode_bit: Stored::read(from)? })
-    }
 }
 
 impl Stored for u64 {

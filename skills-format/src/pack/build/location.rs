@@ -1,15 +1,16 @@
 //! Where a tree's pack is kept, and how a build script tells the macro.
 
 use std::env;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+
+use crate::loader::Key;
 
 const VARIABLE_PREFIX: &str = "SKILLS_PACK_";
 
 /// The place for the pack of one tree, in the package that Cargo is building.
 ///
-/// A build script announces it in an environment variable, whose value is the tree's root. The files alone would
-/// prove nothing, since they outlive a call to `pack` that is removed.
+/// A build script announces it in an environment variable, whose value is the tree's root. The macro cannot just
+/// look for the files, since they stay on disk after the call to `pack` is removed.
 #[derive(Debug, Clone)]
 pub struct Location {
     root: PathBuf,
@@ -26,9 +27,8 @@ impl Location {
         let out_dir = PathBuf::from(env::var_os("OUT_DIR")?);
         // Collecting the components drops each `.` and a trailing separator.
         let root: PathBuf = package.join(path).components().collect();
-        let mut hasher = DefaultHasher::new();
-        (&root, &package, &out_dir).hash(&mut hasher);
-        Some(Self { root, out_dir, id: hasher.finish() })
+        let Key(id) = Key::of((&root, &package, &out_dir));
+        Some(Self { root, out_dir, id })
     }
 
     /// Every location that the package's build script has announced.

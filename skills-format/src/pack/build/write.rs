@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use crate::loader::parallel;
-use crate::pack::{Stored, Writer, limits, stored_structs};
+use crate::pack::{Stored, Writer, stored_structs};
 use crate::{CheckedResource, CheckedSkill, Tree, path};
 
 /// About this many bytes of resources are in memory at a time.
@@ -117,7 +117,7 @@ fn tables_with(
     skill_table.list(&rows, |row, (skill, size)| {
         row.bytes(&skill.fields.name);
         row.bytes(fields(skill, size.unpacked.is_some()));
-        limits::write(skill.governance, row);
+        skill.governance.write(row);
         skill.body.write(row);
         row.number(skill.resources.len());
         size.write(row);
@@ -137,8 +137,8 @@ fn tables_with(
 
 /// The bytes for [`read_fields`](crate::pack::read_fields).
 ///
-/// The description is about half of them, and is usually in the frontmatter to the letter. Then only its place is
-/// kept, unless the catalogue would have to unpack the `SKILL.md` for it.
+/// The description would be about half of these bytes. So where the frontmatter has it word for word, only its place
+/// there is kept. A compressed `SKILL.md` is the exception, since the catalogue would have to unpack it.
 fn fields(skill: &CheckedSkill, is_source_compressed: bool) -> Vec<u8> {
     let mut fields = skill.fields.clone();
     let start = skill.source[..skill.body.start].find(&fields.description).filter(|_| !is_source_compressed);

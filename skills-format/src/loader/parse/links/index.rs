@@ -33,8 +33,7 @@ impl<'a> Links<'a> {
         let position = |folder| all.binary_search_by(|other| other.folder.path.as_str().cmp(folder)).ok();
         let owner = &all[path.match_indices('/').find_map(|(end, _)| position(&path[..end]))?];
         // Asking for each name in its folder, not for the whole path, minds letter case and `exclude`.
-        let ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
-        let mut steps = ends.filter(|&end| end > owner.folder.path.len()).map(|end| &path[..end]);
+        let mut steps = path::steps(path).filter(|step| step.len() > owner.folder.path.len());
         let is_embedded = !path::below(&owner.folder.path, path).is_some_and(path::is_in_evals)
             && steps.all(|step| self.is_listed(step));
         (owner.folder.path != skill.folder.path && is_embedded).then_some(owner)

@@ -67,10 +67,14 @@ pub struct InspectedFolder {
 }
 
 impl InspectedFolder {
+    /// The skill, if its name could be read.
+    pub(crate) fn named_skill(&self) -> Option<&CheckedSkill> {
+        self.skill.as_ref().filter(|skill| skill.name_span.is_some())
+    }
+
     /// The skill's name, or the folder's if that cannot be read.
     pub(crate) fn skill_name(&self) -> &str {
-        let named = self.skill.as_ref().filter(|skill| !skill.fields.name.is_empty());
-        named.map_or(&self.name, |skill| &skill.fields.name)
+        self.named_skill().map_or(&self.name, |skill| &skill.fields.name)
     }
 
     /// Whether `name` is the skill's or its folder's.
@@ -80,12 +84,8 @@ impl InspectedFolder {
 
     /// `finding` with the names by which `rule@skill` can mean this skill.
     pub(crate) fn own(&self, finding: Finding) -> Finding {
-        let named = self.skill.as_ref().filter(|skill| skill.name_span.is_some());
-        Finding {
-            name: named.map(|skill| skill.fields.name.clone()),
-            folder_name: Some(self.name.clone()),
-            ..finding
-        }
+        let name = self.named_skill().map(|skill| skill.fields.name.clone());
+        Finding { name, folder_name: Some(self.name.clone()), ..finding }
     }
 
     pub(crate) fn add(&mut self, finding: Finding) {
