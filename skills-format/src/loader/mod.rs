@@ -67,7 +67,9 @@ pub(crate) fn inspect_with(tree: &dyn Tree, options: &Options, cache: &Cache) ->
         Some(file) => manifest::inspect(tree, file, options, cache),
         #[cfg(not(feature = "manifest"))]
         Some(file) => {
-            Inspection::stopped_by(rules::Fact::Mistake(rules::Mistake::Unsupported).check_in(file))
+            let message = "this build cannot read a manifest";
+            let help = "turn on the feature `manifest`: of `skills-build` for the macro, and of `skills-runtime` for `Loader`";
+            Inspection::stopped_by(rules::Fact::Mistake { message, help }.check_in(file))
         }
     }
 }

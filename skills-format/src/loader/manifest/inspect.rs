@@ -13,8 +13,8 @@ use crate::loader::inspect::{Cache, inspect_folder, make_filter};
 use crate::loader::options::{Filter, Level, Options};
 use crate::loader::parse::CheckedSkill;
 use crate::loader::rules::{
-    Fact, Finding, InspectedFolder, InspectedManifest, InspectedSource, Inspection, Levels, Locked, Mistake,
-    Rule,
+    Fact, Finding, InspectedFolder, InspectedManifest, InspectedSource, Inspection, Levels, Locked, Rule,
+    code,
 };
 use crate::loader::scan::Note;
 use crate::loader::tree::Tree;
@@ -86,7 +86,7 @@ struct Context<'a> {
 impl Context<'_> {
     fn read(&self, file: &str, limit: u64) -> Result<Option<String>, Vec<Finding>> {
         if self.is_out_of_bounds(file) {
-            return Err(Fact::Mistake(Mistake::OutOfBounds(file)).check_in(file));
+            return Err(Fact::OutOfBounds(file).check_in(file));
         }
         read_text(self.tree, file, limit)
     }
@@ -134,25 +134,28 @@ impl Context<'_> {
         let mut findings = Vec::new();
         for table in &self.manifest.skills {
             let mut holders: Vec<_> = sources.iter_mut().filter(|source| table.is_in(source)).collect();
-            let mistake = match &mut holders[..] {
+            let name = code(&table.name);
+            let (message, help) = match &mut holders[..] {
                 // An untrusted skill could get another skill's grant just by taking its name.
                 [.., replaced, last] if last.is_untrusted && table.grants() => {
-                    Mistake::ContestedSkill { name: &table.name, sources: [&replaced.name, &last.name] }
+                    let both = format!("of `{}` or of the untrusted `{}`", replaced.name, last.name);
+                    let help = "leave the skill out of one source, with `skills` or `exclude`";
+                    (format!("this table could be for the {name} {both}"), help.to_owned())
                 }
                 [.., last] => {
                     table.apply(last);
                     continue;
                 }
                 [] if has_every_skill => {
-                    let names = sources
-                        .iter()
-                        .flat_map(|source| &source.inspection.folders)
-                        .map(InspectedFolder::skill_name);
-                    Mistake::NoSuchSkill { name: &table.name, likely: suggest::likely(&table.name, names) }
+                    let folders = sources.iter().flat_map(|source| &source.inspection.folders);
+                    let likely = suggest::likely(&table.name, folders.map(InspectedFolder::skill_name));
+                    let help = likely
+                        .map_or("remove its table".to_owned(), |likely| format!("write {}", code(likely)));
+                    (format!("no source has a skill named {name}"), help)
                 }
                 [] => continue,
             };
-            findings.extend(self.check(&table.span, Fact::Mistake(mistake)));
+            findings.extend(self.check(&table.span, Fact::Mistake { message: &message, help: &help }));
         }
         findings
     }
@@ -177,7 +180,7 @@ impl Context<'_> {
         }
         let (folder, location) = (&inspected.folder, &source.spans.location);
         if self.is_out_of_bounds(folder) {
-            inspected.findings = self.check(location, Fact::Mistake(Mistake::OutOfBounds(&source.folder())));
+            inspected.findings = self.check(location, Fact::OutOfBounds(&source.folder()));
             return inspected;
         }
         let is_present = self.tree.follow(folder).is_ok();

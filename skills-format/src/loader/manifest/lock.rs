@@ -8,9 +8,12 @@ use toml::de::DeTable;
 use super::reader::{Reader, UPSTREAM_KEYS, Value, names};
 use super::{Invalid, Reference, Source, Upstream, synced};
 use crate::loader::parse::Mention;
-use crate::loader::rules::{Finding, Mistake};
+use crate::loader::rules::{Finding, code};
 use crate::needs::Synced;
 use crate::path;
+
+const RESTORE: &str =
+    "restore the file from version control, or delete it and run `cargo skills update --force`";
 
 /// What was fetched for each source of a manifest, and which packages were chosen for each skill.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -72,7 +75,7 @@ impl Lock {
         let (mut reader, top) = Reader::open(file, text, Self::VERSION)?;
         reader.refuse_others(&top, &["skills", "sources", "version"]);
         if !top.contains_key("version") {
-            reader.report(0..0, Mistake::LockWithoutVersion);
+            reader.report(0..0, "the lock has no `version`", RESTORE);
         }
         let mut sources = BTreeMap::new();
         for (name, value) in reader.entries(&top, "sources") {
@@ -162,7 +165,7 @@ fn file(reader: &mut Reader<'_>, path: &str, value: &Value<'_>) -> Option<Locked
 /// The name in `key` with its `value`. If the value could not be read, reports the entry as damaged.
 fn sound<T>(reader: &mut Reader<'_>, key: Mention, value: Option<T>) -> Option<(String, T)> {
     if value.is_none() {
-        reader.report(key.span, Mistake::DamagedEntry(&key.name));
+        reader.report(key.span, &format!("the entry for {} is damaged", code(&key.name)), RESTORE);
     }
     Some((key.name, value?))
 }

@@ -35,7 +35,7 @@ pub use self::unlisted::{Unlisted, unlisted};
 use super::options::{FrontEnd, Level};
 use super::report::Diagnostic;
 pub use super::rules::Difference;
-use super::rules::{Fact, Finding, Mistake};
+use super::rules::{Fact, Finding};
 use super::tree::{Kind, Tree};
 pub use crate::path::{MANIFEST_FILE, VENDOR_FOLDER};
 
@@ -81,7 +81,10 @@ fn lock_file(file: &str) -> String {
 
 /// The text of a manifest or a lock of at most `limit` bytes, or `None` if there is no such file.
 fn read_text(tree: &dyn Tree, file: &str, limit: u64) -> Result<Option<String>, Vec<Finding>> {
-    let unreadable = |reason: &dyn fmt::Display| Fact::Mistake(Mistake::Unreadable(reason)).check_in(file);
+    let unreadable = |reason: &dyn fmt::Display| {
+        let message = &format!("the file cannot be read: {reason}");
+        Fact::Mistake { message, help: "save it as UTF-8 text" }.check_in(file)
+    };
     match tree.follow(file) {
         Ok(target) if target.kind == Kind::File => {}
         Ok(_) => return Err(unreadable(&"it is not a regular file")),

@@ -11,7 +11,7 @@ use super::{Location, Manifest, SkillTable, Source};
 use crate::limits::{SKILL_TABLES, SOURCES};
 use crate::loader::options::{Level, Options};
 use crate::loader::parse::Mention;
-use crate::loader::rules::{Fact, Finding, Mistake};
+use crate::loader::rules::{Fact, Finding, code};
 
 const OPTION_KEYS: [&str; 10] =
     ["skills", "include", "exclude", "allow", "warn", "deny", "lenient", "trusted", "tools", "overrides"];
@@ -23,12 +23,14 @@ pub(super) fn manifest(file: &str, text: &str) -> Result<Manifest, Vec<Finding>>
     for (name, value) in reader.entries(&top, "sources") {
         let span = name.span.clone();
         if folders.len() == SOURCES {
-            reader.report(span, Mistake::TooManySources);
+            reader.report(span, &format!("there are more than {SOURCES} sources"), "use several manifests");
             break;
         } else if !Source::is_name(&name.name) {
-            reader.report(span, Mistake::BadSourceName(&name.name));
+            let message = format!("{} cannot name a source", code(&name.name));
+            reader.report(span, &message, "use up to 64 ASCII letters, digits, `-` and `_`");
         } else if !folders.insert(name.name.to_ascii_lowercase()) {
-            reader.report(span, Mistake::SourceNameTaken(&name.name));
+            let message = format!("{} differs only in case from another source", code(&name.name));
+            reader.report(span, &message, "rename it");
         }
         let table = reader.table(&name.name, value);
         sources.extend(table.and_then(|table| source(&mut reader, name, table)));
@@ -36,7 +38,8 @@ pub(super) fn manifest(file: &str, text: &str) -> Result<Manifest, Vec<Finding>>
     let mut skills = Vec::new();
     for (name, value) in reader.entries(&top, "skills") {
         if skills.len() == SKILL_TABLES {
-            reader.report(name.span, Mistake::TooManySkillTables);
+            let message = format!("more than {SKILL_TABLES} skills have a table");
+            reader.report(name.span, &message, "use several manifests");
             break;
         }
         let table = reader.table(&name.name, value);
@@ -52,7 +55,8 @@ fn source(reader: &mut Reader<'_>, name: Mention, table: &DeTable<'_>) -> Option
     let upstream_keys = if is_fetched || !table.contains_key("path") { &UPSTREAM_KEYS[..] } else { &[] };
     reader.refuse_others(table, &[&["path"], upstream_keys, &OPTION_KEYS].concat());
     if !LOCATION_KEYS.iter().any(|&key| table.contains_key(key)) {
-        reader.report(name.span, Mistake::NoLocation(&name.name));
+        let message = format!("the source {} does not say where its skills are", code(&name.name));
+        reader.report(name.span, &message, "add `path`, `git` or `archive`");
     }
 
     let (key, Mention { name: written, span }) = reader.one_of(table, LOCATION_KEYS)?;

@@ -8,8 +8,8 @@ use toml::de::{DeTable, DeValue};
 use super::{Reference, Upstream, credentials, lookalike};
 use crate::limits::FINDINGS;
 use crate::loader::parse::Mention;
-use crate::loader::rules::{Fact, Finding, Mistake};
-use crate::path;
+use crate::loader::rules::{Fact, Finding, code};
+use crate::{path, suggest};
 
 pub(super) type Value<'i> = Spanned<DeValue<'i>>;
 
@@ -38,9 +38,11 @@ impl<'a> Reader<'a> {
             Ok(table) => table.into_inner(),
             Err(error) => {
                 let span = error.span().unwrap_or_default();
-                let (span, mistake) =
-                    lookalike::find(text, span.start).unwrap_or((span, Mistake::Syntax(error.message())));
-                reader.report(span, mistake);
+                let (span, message, help) = lookalike::find(text, span.start).unwrap_or_else(|| {
+                    let help = "mend it here; text needs quotes, and a merge may have left its markers";
+                    (span, format!("this is not valid TOML: {}", error.message()), help)
+                });
+                reader.report(span, &message, help);
                 return Err(reader.findings);
             }
         };
@@ -52,7 +54,13 @@ impl<'a> Reader<'a> {
         {
             reader.version = found;
             if !(1..=version).contains(&found) {
-                reader.report(value.span(), Mistake::UnknownVersion { found, known: version });
+                let message =
+                    format!("the format's version is {found}, and this release reads up to {version}");
+                reader.report(
+                    value.span(),
+                    &message,
+                    "update `cargo-skills`, `skills-build` and `skills-runtime`",
+                );
             }
         }
         if reader.findings.is_empty() { Ok((reader, table)) } else { Err(reader.findings) }
@@ -74,14 +82,19 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub(super) fn report(&mut self, span: Range<usize>, mistake: Mistake<'_>) {
-        self.check(span, Fact::Mistake(mistake));
+    /// Notes a mistake at the bytes `span` of the file.
+    pub(super) fn report(&mut self, span: Range<usize>, message: &str, help: &str) {
+        self.check(span, Fact::Mistake { message, help });
     }
 
     /// Reports each key of `table` that is not `known`.
     pub(super) fn refuse_others(&mut self, table: &DeTable<'_>, known: &[&str]) {
         for key in table.keys().filter(|key| !known.contains(&key.get_ref().as_ref())) {
-            self.report(key.span(), Mistake::UnknownKey { key: key.get_ref(), known });
+            let help = match suggest::likely(key.get_ref(), known.iter().copied()) {
+                Some(likely) => format!("write `{likely}`"),
+                None => format!("remove it; the keys here are `{}`", known.join("`, `")),
+            };
+            self.report(key.span(), &format!("there is no key {}", code(key.get_ref())), &help);
         }
     }
 
@@ -132,7 +145,8 @@ impl<'a> Reader<'a> {
             keys.iter().filter_map(|&key| Some((key, self.string(table, key)?))).collect();
         given.sort_by_key(|(_, value)| value.span.start);
         if let [(first, _), (second, value), ..] = &given[..] {
-            self.report(value.span.clone(), Mistake::Exclusive(first, second));
+            let message = format!("`{first}` and `{second}` exclude each other");
+            self.report(value.span.clone(), &message, "remove one");
         }
         given.into_iter().next()
     }
@@ -143,9 +157,13 @@ impl<'a> Reader<'a> {
             None => Reference::Head,
             Some((kind, Mention { name, span })) => {
                 if key != "git" {
-                    self.report(span, Mistake::NeedsGit(kind));
+                    self.report(span, &format!("`{kind}` needs `git`"), "remove it");
                 } else if !Reference::is_name(&name) {
-                    self.report(span, Mistake::BadReference(&name));
+                    self.report(
+                        span,
+                        &format!("{} cannot name a commit", code(&name)),
+                        "write it as git does",
+                    );
                 }
                 match kind {
                     "branch" => Reference::Branch(name),
@@ -157,7 +175,7 @@ impl<'a> Reader<'a> {
         let subdir = self.string(table, "subdir").and_then(|Mention { name, span }| {
             let resolved = path::resolve("", &name);
             if resolved.is_none() {
-                self.report(span, Mistake::SubdirLeavesSource);
+                self.report(span, "`subdir` leads out of the source", "remove each `..`");
             }
             resolved
         });
@@ -173,10 +191,8 @@ impl<'a> Reader<'a> {
     ) -> Option<T> {
         let converted = convert(value.get_ref());
         if converted.is_none() {
-            self.report(
-                value.span(),
-                Mistake::WrongType { key, found: value.get_ref().type_str(), expected: kind },
-            );
+            let message = format!("{} has the wrong type: {}", code(key), value.get_ref().type_str());
+            self.report(value.span(), &message, &format!("write {kind}"));
         }
         converted
     }

@@ -7,7 +7,7 @@ use toml::de::DeTable;
 use super::reader::{Reader, names};
 use crate::host::{HostPattern, is_secret_name};
 use crate::loader::parse::Mention;
-use crate::loader::rules::{InspectedFolder, InspectedSource, Mistake};
+use crate::loader::rules::{InspectedFolder, InspectedSource, code};
 use crate::needs::{Requires, npm_package, python_package};
 use crate::provenance::{NetworkGrant, add_missing};
 use crate::{name, path};
@@ -70,7 +70,9 @@ fn requires(reader: &mut Reader<'_>, table: &DeTable<'_>) -> Requires {
         ["skills", "python", "npm", "programs"].map(|key| reader.strings(table, key));
     let bad_python = python.iter().filter(|entry| python_package(&entry.name).is_none());
     for entry in bad_python.chain(npm.iter().filter(|entry| npm_package(&entry.name).is_none())) {
-        reader.report(entry.span.clone(), Mistake::BadPackage(&entry.name));
+        let help =
+            "write a name and perhaps versions, as in `openpyxl>=3.1` or `sharp@^0.33`, and no path or URL";
+        reader.report(entry.span.clone(), &format!("{} does not name a package", code(&entry.name)), help);
     }
     let [skills, python, npm, programs] = [skills, python, npm, programs].map(|list| names(&list));
     Requires { skills, python, npm, programs, ..Requires::default() }
@@ -82,7 +84,8 @@ fn network(reader: &mut Reader<'_>, table: &DeTable<'_>) -> NetworkGrant {
     let mut secrets = Vec::new();
     for (variable, value) in reader.entries(table, "secrets") {
         if !is_secret_name(&variable.name) {
-            reader.report(variable.span, Mistake::BadSecretName(&variable.name));
+            let message = format!("{} cannot name a variable", code(&variable.name));
+            reader.report(variable.span, &message, "use ASCII letters, digits and `_`, and no digit first");
         }
         let Some(host) = reader.text_of(&variable.name, value, "the host that gets it, as a string") else {
             continue;
@@ -92,7 +95,9 @@ fn network(reader: &mut Reader<'_>, table: &DeTable<'_>) -> NetworkGrant {
             && granted.len() == hosts.len()
             && !granted.iter().any(|granted| granted.overlaps(&wanted))
         {
-            reader.report(host.span, Mistake::SecretWithoutHost(&variable.name));
+            let message = format!("the secret {} is for a host that is not granted", code(&variable.name));
+            let help = "name one of the skill's `hosts`, with its port; the secret's value comes from the environment";
+            reader.report(host.span, &message, help);
         }
         secrets.push((variable.name, host.name));
     }
@@ -100,5 +105,5 @@ fn network(reader: &mut Reader<'_>, table: &DeTable<'_>) -> NetworkGrant {
 }
 
 fn pattern(reader: &mut Reader<'_>, host: &Mention) -> Option<HostPattern> {
-    host.name.parse().map_err(|help| reader.report(host.span.clone(), Mistake::BadHost { help })).ok()
+    host.name.parse().map_err(|help| reader.report(host.span.clone(), "this does not name a host", help)).ok()
 }

@@ -7,7 +7,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use super::{Difference, Finding, Inspection, Locked, Mistake};
+use super::{Difference, Finding, Inspection, Locked};
 use crate::loader::options::Options;
 use crate::loader::parse::links::Links;
 use crate::loader::parse::markdown::Markdown;
@@ -59,8 +59,10 @@ pub(crate) enum Fact<'a> {
     Ignored { skill: &'a CheckedSkill, paths: &'a [String] },
 
     // Known while a manifest is read.
-    /// Something in a manifest or a lock that its reader could not take.
-    Mistake(Mistake<'a>),
+    /// Something in a manifest or a lock that its reader could not take, in the reader's words.
+    Mistake { message: &'a str, help: &'a str },
+    /// A path that leaves the folder of an untrusted manifest.
+    OutOfBounds(&'a str),
     /// A source, whether its `folder` is there, and what the lock says of it.
     Source { name: &'a str, folder: &'a str, is_present: bool, locked: Locked },
     /// A name in a source's `skills`, and what is in that source.

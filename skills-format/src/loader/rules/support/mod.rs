@@ -19,5 +19,5 @@ pub(crate) use self::levels::Levels;
 pub(super) use self::levels::{BadSetting, Setting};
 #[cfg_attr(not(feature = "manifest"), allow(unreachable_pub, reason = "only `manifest` exports it"))]
 pub use self::manifest::Difference;
-pub(crate) use self::manifest::{Locked, Mistake};
+pub(crate) use self::manifest::Locked;
 pub(crate) use self::phrase::{Part, Phrase, code};
