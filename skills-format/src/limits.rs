@@ -34,5 +34,5 @@ pub const SKILL_TABLES: usize = 1024;
 /// Bytes in a lock.
 pub const LOCK_BYTES: u64 = 64 << 20;
 
-/// Findings of each rule that one `SKILL.md` reports. Each costs a pass over the file.
+/// Findings of each rule in one file or list of names. Each costs a pass over the file, or over all the skills.
 pub const FINDINGS: usize = 50;

@@ -1,5 +1,7 @@
 //! Where a skill came from, and what that lets it do. A manifest or the program says so, never the skill.
 
+use std::collections::HashSet;
+
 use crate::fields::{Fields, tool_name};
 use crate::needs::Synced;
 use crate::pack::stored_structs;
@@ -102,10 +104,7 @@ impl Fields {
 
 /// Appends each of `names` that `list` does not have yet.
 pub(crate) fn add_missing(list: &mut Vec<String>, names: impl IntoIterator<Item: AsRef<str>>) {
-    for name in names {
-        let name = name.as_ref();
-        if !list.iter().any(|own| own == name) {
-            list.push(name.to_owned());
-        }
-    }
+    let mut known: HashSet<String> = list.iter().cloned().collect();
+    let names = names.into_iter().map(|name| name.as_ref().to_owned());
+    list.extend(names.filter(|name| known.insert(name.clone())));
 }

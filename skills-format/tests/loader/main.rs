@@ -10,6 +10,7 @@ mod ignored;
 mod lenient;
 mod limits;
 mod links;
+mod manifest;
 mod manual;
 mod markers;
 mod mentions;

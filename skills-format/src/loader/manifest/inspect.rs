@@ -8,7 +8,7 @@ use super::{
     Lock, LockedSource, MANIFEST_FILE, Manifest, Source, Subtree, Unlisted, VENDOR_FOLDER, lock_file, parse,
     read_text, synced, unlisted,
 };
-use crate::limits::{LOCK_BYTES, MANIFEST_BYTES, TREE_BYTES};
+use crate::limits::{FINDINGS, LOCK_BYTES, MANIFEST_BYTES, TREE_BYTES};
 use crate::loader::inspect::{Cache, inspect_folder, make_filter};
 use crate::loader::options::{Filter, Level, Options};
 use crate::loader::parse::CheckedSkill;
@@ -146,7 +146,7 @@ impl Context<'_> {
                     table.apply(last);
                     continue;
                 }
-                [] if has_every_skill => {
+                [] if has_every_skill && findings.len() < FINDINGS => {
                     let folders = sources.iter().flat_map(|source| &source.inspection.folders);
                     let likely = suggest::likely(&table.name, folders.map(InspectedFolder::skill_name));
                     let help = likely
@@ -199,11 +199,11 @@ impl Context<'_> {
         (tree.locked, tree.filter) = (locked, Some(&self.filter));
         let mut inspection = inspect_folder(&tree, &self.with_callers(own, source, folder), self.cache);
         if self.options.only.is_none() && inspected.findings.is_empty() {
-            for chosen in &source.spans.skills {
-                inspected.findings.extend(self.check(&chosen.span, Fact::Choice(&chosen.name, &inspection)));
-            }
+            let (text, chosen) = (&self.manifest.text, &source.spans.skills);
+            inspected.findings = Fact::Choices { text, chosen, inspection: &inspection }.check_in(self.file);
         }
-        let others = inspection.folders.extract_if(.., |folder| !source.takes(folder));
+        let is_taken = source.selection();
+        let others = inspection.folders.extract_if(.., |folder| !is_taken(folder));
         inspection.left_out.extend(others.map(|folder| folder.path));
         if let Some(locked) = locked {
             verify(&tree, locked, self.options, &self.cache.hashes, &mut inspection);

@@ -132,9 +132,15 @@ impl Source {
         }
     }
 
-    /// Whether `skills` lets the skill in `folder` through.
+    /// Whether `skills` lets the skill in `folder` through. To ask about many folders, use [`Self::selection`].
     pub fn takes(&self, folder: &InspectedFolder) -> bool {
-        self.skills.as_ref().is_none_or(|chosen| chosen.iter().any(|name| folder.goes_by(name)))
+        self.skills.as_ref().is_none_or(|chosen| chosen.iter().any(|name| folder.names().contains(&&**name)))
+    }
+
+    /// A function that answers as [`takes`](Self::takes) does, in a time that does not grow with `skills`.
+    pub fn selection(&self) -> impl Fn(&InspectedFolder) -> bool {
+        let chosen: HashSet<&str> = self.skills.iter().flatten().map(String::as_str).collect();
+        move |folder| self.skills.is_none() || folder.names().iter().any(|name| chosen.contains(name))
     }
 
     /// The options with which its folder is read, where the caller adds none.

@@ -1,6 +1,6 @@
 //! A lock's `[skills.NAME]` entries: reads them, and gives each to its skill.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde_json::Value as Json;
 use toml::de::DeTable;
@@ -90,13 +90,10 @@ pub(super) fn apply(
     }
 }
 
-fn locked_hash<'a>(synced: &'a Synced, place: &str) -> Option<&'a str> {
-    synced.declarations.iter().find(|(own, _)| own == place).map(|(_, hash)| hash.as_str())
-}
-
 fn changed_list(skill: &CheckedSkill, synced: &Synced) -> Option<String> {
     let hash = declarations::hash_of_lists(&skill.fields.requires);
-    (hash.as_deref() != locked_hash(synced, LISTS)).then(|| LISTS.to_owned())
+    let locked = synced.declarations.iter().find(|(place, _)| place == LISTS).map(|(_, hash)| hash);
+    (hash.as_ref() != locked).then(|| LISTS.to_owned())
 }
 
 /// The first file of the skill in the folder `root` that declares something else than it did.
@@ -107,15 +104,17 @@ fn changed_file(
     synced: &Synced,
     hashes: &Memo<bool>,
 ) -> Option<String> {
+    let locked_hashes: HashMap<_, _> =
+        synced.declarations.iter().map(|(place, hash)| (place, hash)).collect();
     let present =
         skill.resources.iter().filter(|file| declarations::may_declare(&file.path, file.is_executable));
     let locked = synced.declarations.iter().map(|(place, _)| place).filter(|place| *place != LISTS);
-    let unlocked = present.map(|file| &file.path).filter(|file| locked_hash(synced, file).is_none());
+    let unlocked = present.map(|file| &file.path).filter(|file| !locked_hashes.contains_key(file));
     let has_changed = |place: &&String| {
-        let (file, expected) = (path::join(root, place), locked_hash(synced, place));
+        let (file, expected) = (path::join(root, place), locked_hashes.get(place).copied());
         let is_same = |tree: &dyn Tree| {
             let start = tree.read(&file, FILE_BYTES).ok();
-            start.and_then(|start| declarations::hash(place, &start.bytes)).as_deref() == expected
+            start.and_then(|start| declarations::hash(place, &start.bytes)).as_ref() == expected
         };
         !hashes.get(tree, || Key::of(("declarations", &file, expected)), is_same)
     };

@@ -1,12 +1,13 @@
 //! Turns the differences between a copy and the lock into findings.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use super::copy::compare;
 use super::{LockedSource, differences};
 use crate::limits::FINDINGS;
 use crate::loader::options::{Options, Scope};
-use crate::loader::rules::{Fact, Inspection};
+use crate::loader::rules::{Fact, InspectedFolder, Inspection};
 use crate::loader::tree::{Key, Memo, Tree};
 use crate::path;
 
@@ -21,14 +22,11 @@ pub(super) fn verify(
     inspection: &mut Inspection,
 ) {
     let Inspection { folders, findings, .. } = inspection;
-    let concerns = |folder: &str, file: &str| {
-        folder == file || path::below(folder, file).or(path::below(file, folder)).is_some()
-    };
     let documents: HashSet<_> =
         folders.iter().filter_map(|folder| Some(folder.skill.as_ref()?.file.as_str())).collect();
     let is_read = |file: &str| match (options.scope, &options.only) {
         (Scope::Whole, None) => true,
-        (Scope::Whole, Some(_)) => folders.iter().any(|folder| concerns(&folder.path, file)),
+        (Scope::Whole, Some(_)) => !concerned(folders, file).is_empty(),
         (Scope::Documents, _) => documents.contains(file),
     };
     let needs_comparing =
@@ -39,20 +37,30 @@ pub(super) fn verify(
         let count = counts.entry(top.to_owned()).or_default();
         *count += 1;
         for mut finding in Fact::Difference(&file, difference).check_in(&file) {
-            let mut is_placed = false;
-            for folder in folders.iter_mut().filter(|folder| concerns(&folder.path, &file)) {
+            let owners = concerned(folders, &file);
+            for folder in &mut folders[owners.clone()] {
                 // Each skill gets one at least, so that none loads with a difference.
                 if *count <= FINDINGS || folder.findings.iter().all(|found| found.rule != finding.rule) {
                     folder.add(finding.clone());
                 }
-                is_placed = true;
             }
-            if !is_placed && *count <= FINDINGS && options.only.is_none() {
+            if owners.is_empty() && *count <= FINDINGS && options.only.is_none() {
                 finding.for_folder(if top == file { "" } else { top });
                 findings.push(finding);
             }
         }
     }
+}
+
+/// The positions in the sorted `folders` of the skill that has `path`, or else of the skills that are below it.
+fn concerned(folders: &[InspectedFolder], path: &str) -> Range<usize> {
+    let position = |step| folders.binary_search_by(|folder| folder.path.as_str().cmp(step)).ok();
+    if let Some(owner) = path::steps(path).chain([""]).find_map(position) {
+        return owner..owner + 1;
+    }
+    let prefix = format!("{path}/");
+    let start = folders.partition_point(|folder| folder.path < prefix);
+    start..start + folders[start..].partition_point(|folder| folder.path.starts_with(&prefix))
 }
 
 /// Hashing is the slowest work of a build script, which Cargo does not optimise.

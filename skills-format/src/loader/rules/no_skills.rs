@@ -1,6 +1,10 @@
 //! Nothing to load where the user pointed.
 
-use super::{Fact, Findings, Inspection, Locked, Part, Phrase, code};
+use std::collections::HashSet;
+
+use super::{Fact, Findings, InspectedFolder, Inspection, Locked, Part, Phrase, code};
+use crate::limits::FINDINGS;
+use crate::loader::parse::Mention;
 use crate::loader::scan::Note;
 use crate::path::SKILL_FILE;
 use crate::suggest;
@@ -23,7 +27,7 @@ pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
                 findings.add(format!("the `include` glob {} matches no skill", code(glob)), help).about("");
             }
         }
-        Fact::Choice(name, inspection) => check_choice(name, inspection, findings),
+        Fact::Choices { chosen, inspection, .. } => check_choices(chosen, inspection, findings),
         Fact::Outcome { has_skills: false, has_errors: false, manifest, skipped, options }
             if !options.may_be_empty =>
         {
@@ -44,14 +48,15 @@ pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
     }
 }
 
-/// Checks that a `name` in a source's `skills` is one that was found there, read or not.
-fn check_choice(name: &str, inspection: &Inspection, findings: &mut Findings<'_>) {
+/// Checks that each name in a source's `skills` is one that was found there, read or not.
+fn check_choices(chosen: &[Mention], inspection: &Inspection, findings: &mut Findings<'_>) {
     let folders = || inspection.folders.iter();
-    if !folders().any(|folder| folder.goes_by(name)) && !inspection.unread_names().any(|other| other == name)
-    {
+    let found: HashSet<_> =
+        folders().flat_map(InspectedFolder::names).chain(inspection.unread_names()).collect();
+    for Mention { name, span } in chosen.iter().filter(|one| !found.contains(&*one.name)).take(FINDINGS) {
         let likely = suggest::likely(name, folders().map(|folder| folder.name.as_str()));
         let help = likely.map_or_else(|| "remove it".to_owned(), |likely| format!("write {}", code(likely)));
-        findings.add(format!("the source has no skill {}", code(name)), help);
+        findings.add_at(span, format!("the source has no skill {}", code(name)), help);
     }
 }
 

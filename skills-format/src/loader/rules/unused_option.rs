@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use super::{Fact, Findings, Levels, code};
+use crate::limits::FINDINGS;
 use crate::{name, suggest};
 
 pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
@@ -24,7 +25,8 @@ pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
     let known: LazyCell<HashSet<_>, _> =
         LazyCell::new(|| skills.iter().chain(&others).map(|name| name::normalized(name)).collect());
 
-    for (rule, skill) in Levels::new(options).for_one_skill().filter(|&(_, skill)| !known.contains(skill)) {
+    let levels = Levels::new(options);
+    for (rule, skill) in levels.for_one_skill().filter(|&(_, skill)| !known.contains(skill)).take(FINDINGS) {
         let setting = |skill| code(&format!("{rule}@{skill}"));
         let likely = suggest::likely(skill, skills.iter().copied());
         let help =

@@ -65,8 +65,8 @@ pub(crate) enum Fact<'a> {
     OutOfBounds(&'a str),
     /// A source, whether its `folder` is there, and what the lock says of it.
     Source { name: &'a str, folder: &'a str, is_present: bool, locked: Locked },
-    /// A name in a source's `skills`, and what is in that source.
-    Choice(&'a str, &'a Inspection),
+    /// The names in a source's `skills`, in a manifest with this `text`, and what is in that source.
+    Choices { text: &'a str, chosen: &'a [Mention], inspection: &'a Inspection },
     /// A `skill`'s folder beside a manifest that no source has, and the name and `path` of a source that would.
     Unlisted { skill: &'a str, source: &'a str, path: &'a str },
     /// A path at which the copy of a fetched source differs from the lock.
@@ -105,7 +105,10 @@ impl<'a> Fact<'a> {
     /// The text that the spans in this fact refer to.
     pub(super) fn source(self) -> &'a str {
         match self {
-            Self::Unparsed(text, _) | Self::Text(text) | Self::Grants { text, .. } => text,
+            Self::Unparsed(text, _)
+            | Self::Text(text)
+            | Self::Choices { text, .. }
+            | Self::Grants { text, .. } => text,
             Self::Header(header) => header.source,
             Self::Body(body) => body.source,
             Self::Links(links) => links.body.source,

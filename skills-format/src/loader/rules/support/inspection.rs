@@ -77,9 +77,9 @@ impl InspectedFolder {
         self.named_skill().map_or(&self.name, |skill| &skill.fields.name)
     }
 
-    /// Whether `name` is the skill's or its folder's.
-    pub(crate) fn goes_by(&self, name: &str) -> bool {
-        self.name == name || self.skill.as_ref().is_some_and(|skill| skill.fields.name == name)
+    /// The names by which a source's `skills` can choose it: the folder's and the skill's.
+    pub(crate) fn names(&self) -> [&str; 2] {
+        [&self.name, self.skill_name()]
     }
 
     /// `finding` with the names by which `rule@skill` can mean this skill.
