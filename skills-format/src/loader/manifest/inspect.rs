@@ -8,13 +8,13 @@ use super::{
     Lock, LockedSource, MANIFEST_FILE, Manifest, Source, Subtree, Unlisted, VENDOR_FOLDER, lock_file, parse,
     read_text, synced, unlisted,
 };
-use crate::limits::{LOCK_BYTES, MANIFEST_BYTES, TREE_BYTES};
+use crate::limits::{FINDINGS, LOCK_BYTES, MANIFEST_BYTES, TREE_BYTES};
 use crate::loader::inspect::{Cache, inspect_folder, make_filter};
 use crate::loader::options::{Filter, Level, Options};
 use crate::loader::parse::CheckedSkill;
 use crate::loader::rules::{
-    Fact, Finding, InspectedFolder, InspectedManifest, InspectedSource, Inspection, Levels, Locked, Mistake,
-    Rule,
+    Fact, Finding, InspectedFolder, InspectedManifest, InspectedSource, Inspection, Levels, Locked, Rule,
+    code,
 };
 use crate::loader::scan::Note;
 use crate::loader::tree::Tree;
@@ -86,7 +86,7 @@ struct Context<'a> {
 impl Context<'_> {
     fn read(&self, file: &str, limit: u64) -> Result<Option<String>, Vec<Finding>> {
         if self.is_out_of_bounds(file) {
-            return Err(Fact::Mistake(Mistake::OutOfBounds(file)).check_in(file));
+            return Err(Fact::OutOfBounds(file).check_in(file));
         }
         read_text(self.tree, file, limit)
     }
@@ -134,25 +134,28 @@ impl Context<'_> {
         let mut findings = Vec::new();
         for table in &self.manifest.skills {
             let mut holders: Vec<_> = sources.iter_mut().filter(|source| table.is_in(source)).collect();
-            let mistake = match &mut holders[..] {
-                // A skill chooses its own name, so an untrusted one could take a grant by replacing its holder.
+            let name = code(&table.name);
+            let (message, help) = match &mut holders[..] {
+                // An untrusted skill could get another skill's grant just by taking its name.
                 [.., replaced, last] if last.is_untrusted && table.grants() => {
-                    Mistake::ContestedSkill { name: &table.name, sources: [&replaced.name, &last.name] }
+                    let both = format!("of `{}` or of the untrusted `{}`", replaced.name, last.name);
+                    let help = "leave the skill out of one source, with `skills` or `exclude`";
+                    (format!("this table could be for the {name} {both}"), help.to_owned())
                 }
                 [.., last] => {
                     table.apply(last);
                     continue;
                 }
-                [] if has_every_skill => {
-                    let names = sources
-                        .iter()
-                        .flat_map(|source| &source.inspection.folders)
-                        .map(InspectedFolder::skill_name);
-                    Mistake::NoSuchSkill { name: &table.name, likely: suggest::likely(&table.name, names) }
+                [] if has_every_skill && findings.len() < FINDINGS => {
+                    let folders = sources.iter().flat_map(|source| &source.inspection.folders);
+                    let likely = suggest::likely(&table.name, folders.map(InspectedFolder::skill_name));
+                    let help = likely
+                        .map_or("remove its table".to_owned(), |likely| format!("write {}", code(likely)));
+                    (format!("no source has a skill named {name}"), help)
                 }
                 [] => continue,
             };
-            findings.extend(self.check(&table.span, Fact::Mistake(mistake)));
+            findings.extend(self.check(&table.span, Fact::Mistake { message: &message, help: &help }));
         }
         findings
     }
@@ -171,13 +174,13 @@ impl Context<'_> {
             folder,
             ..InspectedSource::default()
         };
-        // What built with such a lock must still build.
+        // A lock of version 1 is older than this rule, and a project that built with one must still build.
         if locked.is_some() && self.lock.version == 1 && !Levels::new(&own).is_set(Rule::MissingSkill) {
             inspected.levels.push((Level::Warn, Rule::MissingSkill.name().to_owned()));
         }
         let (folder, location) = (&inspected.folder, &source.spans.location);
         if self.is_out_of_bounds(folder) {
-            inspected.findings = self.check(location, Fact::Mistake(Mistake::OutOfBounds(&source.folder())));
+            inspected.findings = self.check(location, Fact::OutOfBounds(&source.folder()));
             return inspected;
         }
         let is_present = self.tree.follow(folder).is_ok();
@@ -196,11 +199,11 @@ impl Context<'_> {
         (tree.locked, tree.filter) = (locked, Some(&self.filter));
         let mut inspection = inspect_folder(&tree, &self.with_callers(own, source, folder), self.cache);
         if self.options.only.is_none() && inspected.findings.is_empty() {
-            for chosen in &source.spans.skills {
-                inspected.findings.extend(self.check(&chosen.span, Fact::Choice(&chosen.name, &inspection)));
-            }
+            let (text, chosen) = (&self.manifest.text, &source.spans.skills);
+            inspected.findings = Fact::Choices { text, chosen, inspection: &inspection }.check_in(self.file);
         }
-        let others = inspection.folders.extract_if(.., |folder| !source.takes(folder));
+        let is_taken = source.selection();
+        let others = inspection.folders.extract_if(.., |folder| !is_taken(folder));
         inspection.left_out.extend(others.map(|folder| folder.path));
         if let Some(locked) = locked {
             verify(&tree, locked, self.options, &self.cache.hashes, &mut inspection);
@@ -231,7 +234,8 @@ impl Context<'_> {
         own.exclude.extend_from_slice(&callers.exclude);
         // Otherwise a `path` that holds the fetched copies would load their skills as its own, trusted ones.
         own.exclude.extend(path::below(folder, VENDOR_FOLDER).map(str::to_owned));
-        // A check that the manifest allows still runs, since a pack serves calls that deny it.
+        // A rule that the manifest allows still runs, since the pack must also serve a macro call that denies it.
+        // `symlink-escape` is the exception, since its level decides which files are read.
         own.levels
             .retain(|(level, setting)| *level > Level::Allow || setting.contains(Rule::SymlinkEscape.name()));
         own.levels.extend_from_slice(&callers.levels);

@@ -7,7 +7,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use super::{Difference, Finding, Inspection, Locked, Mistake};
+use super::{Difference, Finding, Inspection, Locked};
 use crate::loader::options::Options;
 use crate::loader::parse::links::Links;
 use crate::loader::parse::markdown::Markdown;
@@ -59,12 +59,14 @@ pub(crate) enum Fact<'a> {
     Ignored { skill: &'a CheckedSkill, paths: &'a [String] },
 
     // Known while a manifest is read.
-    /// Something in a manifest or a lock that its reader could not take.
-    Mistake(Mistake<'a>),
+    /// Something in a manifest or a lock that its reader could not take, in the reader's words.
+    Mistake { message: &'a str, help: &'a str },
+    /// A path that leaves the folder of an untrusted manifest.
+    OutOfBounds(&'a str),
     /// A source, whether its `folder` is there, and what the lock says of it.
     Source { name: &'a str, folder: &'a str, is_present: bool, locked: Locked },
-    /// A name in a source's `skills`, and what is in that source.
-    Choice(&'a str, &'a Inspection),
+    /// The names in a source's `skills`, in a manifest with this `text`, and what is in that source.
+    Choices { text: &'a str, chosen: &'a [Mention], inspection: &'a Inspection },
     /// A `skill`'s folder beside a manifest that no source has, and the name and `path` of a source that would.
     Unlisted { skill: &'a str, source: &'a str, path: &'a str },
     /// A path at which the copy of a fetched source differs from the lock.
@@ -103,7 +105,10 @@ impl<'a> Fact<'a> {
     /// The text that the spans in this fact refer to.
     pub(super) fn source(self) -> &'a str {
         match self {
-            Self::Unparsed(text, _) | Self::Text(text) | Self::Grants { text, .. } => text,
+            Self::Unparsed(text, _)
+            | Self::Text(text)
+            | Self::Choices { text, .. }
+            | Self::Grants { text, .. } => text,
             Self::Header(header) => header.source,
             Self::Body(body) => body.source,
             Self::Links(links) => links.body.source,

@@ -67,25 +67,25 @@ pub struct InspectedFolder {
 }
 
 impl InspectedFolder {
-    /// The skill's name, or the folder's if that cannot be read.
-    pub(crate) fn skill_name(&self) -> &str {
-        let named = self.skill.as_ref().filter(|skill| !skill.fields.name.is_empty());
-        named.map_or(&self.name, |skill| &skill.fields.name)
+    /// The skill, if its name could be read.
+    pub(crate) fn named_skill(&self) -> Option<&CheckedSkill> {
+        self.skill.as_ref().filter(|skill| skill.name_span.is_some())
     }
 
-    /// Whether `name` is the skill's or its folder's.
-    pub(crate) fn goes_by(&self, name: &str) -> bool {
-        self.name == name || self.skill.as_ref().is_some_and(|skill| skill.fields.name == name)
+    /// The skill's name, or the folder's if that cannot be read.
+    pub(crate) fn skill_name(&self) -> &str {
+        self.named_skill().map_or(&self.name, |skill| &skill.fields.name)
+    }
+
+    /// The names by which a source's `skills` can choose it: the folder's and the skill's.
+    pub(crate) fn names(&self) -> [&str; 2] {
+        [&self.name, self.skill_name()]
     }
 
     /// `finding` with the names by which `rule@skill` can mean this skill.
     pub(crate) fn own(&self, finding: Finding) -> Finding {
-        let named = self.skill.as_ref().filter(|skill| skill.name_span.is_some());
-        Finding {
-            name: named.map(|skill| skill.fields.name.clone()),
-            folder_name: Some(self.name.clone()),
-            ..finding
-        }
+        let name = self.named_skill().map(|skill| skill.fields.name.clone());
+        Finding { name, folder_name: Some(self.name.clone()), ..finding }
     }
 
     pub(crate) fn add(&mut self, finding: Finding) {
