@@ -21,14 +21,14 @@ pub(crate) struct Announcer {
     run: u64,
     tools: Vec<ToolSpec>,
     skills_revision: u64,
-    /// One for each list that the skills are served in.
+    /// What is sent when the skills change: a notification for resources and one for prompts, if they are served.
     on_new_skills: Vec<ServerNotification>,
 }
 
 impl Announcer {
     pub(crate) fn new(conversation: Arc<Conversation>, server: &Server) -> Self {
-        let (clock, session) = (conversation.clock(), conversation.session());
-        let run = clock.borrow().number();
+        let (clock, session) = (conversation.clock(), &conversation.session);
+        let run = clock.borrow().number;
         let (tools, skills_revision) = (session.tools(), session.skills_revision());
         let resources = server.has_extension.then(|| ResourceListChangedNotification::default().into());
         let prompts = server.has_prompts().then(|| PromptListChangedNotification::default().into());
@@ -54,8 +54,8 @@ impl Announcer {
     }
 
     fn changes(&mut self) -> Vec<ServerNotification> {
-        let session = self.conversation.session();
-        let run = self.clock.borrow().number();
+        let session = &self.conversation.session;
+        let run = self.clock.borrow().number;
         let mut changes = Vec::new();
         if update(&mut self.tools, session.tools()) {
             changes.push(ToolListChangedNotification::default().into());

@@ -42,23 +42,20 @@ pub(crate) struct Call<'a> {
     pub(crate) request: &'a RequestContext,
 }
 
-enum Settled {
-    Answered(ToolOutput),
-    /// The client must ask its user, and call again.
-    Asked(InputRequiredResult),
-}
+/// The question that a stateless client must put to its user before it calls again.
+type Question = Box<InputRequiredResult>;
 
 impl Call<'_> {
     /// A failed call is answered with an error result, because clients do not show a protocol error to the model.
     pub(crate) async fn answer(&self, retry: Option<&Retry>) -> CallToolResponse {
         let session = self.conversation.request().await;
         let output = match self.settle(&session, retry).await {
-            Settled::Answered(output) => output,
-            Settled::Asked(question) => return question.into(),
+            Ok(output) => output,
+            Err(question) => return (*question).into(),
         };
         let mut text = output.text().to_owned();
         if self.server.saves_outputs {
-            text += &session.outputs().saved.save(session.workspace(), &output).await;
+            text += &self.conversation.outputs.saved.save(session.workspace(), &output).await;
         }
         let mut content = vec![ContentBlock::text(text)];
         // Nobody reads the answer to a cancelled call.
@@ -70,16 +67,17 @@ impl Call<'_> {
                 }),
             );
             let knows_links = speaks(self.request, &ProtocolVersion::V_2025_06_18);
-            content.extend(session.outputs().links(&output, knows_links));
+            content.extend(self.conversation.outputs.links(&output, knows_links));
             content.extend(self.instructions(&session, &output).await);
         }
         if output.is_error() { CallToolResult::error(content) } else { CallToolResult::success(content) }
             .into()
     }
 
-    async fn settle(&self, session: &Session, retry: Option<&Retry>) -> Settled {
+    /// Runs the call, and gets a decision each time that a guardrail holds it.
+    async fn settle(&self, session: &Session, retry: Option<&Retry>) -> Result<ToolOutput, Question> {
         let (tool, cancel) = (&self.params.name, &self.request.ct);
-        let mut decision = retry.and_then(|retry| retry.decision.clone());
+        let mut given = retry.and_then(|retry| retry.decision.clone());
         let mut result = if let Some(retry) = retry {
             Some(Err(Interrupt::Approval(retry.pending.clone())))
         } else {
@@ -88,7 +86,7 @@ impl Call<'_> {
         };
         let refusal = loop {
             let pending = match result {
-                Some(Ok(output)) => return Settled::Answered(output),
+                Some(Ok(output)) => return Ok(output),
                 Some(Err(Interrupt::Approval(pending))) => pending,
                 Some(Err(abort @ Interrupt::Aborted(_))) => {
                     break format!("{abort}; stop, and tell the user");
@@ -102,47 +100,35 @@ impl Call<'_> {
                 }
                 None => break CANCELLED.to_owned(),
             };
-            let decided = match decision.take() {
-                Some(decided) => Ok(decided),
-                None => self.decide(session, &pending).await,
+            let decision = match given.take() {
+                Some(decision) => decision,
+                None => self.decide(session, &pending).await?,
             };
-            match decided {
-                Ok(approval) if approval.is_approved() => {
-                    result = cancel.run_until_cancelled(session.resolve(pending, approval)).await;
-                }
-                Ok(denial) => {
-                    let why =
-                        denial.reason().map_or("which was denied".to_owned(), |why| format!("and {why}"));
-                    // The session's answer is not used, since ours also says why approval was needed.
-                    let _ = session.resolve(&pending, denial).await;
-                    break format!("`{tool}` was not run: it needs approval ({}), {why}", pending.reason());
-                }
-                Err(question) => return Settled::Asked(*question),
+            if !decision.is_approved() {
+                let why = decision.reason().map_or("which was denied".to_owned(), |why| format!("and {why}"));
+                // The session's answer is not used, since ours also says why approval was needed.
+                let _ = session.resolve(&pending, decision).await;
+                break format!("`{tool}` was not run: it needs approval ({}), {why}", pending.reason());
             }
+            result = cancel.run_until_cancelled(session.resolve(pending, decision)).await;
         };
-        Settled::Answered(ToolOutput::error(refusal))
+        Ok(ToolOutput::error(refusal))
     }
 
-    /// The decision, or else the question that a stateless client must put to its user.
-    async fn decide(
-        &self,
-        session: &Session,
-        pending: &PendingApproval,
-    ) -> Result<Decision, Box<InputRequiredResult>> {
+    async fn decide(&self, session: &Session, pending: &PendingApproval) -> Result<Decision, Question> {
         if let Some(decision) = self.server.approver.decide(session.context(), pending, self.request).await {
             return Ok(decision);
         }
-        let question =
-            self.server.waiting.add(self.conversation, pending, caller_of(self.request), self.params);
-        question.map_or_else(
-            || Ok(Decision::deny("too many calls wait for one")),
-            |question| Err(question.into()),
-        )
+        match self.server.waiting.add(self.conversation, pending, caller_of(self.request), self.params) {
+            Some(question) => Err(question.into()),
+            None => Ok(Decision::deny("too many calls wait for one")),
+        }
     }
 
-    /// The instructions of the active skills that list the tool, once. In a program's own loop they would join the
-    /// system prompt, which a server cannot add to after the start. A stateless call always gets them, since it may be
-    /// of another conversation.
+    /// The instructions of each active skill that offers the tool, unless the client has been sent them.
+    ///
+    /// They go with the result because a server cannot add to the system prompt after the handshake. A stateless
+    /// call always gets them, since it may belong to another conversation than the call before it.
     async fn instructions(&self, session: &Request, output: &ToolOutput) -> Vec<ContentBlock> {
         let tool = &*self.params.name;
         match tool {

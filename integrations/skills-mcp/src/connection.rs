@@ -8,10 +8,10 @@ use rmcp::model::ProtocolVersion;
 use tokio::sync::OnceCell;
 use tokio_util::task::AbortOnDropHandle;
 
+use crate::Server;
 use crate::client::Client;
 use crate::conversation::{Conversation, Request};
 use crate::http::Admission;
-use crate::{Server, instructions};
 
 pub(crate) type RequestContext = rmcp::service::RequestContext<RoleServer>;
 
@@ -19,7 +19,6 @@ pub(crate) type RequestContext = rmcp::service::RequestContext<RoleServer>;
 /// apart.
 pub(crate) struct Connection {
     pub(crate) server: Arc<Server>,
-    pub(crate) versions: &'static [ProtocolVersion],
     conversation: OnceCell<Arc<Conversation>>,
     /// Keeps the client's session slot taken.
     admission: OnceLock<Admission>,
@@ -50,15 +49,8 @@ fn admission_of(request: &RequestContext) -> Option<&Admission> {
 }
 
 impl Connection {
-    /// If the server requires sessions, only the revisions that have them are offered, and newer clients fall back.
     pub(crate) fn new(server: Arc<Server>) -> Self {
-        let versions = if server.requires_sessions() {
-            ProtocolVersion::known_up_to(&ProtocolVersion::V_2025_11_25)
-        } else {
-            ProtocolVersion::KNOWN_VERSIONS
-        };
-        let (conversation, admission, announcer) = Default::default();
-        Self { server, versions, conversation, admission, announcer }
+        Self { server, conversation: OnceCell::new(), admission: OnceLock::new(), announcer: OnceLock::new() }
     }
 
     /// The conversation to answer a listing from. A stateless request gets a new one, because what it lists must
@@ -82,17 +74,7 @@ impl Connection {
     /// Starts a conversation, with the context that the connection's first request was authenticated with.
     pub(crate) async fn start(&self, request: &RequestContext) -> Arc<Conversation> {
         let admission = admission_of(request).map(|first| self.admission.get_or_init(|| first.clone()));
-        let context = admission.and_then(Admission::context).unwrap_or(&self.server.context);
+        let context = admission.and_then(|first| first.context.as_ref()).unwrap_or(&self.server.context);
         Conversation::start(&self.server, context.clone()).await
-    }
-
-    pub(crate) async fn instructions(
-        &self,
-        conversation: &Arc<Conversation>,
-        client: Client,
-    ) -> Option<String> {
-        let session = conversation.request().await;
-        Some(instructions::of(&session, &self.server.instructions, client.instructions_limit()))
-            .filter(|text| !text.is_empty())
     }
 }

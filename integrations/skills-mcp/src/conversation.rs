@@ -14,14 +14,14 @@ use crate::transfer::Outputs;
 use crate::{Server, lock};
 
 pub(crate) struct Conversation {
-    session: Session,
+    pub(crate) session: Session,
     /// Updated by every request and every new run, which is when the tools can change, so the announcer watches it.
     clock: watch::Sender<RunClock>,
     /// Held while a run is renewed, so that two requests cannot both end the same run.
     renewing: tokio::sync::Mutex<()>,
     /// The skills whose instructions have been sent to the client.
     sent_instructions: Mutex<HashMap<String, Skill>>,
-    outputs: Outputs,
+    pub(crate) outputs: Outputs,
 }
 
 /// The session, for as long as one request is being answered.
@@ -41,14 +41,6 @@ impl Conversation {
             clock: watch::Sender::new(RunClock::new(server.run_limits)),
             renewing: tokio::sync::Mutex::default(),
         })
-    }
-
-    pub(crate) fn session(&self) -> &Session {
-        &self.session
-    }
-
-    pub(crate) fn unfetched_files(&self) -> Vec<String> {
-        self.outputs.unfetched()
     }
 
     pub(crate) fn clock(&self) -> watch::Receiver<RunClock> {
@@ -86,10 +78,6 @@ impl Conversation {
 }
 
 impl Request {
-    pub(crate) fn outputs(&self) -> &Outputs {
-        &self.0.outputs
-    }
-
     pub(crate) fn can_load_skills(&self) -> bool {
         self.tools().iter().any(|tool| tool.name() == "load_skill")
     }

@@ -19,19 +19,19 @@ use crate::call::{self, Call};
 use crate::client::Client;
 use crate::connection::{Connection, RequestContext, caller_of, client_of};
 use crate::transfer::Outputs;
-use crate::{contents, extension, prompts};
+use crate::{contents, extension, instructions, prompts};
 
 type Result<T> = std::result::Result<T, ErrorData>;
 
-// rmcp refuses the extension's own methods if `get_info` lacks it. It also marks every result as private and
-// stale at once, which suits answers that depend on the client.
+// The methods of the Skills extension need no check here: rmcp refuses them unless `get_info` announces it.
+// rmcp also tells clients not to cache or share a result, which is right for answers that depend on the client.
 impl ServerHandler for Connection {
     fn get_info(&self) -> ServerConfig {
         self.server.info()
     }
 
     fn supported_protocol_versions(&self) -> Cow<'static, [ProtocolVersion]> {
-        self.versions.into()
+        self.server.versions().into()
     }
 
     async fn initialize(
@@ -41,7 +41,9 @@ impl ServerHandler for Connection {
     ) -> Result<InitializeResult> {
         let mut result = self.negotiate_initialize(&params)?;
         let conversation = self.own_conversation(&request).await;
-        result.instructions = self.instructions(&conversation, Client::new(Some(&params.client_info))).await;
+        let client = Client::new(Some(&params.client_info));
+        result.instructions =
+            instructions::of(&*conversation.request().await, &self.server.instructions, client);
         let (announcer, peer) = (Announcer::new(conversation, &self.server), request.peer);
         let announce = async move { announcer.run(|change| peer.send_notification(change)).await };
         self.announcer.get_or_init(|| AbortOnDropHandle::new(tokio::spawn(announce)));
@@ -49,8 +51,9 @@ impl ServerHandler for Connection {
     }
 
     async fn discover(&self, request: RequestContext) -> Result<DiscoverResult> {
-        let mut result = DiscoverResult::from_server_info(self.versions.to_vec(), self.get_info());
-        result.instructions = self.instructions(&self.start(&request).await, client_of(&request)).await;
+        let mut result = DiscoverResult::from_server_info(self.server.versions().to_vec(), self.get_info());
+        let session = self.start(&request).await.request().await;
+        result.instructions = instructions::of(&session, &self.server.instructions, client_of(&request));
         Ok(result)
     }
 
@@ -105,8 +108,7 @@ impl ServerHandler for Connection {
             return Ok(ListPromptsResult::default());
         }
         let session = self.session(&request).await;
-        let cursor = params.and_then(|params| params.cursor);
-        prompts::list(&session, self.server.has_hidden_prompts, client_of(&request), cursor)
+        prompts::list(&self.server.prompt_skills(&session), client_of(&request), cursor(params))
     }
 
     async fn get_prompt(
@@ -118,9 +120,8 @@ impl ServerHandler for Connection {
             return Err(ErrorData::method_not_found::<GetPromptRequestMethod>());
         }
         let session = self.own_conversation(&request).await.request().await;
-        prompts::get(&session, self.server.has_hidden_prompts, client_of(&request), params)
-            .await
-            .map(Into::into)
+        let skills = self.server.prompt_skills(&session);
+        prompts::get(&session, &skills, client_of(&request), params).await.map(Into::into)
     }
 
     async fn list_skills(
@@ -129,8 +130,7 @@ impl ServerHandler for Connection {
         request: RequestContext,
     ) -> Result<ListSkillsResult> {
         let session = self.session(&request).await;
-        extension::list_skills(&session, &self.server.manifests, params.and_then(|params| params.cursor))
-            .await
+        extension::list_skills(&session, &self.server.manifests, cursor(params)).await
     }
 
     async fn get_skill(
@@ -153,7 +153,7 @@ impl ServerHandler for Connection {
             return empty.ok_or_else(ErrorData::method_not_found::<ListResourcesRequestMethod>);
         }
         let session = self.session(&request).await;
-        extension::list_resources(&session, params.and_then(|params| params.cursor))
+        extension::list_resources(&session, cursor(params))
     }
 
     async fn read_resource(
@@ -164,9 +164,10 @@ impl ServerHandler for Connection {
         if !self.server.has_resources() {
             return Err(ErrorData::method_not_found::<ReadResourceRequestMethod>());
         }
-        let session = self.own_conversation(&request).await.request().await;
+        let conversation = self.own_conversation(&request).await;
+        let session = conversation.request().await;
         let read = if Outputs::is_uri(&params.uri) {
-            session.outputs().read(&session, &params.uri).await
+            conversation.outputs.read(&session, &params.uri).await
         } else if self.server.has_extension {
             extension::read_file(&session, &params.uri).await
         } else {
@@ -183,4 +184,8 @@ impl ServerHandler for Connection {
         let session = self.session(&request).await;
         extension::read_directory(&session, &params.uri, params.cursor).await
     }
+}
+
+fn cursor(params: Option<PaginatedRequestParams>) -> Option<String> {
+    params?.cursor
 }

@@ -24,7 +24,7 @@ pub(crate) fn transport(
     let (refuse, refusals) = mpsc::channel(1);
     let checked =
         stream::try_unfold((BufReader::new(input), refuse), move |(mut input, refuse)| async move {
-            // A longer line goes on in pieces, for rmcp to refuse.
+            // A line over rmcp's limit is passed on in pieces, and rmcp refuses it.
             let (mut line, longest) = (Vec::new(), DEFAULT_MAX_LINE_LENGTH + 1);
             let length = (&mut input).take(longest as u64).read_until(b'\n', &mut line).await?;
             if length < longest && has_more_values(&line, max_values) {
@@ -97,7 +97,7 @@ fn refusal(line: &[u8], max_values: usize) -> ServerJsonRpcMessage {
     ServerJsonRpcMessage::error(ErrorData::invalid_request(too_many_values(max_values), None), id)
 }
 
-/// A request that rmcp could not decode reaches here as a custom one.
+/// The repaired form of a tool call that rmcp could not decode, and so took for a custom request.
 fn repaired(message: &ClientJsonRpcMessage) -> Option<ClientJsonRpcMessage> {
     let JsonRpcMessage::Request(request) = message else { return None };
     let ClientRequest::CustomRequest(_) = request.request else { return None };

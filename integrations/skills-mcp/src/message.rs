@@ -1,4 +1,4 @@
-//! Repairs a message that rmcp would refuse before any handler saw it.
+//! What both transports do to a message before rmcp decodes it: one repair, and one limit.
 
 use serde_json::Value;
 

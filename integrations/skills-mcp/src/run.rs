@@ -1,4 +1,4 @@
-//! When a run is over, for a protocol that has no user turns.
+//! Decides when a run is over. MCP does not mark the user's turns, so this goes by time.
 
 use std::time::Duration;
 
@@ -21,7 +21,7 @@ impl Default for RunLimits {
 pub(crate) struct RunClock {
     limits: RunLimits,
     /// Goes up by one with each run.
-    number: u64,
+    pub(crate) number: u64,
     started: Instant,
     quiet_since: Instant,
     /// The number of requests in progress. The client does not count as quiet while there is one.
@@ -33,10 +33,6 @@ impl RunClock {
     pub(crate) fn new(limits: RunLimits) -> Self {
         let now = Instant::now();
         Self { limits, number: 0, started: now, quiet_since: now, open_requests: 0, has_had_request: false }
-    }
-
-    pub(crate) fn number(&self) -> u64 {
-        self.number
     }
 
     pub(crate) fn restart(&mut self) {

@@ -5,8 +5,10 @@ use std::time::Duration;
 use std::{fmt, io};
 
 use futures_util::FutureExt;
-use rmcp::model::{Implementation, PromptsCapability, ResourcesCapability, ServerCapabilities, ServerConfig};
-use skills_runtime::{BuildError, Context, Decision, PendingApproval, SkillRuntime, SkillSet};
+use rmcp::model::{
+    Implementation, PromptsCapability, ProtocolVersion, ResourcesCapability, ServerCapabilities, ServerConfig,
+};
+use skills_runtime::{BuildError, Context, Decision, PendingApproval, Session, SkillRuntime, SkillSet};
 
 use crate::approval::{Approver, Waiting};
 use crate::extension::Manifests;
@@ -37,7 +39,7 @@ pub struct Server {
     pub(crate) has_extension: bool,
     /// `None` follows the extension.
     has_prompts: Option<bool>,
-    pub(crate) has_hidden_prompts: bool,
+    has_hidden_prompts: bool,
     has_file_transfer: bool,
     /// Whether the files that calls make are also copied to this machine's disk, where the user is.
     pub(crate) saves_outputs: bool,
@@ -176,7 +178,8 @@ impl Server {
         self
     }
 
-    /// Over HTTP each stateless call would get an empty workspace, and its files would be gone with it.
+    /// Requires sessions by default if there are scripts. Over HTTP each stateless call would get an empty workspace,
+    /// and its files would be gone once it was answered.
     pub(crate) fn over_http(mut self) -> Self {
         self.requires_sessions = self.requires_sessions.or(self.runtime.has_scripts().then_some(true));
         self
@@ -198,8 +201,18 @@ impl Server {
         self.has_extension || self.runtime.has_scripts()
     }
 
-    pub(crate) fn requires_sessions(&self) -> bool {
-        self.requires_sessions.unwrap_or_else(|| self.has_file_transfer || self.runtime.is_stateful())
+    /// The skills from which prompts are made.
+    pub(crate) fn prompt_skills(&self, session: &Session) -> SkillSet {
+        if self.has_hidden_prompts { session.enabled_skills() } else { session.skills() }
+    }
+
+    /// The revisions of MCP that are offered. The last one with sessions is 2025-11-25.
+    pub(crate) fn versions(&self) -> &'static [ProtocolVersion] {
+        if self.requires_sessions.unwrap_or_else(|| self.has_file_transfer || self.runtime.is_stateful()) {
+            ProtocolVersion::known_up_to(&ProtocolVersion::V_2025_11_25)
+        } else {
+            ProtocolVersion::KNOWN_VERSIONS
+        }
     }
 
     pub(crate) fn info(&self) -> ServerConfig {

@@ -66,8 +66,8 @@ impl Server {
 
 /// An input whose blocking reads run on threads that nothing waits for.
 ///
-/// A read of a terminal or a socket cannot be cancelled. On the program's own runtime it would hold up the shutdown,
-/// and a program that cuts that short also cuts short the deletion of a large workspace.
+/// A read of a terminal or a socket cannot be cancelled, so the program's own runtime would wait for it when it shuts
+/// down. A time limit on that shutdown is no cure, since it would also interrupt the deletion of a large workspace.
 struct Detached<R> {
     input: R,
     threads: Option<Runtime>,

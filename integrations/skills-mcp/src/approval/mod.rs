@@ -29,7 +29,7 @@ fn undecided() -> Decision {
 }
 
 impl Approver {
-    /// `None` if the client is stateless: it must be sent the question as the answer to its request.
+    /// `None` if the user of a stateless client must be asked, which takes a new request from that client.
     pub(crate) async fn decide(
         &self,
         context: &Context,

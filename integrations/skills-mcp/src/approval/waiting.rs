@@ -21,8 +21,9 @@ const MAX_WAITING: usize = 256;
 /// The name of the question in `inputRequests`.
 const QUESTION: &str = "approval";
 
-/// By a random id, which the client repeats as its `requestState`. It is not the call's id, or a client that repeated
-/// its answer to one guardrail's question would answer the next one's too.
+/// The waiting calls, each under a random id that the client sends back as its `requestState`.
+///
+/// Each question gets a new id. With the call's own id, a repeated answer to one guardrail would also answer the next.
 #[derive(Default)]
 pub(crate) struct Waiting(Mutex<HashMap<String, Entry>>);
 
@@ -61,7 +62,7 @@ impl Waiting {
         let expiry = tokio::spawn(async move {
             tokio::time::sleep(elicitation::TIMEOUT).await;
             if let Some(entry) = waiting.upgrade().and_then(|waiting| lock(&waiting.0).remove(&id)) {
-                let _ = entry.conversation.session().resolve(&entry.pending, undecided()).await;
+                let _ = entry.conversation.session.resolve(&entry.pending, undecided()).await;
             }
         });
         let entry = Entry {

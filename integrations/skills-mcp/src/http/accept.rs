@@ -33,7 +33,10 @@ pub(super) async fn serve(socket: TcpListener, router: Router, http: &Http) {
         } else {
             Err(format!("{limit} are open, which is the limit"))
         };
-        is_full.send_if_modified(|is_full| std::mem::replace(is_full, accepted.is_err()) != *is_full);
+        // Each send wakes all the silent connections, so only a change is sent.
+        if *is_full.borrow() != accepted.is_err() {
+            is_full.send_replace(accepted.is_err());
+        }
         match accepted {
             Ok((stream, _)) => {
                 connections.spawn(answer(stream, router.clone(), http.header_timeout, is_full.subscribe()));

@@ -22,29 +22,25 @@ use crate::message::{drop_null_arguments, has_more_values};
 const BODY_TIMEOUT: Duration = Duration::from_mins(1);
 
 pub(super) struct Gate {
-    http: Http,
+    pub(super) http: Http,
     pub(super) slots: SessionSlots,
-    max_values: usize,
+    pub(super) max_values: usize,
 }
 
 /// Attached to an accepted request, for the connection that answers it.
 #[derive(Clone)]
 pub(crate) struct Admission {
-    context: Option<Context>,
+    /// What the program's `authenticate` callback returned, if there is such a callback.
+    pub(crate) context: Option<Context>,
     slot: Arc<Slot>,
 }
 
 impl Admission {
-    /// The context that the program's `authenticate` callback returned, if there is such a callback.
-    pub(crate) fn context(&self) -> Option<&Context> {
-        self.context.as_ref()
-    }
-
     pub(crate) fn caller(&self) -> &[u8] {
         &self.slot.caller
     }
 
-    /// Tells the session's slot whose files would be lost if it were closed.
+    /// Gives the session's slot its conversation, so that it can tell whether closing it would lose files.
     pub(crate) fn attach(&self, conversation: &Arc<Conversation>) {
         self.slot.conversation.get_or_init(|| Arc::downgrade(conversation));
     }
@@ -84,10 +80,6 @@ pub(super) async fn admit(
 }
 
 impl Gate {
-    pub(super) fn new(http: Http, slots: SessionSlots, max_values: usize) -> Self {
-        Self { http, slots, max_values }
-    }
-
     async fn authenticate(&self, headers: &HeaderMap) -> Result<Option<Context>, Refusal> {
         let authorization = headers.get(header::AUTHORIZATION).map_or(&[][..], HeaderValue::as_bytes);
         if self.http.token.as_ref().is_some_and(|token| !is_bearer_of(token, authorization)) {

@@ -76,7 +76,8 @@ impl Listener {
         let _stop_on_drop = stop.drop_guard_ref();
         let sessions = session_manager();
         let slots = SessionSlots::new(&self.http, Arc::clone(&sessions));
-        let gate = Arc::new(Gate::new(self.http.clone(), slots, self.server.max_request_values));
+        let gate =
+            Arc::new(Gate { http: self.http.clone(), slots, max_values: self.server.max_request_values });
         let service = protocol(self.server, &self.http, sessions, stop.clone());
         let router = Router::new()
             .route_service(PATH, service)

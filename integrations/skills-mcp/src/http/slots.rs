@@ -101,7 +101,7 @@ impl SessionSlots {
         }
     }
 
-    /// Closes the idle session that is least likely to be missed, and gives its place.
+    /// Closes the idle session that is least likely to be missed, and returns its permit.
     fn make_room(&self, caller: &[u8]) -> Option<OwnedSemaphorePermit> {
         let mut by_session = lock(&self.by_session);
         let mut idle = idle_sessions(&by_session);
@@ -141,7 +141,7 @@ fn idle_sessions(by_session: &HashMap<HeaderValue, Weak<Slot>>) -> Vec<Idle> {
         let slot = slot.upgrade()?;
         let (open, since) = *lock(&slot.activity);
         let conversation = slot.conversation.get().and_then(Weak::upgrade);
-        let unfetched = conversation.map(|it| it.unfetched_files()).unwrap_or_default();
+        let unfetched = conversation.map(|it| it.outputs.unfetched()).unwrap_or_default();
         (open == 0).then(|| Idle { id: id.clone(), slot, time: since.elapsed(), unfetched })
     };
     by_session.iter().filter_map(idle).collect()

@@ -79,10 +79,11 @@ impl Parameters {
         slots
     }
 
-    /// Takes the arguments that were described or, in their place, the whole input.
+    /// Reads the arguments that [`describe`](Self::describe) offers, or else a lone `arguments` with the whole input.
     pub(super) fn read(self, given: &JsonObject) -> Result<Input, ErrorData> {
         let value = |key: &str| given.get(key).and_then(text).filter(|text| !text.is_empty());
         let slots = self.slots();
+        // For Claude Code, `arguments` is only the first of many slots, and holds one word.
         let is_a_word = slots.len() > 1 && slots.iter().any(|slot| slot == WHOLE);
         if given.len() == 1 && given.contains_key(WHOLE) && !is_a_word {
             let whole = value(WHOLE).unwrap_or_default();

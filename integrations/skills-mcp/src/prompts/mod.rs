@@ -6,7 +6,7 @@ mod template;
 use rmcp::ErrorData;
 use rmcp::model::{GetPromptRequestParams, GetPromptResult, ListPromptsResult, Prompt, PromptMessage, Role};
 use skills_format::yaml_text;
-use skills_runtime::{Session, Skill, SkillSet};
+use skills_runtime::{Skill, SkillSet};
 
 use self::input::{Input, Parameters};
 use crate::client::Client;
@@ -14,12 +14,10 @@ use crate::conversation::Request;
 use crate::page::page;
 
 pub(crate) fn list(
-    session: &Session,
-    with_hidden: bool,
+    skills: &SkillSet,
     client: Client,
     cursor: Option<String>,
 ) -> Result<ListPromptsResult, ErrorData> {
-    let skills = skills(session, with_hidden);
     let (skills, next_cursor) = page(skills.iter(), |skill| skill.name(), cursor)?;
     let describe = |skill: &Skill| {
         Prompt::new(skill.name(), Some(skill.description()), Some(Parameters::of(skill, client).describe()))
@@ -31,11 +29,10 @@ pub(crate) fn list(
 /// Activates the skill, so that its tools and files are there for the model that gets its instructions.
 pub(crate) async fn get(
     session: &Request,
-    with_hidden: bool,
+    skills: &SkillSet,
     client: Client,
     params: GetPromptRequestParams,
 ) -> Result<GetPromptResult, ErrorData> {
-    let skills = skills(session, with_hidden);
     let unknown = || ErrorData::invalid_params(format!("there is no prompt {:?}", params.name), None);
     let skill = skills.find(&params.name).filter(|skill| is_for_users(skill)).ok_or_else(unknown)?;
     let input = Parameters::of(skill, client).read(&params.arguments.unwrap_or_default())?;
@@ -59,10 +56,6 @@ fn referral(session: &Request, skill: &Skill, input: &Input) -> Result<String, E
         return Err(ErrorData::invalid_request("this client would rewrite the skill's instructions", None));
     }
     Ok(template::fill(&text, input))
-}
-
-fn skills(session: &Session, with_hidden: bool) -> SkillSet {
-    if with_hidden { session.enabled_skills() } else { session.skills() }
 }
 
 fn is_for_users(skill: &Skill) -> bool {

@@ -14,8 +14,9 @@ enum Placeholder {
     Named(usize),
 }
 
-/// One pass, so that nothing in the user's input is taken for a placeholder. Unless each of its words fills one,
-/// the input is appended.
+/// Fills `template` in one pass, so that nothing in the user's input is taken for a placeholder.
+///
+/// If a word of the input has filled no placeholder, the whole input is appended.
 pub(super) fn fill(template: &str, input: &Input) -> String {
     let mut pieces = template.split('$');
     let mut before = pieces.next().unwrap_or_default();
@@ -59,7 +60,7 @@ pub(super) fn fill(template: &str, input: &Input) -> String {
     filled
 }
 
-/// Whether `text` has a numbered placeholder, a command or a file's mention, on which that client would act.
+/// Whether that client would act on something in `text`: a numbered placeholder, a command or an `@file`.
 pub(super) fn is_active_in_opencode(text: &str) -> bool {
     let has_number = text.split('$').skip(1).any(|rest| number(rest).is_some());
     let starts_mention = |at| !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || "_`".contains(c));
