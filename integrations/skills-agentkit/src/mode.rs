@@ -66,7 +66,7 @@ impl AgentKit {
     /// # Errors
     /// If the service must be asked, and gives no answer.
     pub async fn mode(&self) -> Result<SkillsMode, Error> {
-        let config = self.config();
+        let config = &self.config;
         if let Some(mode) = config.mode.or(config.self_hosted.as_ref().map(|_| SkillsMode::AioSandbox)) {
             return Ok(mode);
         }
@@ -97,7 +97,7 @@ impl AgentKit {
         builder: SkillRuntimeBuilder,
         local: Scripts,
     ) -> Result<SkillRuntimeBuilder, Error> {
-        let (config, builder) = (self.config(), builder.discovery(true));
+        let (config, builder) = (&self.config, builder.discovery(true));
         let missing = |variables| Error::Config(format!("the mode {mode} takes {variables}"));
         let scripts = match mode {
             SkillsMode::Local => local,

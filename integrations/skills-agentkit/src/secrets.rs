@@ -1,7 +1,6 @@
 //! Keeps keys out of text that a server wrote.
 
 use std::cmp::Reverse;
-use std::fmt;
 
 const HIDDEN: &str = "[hidden]";
 
@@ -31,11 +30,5 @@ impl Secrets {
             .split(' ')
             .map(|word| if word.contains("://") && word.contains('?') { HIDDEN } else { word });
         words.collect::<Vec<_>>().join(" ").trim().chars().take(EXCERPT_CHARS).collect()
-    }
-}
-
-impl fmt::Debug for Secrets {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Secrets").finish_non_exhaustive()
     }
 }

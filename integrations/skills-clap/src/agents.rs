@@ -82,7 +82,7 @@ impl Roots {
         in_home.into_iter().flatten().chain(in_project).any(|path| path.is_dir())
     }
 
-    /// The folders of `agents`, each once, also where one is a link to another. `None` if the scope's root is unknown.
+    /// The distinct folders of `agents`; a link and its target count as one. `None` if the scope's root is unknown.
     pub(crate) fn folders<'a>(
         &self,
         agents: impl IntoIterator<Item = &'a Agent>,
@@ -132,7 +132,7 @@ impl Roots {
     }
 }
 
-/// Resolves the links in as much of `path` as exists, and one whose target does not.
+/// `path` with its links resolved, even if its end does not exist or one link in it is dangling.
 fn real_path(path: &Path) -> PathBuf {
     let through =
         |link: &Path| Some(link.parent()?.join(link.read_link().ok()?).join(path.strip_prefix(link).ok()?));

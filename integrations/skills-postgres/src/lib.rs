@@ -37,6 +37,7 @@ const INSERT: &str =
 const APPEND: &str = "
     UPDATE skills_approvals_v1 SET entries = array_append(entries, $2), changed_at = now()
     WHERE id = $1 AND cardinality(entries) = $3";
+/// Spares the calls that come from old snapshots, as [`ApprovalStore`] requires.
 const PRUNE: &str = "
     DELETE FROM skills_approvals_v1
     WHERE extract(epoch FROM now() - changed_at) >= $1 AND id NOT LIKE 'legacy-%'";

@@ -22,7 +22,7 @@ pub struct SkillAgent {
     agent: Agent,
     max_turns: usize,
     session: Session,
-    registry: Registry,
+    pub(crate) registry: Registry,
     /// The budget of the catalogue beside the user's message, if there is to be one.
     pub(crate) catalog_tokens: Option<usize>,
 }
@@ -108,7 +108,7 @@ impl SkillAgent {
     /// An interrupt ends it with `PromptError::Cancelled`, or `MaxTurns` on the last model call allowed. To go on,
     /// pass that error's `chat_history` to [`resolve`](Self::resolve), with an approval from [`Session::pending`].
     pub fn prompt(&self, prompt: impl Into<Message>) -> AgentRunner {
-        self.runner(prompt.into(), self.hook())
+        self.runner(prompt.into(), Hook::new(self))
     }
 
     pub(crate) fn runner(&self, prompt: Message, hook: Hook) -> AgentRunner {
@@ -118,12 +118,10 @@ impl SkillAgent {
     /// The turn that answers the last message of `history`, or the approval that it must wait for.
     pub(crate) fn next_turn(&self, history: &mut [Message]) -> Result<Result<Turn, Interrupt>, Error> {
         let [earlier @ .., last @ Message::User { .. }] = history else { return Err(Error::NothingToAnswer) };
-        Ok(approval::waiting_in(&self.session, last)
-            .map_or_else(|| Ok(Turn::new(self, last.clone(), earlier.len())), Err))
-    }
-
-    pub(crate) fn hook(&self) -> Hook {
-        Hook::new(self.session.clone(), self.registry.clone(), self.catalog_tokens)
+        Ok(match approval::waiting_in(&self.session, last) {
+            Some(interrupt) => Err(interrupt),
+            None => Ok(Turn::new(self, last.clone(), earlier.len())),
+        })
     }
 
     async fn run(&self, turn: Turn, history: &mut Vec<Message>) -> Result<Reply, Error> {

@@ -14,7 +14,7 @@ use skills_runtime::Session;
 
 use crate::interrupts::Interrupts;
 use crate::tools::Registry;
-use crate::{history, lock};
+use crate::{SkillAgent, history, lock};
 
 /// The hook of one of rig's runs. Clones share what it has seen.
 #[derive(Clone)]
@@ -28,11 +28,11 @@ pub(crate) struct Hook {
 }
 
 impl Hook {
-    pub(crate) fn new(session: Session, registry: Registry, catalog_tokens: Option<usize>) -> Self {
+    pub(crate) fn new(agent: &SkillAgent) -> Self {
         Self {
-            session,
-            registry,
-            catalog_tokens,
+            session: agent.session().clone(),
+            registry: agent.registry.clone(),
+            catalog_tokens: agent.catalog_tokens,
             interrupts: Interrupts::default(),
             messages: Arc::default(),
         }
@@ -89,8 +89,8 @@ impl AgentHook for Hook {
         _: &HookContext,
         call: &InvalidToolCallContext,
     ) -> Option<InvalidToolCallAction> {
-        // A tool that the session offers is unknown only because another hook hid it. Calling the session would run
-        // it.
+        // If the session offers the tool, another hook has hidden it from rig. The session must not be asked then,
+        // since it would run the tool.
         let is_offered = self.session.tools().iter().any(|spec| spec.name() == call.tool_name);
         if call.reason != InvalidToolCallReason::UnknownTool || is_offered {
             return None;

@@ -51,7 +51,7 @@ pub(crate) fn in_progress(pending: &PendingApproval) -> String {
     format!("{CUT_SHORT} ({})", mention(pending))
 }
 
-/// The words by which a result that is not yet the real one is found.
+/// The words that both stand-ins contain, by which they are found in a history.
 pub(crate) fn mention(pending: &PendingApproval) -> String {
     format!("the approval {}", pending.id())
 }

@@ -17,7 +17,7 @@ pub(crate) struct Turn {
 
 impl Turn {
     pub(crate) fn new(agent: &SkillAgent, prompt: Message, kept: usize) -> Self {
-        Self { prompt, kept, hook: agent.hook() }
+        Self { prompt, kept, hook: Hook::new(agent) }
     }
 
     pub(crate) fn runner(&self, agent: &SkillAgent, history: &[Message]) -> AgentRunner {

@@ -101,8 +101,7 @@ impl Api {
         });
         let api = self.clone();
         let (shell, mut state, mut output) = http::to_its_end(async move {
-            let Started { session_id, state, output } =
-                api.post("bash/exec", &["v1", "bash", "exec"], &request, repeat).await?;
+            let Started { session_id, state, output } = api.post("bash/exec", &request, repeat).await?;
             Ok((Shell { api, id: session_id }, state, output))
         })
         .await?;
@@ -134,8 +133,7 @@ impl Api {
                 "wait_timeout": WAIT_SECONDS,
             });
             polls.tick().await;
-            Continued { command: state, output } =
-                self.post("bash/output", &["v1", "bash", "output"], &request, Repeat::Freely).await?;
+            Continued { command: state, output } = self.post("bash/output", &request, Repeat::Freely).await?;
         }
     }
 
@@ -145,7 +143,7 @@ impl Api {
             let (content, append) = (BASE64_STANDARD.encode(chunk), index > 0);
             let request = json!({"file": path, "content": content, "encoding": "base64", "append": append});
             let repeat = if append { Repeat::Never } else { Repeat::Freely };
-            self.post::<IgnoredAny>("file/write", &["v1", "file", "write"], &request, repeat).await?;
+            self.post::<IgnoredAny>("file/write", &request, repeat).await?;
         }
         Ok(())
     }
@@ -154,15 +152,20 @@ impl Api {
         self.0.get("file/download", &["v1", "file", "download"], ("path", path), limit).await
     }
 
-    /// The sandbox reports most failures under status 200.
+    /// Posts to `v1/<operation>`.
     async fn post<T: DeserializeOwned>(
         &self,
         operation: &'static str,
-        route: &[&str],
         body: &Value,
         repeat: Repeat,
     ) -> Result<T, Error> {
-        let Envelope { success, message, data } = self.0.post(operation, route, body, repeat).await?;
+        let route: Vec<&str> = ["v1"].into_iter().chain(operation.split('/')).collect();
+        self.open(operation, self.0.post(operation, &route, body, repeat).await?)
+    }
+
+    /// The data of a success. The sandbox reports most failures in the envelope, under status 200.
+    fn open<T: DeserializeOwned>(&self, operation: &'static str, envelope: Envelope) -> Result<T, Error> {
+        let Envelope { success, message, data } = envelope;
         if !success {
             let reason = self.0.secrets.excerpt(message.as_deref().unwrap_or("no reason was given"));
             return Err(Error::Sandbox(format!("the sandbox refused {operation}: {reason}")));
@@ -183,7 +186,8 @@ impl Drop for Shell {
         let (api, id) = (self.api.clone(), std::mem::take(&mut self.id));
         http::in_background("close a shell", async move {
             let route = ["v1", "bash", "sessions", &id, "close"];
-            api.post::<IgnoredAny>("bash/close", &route, &json!({}), Repeat::Never).await.map(drop)
+            let envelope = api.0.post("bash/close", &route, &json!({}), Repeat::Never).await?;
+            api.open::<IgnoredAny>("bash/close", envelope).map(drop)
         });
     }
 }

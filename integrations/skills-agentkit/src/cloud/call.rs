@@ -48,7 +48,7 @@ impl AgentKit {
         action: &'static str,
         body: &Value,
     ) -> Result<T, Error> {
-        let config = self.config();
+        let config = &self.config;
         let host = match api {
             Api::Skills => &config.skills,
             Api::Sessions => &config.sessions,
@@ -61,21 +61,21 @@ impl AgentKit {
         http::decode(action, &answer, &secrets).map(|Envelope { result }| result)
     }
 
-    /// Gives the body of a success, and what it was signed with.
+    /// Gives the body of a success, and the keys that signed the request, to be kept out of any later error.
     pub(super) async fn send_signed(
         &self,
         operation: &'static str,
         signable: &Signable<'_>,
         limit: u64,
     ) -> Result<(Vec<u8>, Secrets), Error> {
-        let mut is_last = false;
+        let mut is_retry = false;
         loop {
             let keys = self.credentials.keys().await?;
             let secrets = keys.secrets();
             let sent = self.send_patiently(|| self.request(signable, &keys), limit).await;
             let reply = sent.map_err(|failure| failure.into_error(operation, &secrets))?;
             match refusal(operation, &reply, &secrets) {
-                Some(error) if !is_last && blames_keys(&error) => is_last = true,
+                Some(error) if !is_retry && blames_keys(&error) => is_retry = true,
                 Some(error) => return Err(error),
                 None => return Ok((reply.into_body(operation)?, secrets)),
             }
@@ -91,7 +91,7 @@ impl AgentKit {
         const BUSY: [StatusCode; 2] = [StatusCode::TOO_MANY_REQUESTS, StatusCode::SERVICE_UNAVAILABLE];
 
         let mut backoff = Backoff::new(Duration::from_millis(500), LONGEST_PAUSE);
-        for _ in 0..self.config().retries {
+        for _ in 0..self.config.retries {
             match http::send(request(), limit).await {
                 Err(Failure::Unsent(_)) => backoff.pause().await,
                 Ok(reply) if BUSY.contains(&reply.status) => match reply.retry_after {
@@ -110,7 +110,7 @@ impl AgentKit {
         let request = match signable.payload {
             Payload::Action { body, .. } => {
                 headers.insert("content-type".to_owned(), "application/json".to_owned());
-                self.http.post(url).body(body.to_owned()).timeout(self.config().timeout)
+                self.http.post(url).body(body.to_owned()).timeout(self.config.timeout)
             }
             Payload::Object => self.http.get(url).timeout(http::FILE_TIMEOUT),
         };

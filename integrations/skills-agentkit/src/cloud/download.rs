@@ -36,7 +36,7 @@ impl AgentKit {
             request["SkillVersion"] = version.into();
         }
         let stored: Stored = self.call(Api::Skills, GET_VERSION, &request).await?;
-        match self.config().provider {
+        match self.config.provider {
             Provider::Volcengine | Provider::BytePlus => self.get_object(&stored).await,
             Provider::VeStack => self.get_by_link(skill_id, &stored).await,
         }
@@ -48,10 +48,10 @@ impl AgentKit {
             && bucket_name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
         let is_key = !tos_path.is_empty() && !tos_path.split('/').any(|name| matches!(name, "." | ".."));
         let key = tos_path.split('/').map(escape).collect::<Vec<_>>().join("/");
-        let url = http::parse_url(&format!("{}/{key}", self.config().storage.replace(BUCKET, bucket_name)))
+        let url = http::parse_url(&format!("{}/{key}", self.config.storage.replace(BUCKET, bucket_name)))
             .filter(|_| is_bucket && is_key)
             .ok_or_else(|| Error::reply(GET_VERSION, "its bucket or path is not valid"))?;
-        let signable = Signable { url: &url, region: &self.config().region, payload: Payload::Object };
+        let signable = Signable { url: &url, region: &self.config.region, payload: Payload::Object };
         Ok(self.send_signed(GET_OBJECT, &signable, Loader::MAX_TREE_BYTES).await?.0)
     }
 

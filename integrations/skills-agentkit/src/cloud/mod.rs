@@ -22,9 +22,9 @@ use crate::{Error, http};
 /// `VOLCENGINE_ACCESS_KEY`. The manual's page `agentkit.md` lists them all.
 #[derive(Clone)]
 pub struct AgentKit {
-    config: Arc<Config>,
+    pub(crate) config: Arc<Config>,
     credentials: Credentials,
-    http: reqwest::Client,
+    pub(crate) http: reqwest::Client,
 }
 
 impl AgentKit {
@@ -59,14 +59,6 @@ impl AgentKit {
     #[must_use]
     pub fn with_credentials(self, credentials: Credentials) -> Self {
         Self { credentials, ..self }
-    }
-
-    pub(crate) fn config(&self) -> &Config {
-        &self.config
-    }
-
-    pub(crate) fn http(&self) -> &reqwest::Client {
-        &self.http
     }
 }
 

@@ -6,14 +6,13 @@ use std::sync::Arc;
 use skills_runtime::Context;
 use tokio::sync::Mutex;
 
-use super::name;
 use crate::Error;
 
 /// Says whose session it is. Put one in the session's [`Context`]: each gets a hosted sandbox of its own, and
 /// finds the same one again from any replica.
 #[derive(Clone)]
 pub struct Conversation {
-    agent: String,
+    pub(super) agent: String,
     pub(crate) user: String,
     pub(crate) id: String,
     pub(crate) token: Option<String>,
@@ -37,11 +36,6 @@ impl Conversation {
     pub(crate) fn of(context: &Context) -> Result<&Self, Error> {
         const MISSING: &str = "a hosted sandbox takes a `Conversation` in the session's context";
         context.get().ok_or_else(|| Error::Config(MISSING.to_owned()))
-    }
-
-    /// The name of its first sandbox.
-    pub(super) fn sandbox_name(&self) -> String {
-        name::first(&self.agent, &self.user, &self.id)
     }
 }
 

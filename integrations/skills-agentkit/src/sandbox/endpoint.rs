@@ -112,11 +112,11 @@ impl Endpoint {
         let (start, mut backoff) = (Instant::now(), Backoff::polling(Duration::from_secs(2)));
         loop {
             let sent = http::send(request().headers(self.headers.clone()), limit).await;
-            let may_pass = match &sent {
+            let is_transient = match &sent {
                 Ok(reply) => matches!(reply.status.as_u16(), 429 | 502..=504),
                 Err(failure) => !matches!(failure, Failure::TooLarge(_)),
             };
-            if !may_pass || repeat == Repeat::Never || start.elapsed() > UNREACHABLE_TIMEOUT {
+            if !is_transient || repeat == Repeat::Never || start.elapsed() > UNREACHABLE_TIMEOUT {
                 let reply = sent.map_err(|failure| failure.into_error(operation, &self.secrets))?;
                 return reply.into_body(operation);
             }

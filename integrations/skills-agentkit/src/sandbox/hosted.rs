@@ -88,7 +88,8 @@ impl Hosted {
 
     /// The newest sandbox that has time left, or else a new one.
     async fn find_or_create(&self, owner: &Conversation, lifetime: Duration) -> Result<Info, Error> {
-        let (_guard, first) = (owner.finding.lock().await, owner.sandbox_name());
+        let _guard = owner.finding.lock().await;
+        let first = name::first(&owner.agent, &owner.user, &owner.id);
         let needed = LEAST_TIME_LEFT.min(lifetime / 2);
         let (usable, spent): (Vec<Info>, Vec<Info>) =
             self.list(&first).await?.into_iter().partition(|info| info.lasts(needed));
@@ -124,15 +125,15 @@ impl Hosted {
         let seconds = lifetime.as_secs();
         let mut request =
             json!({"ToolId": self.tool_id, "UserSessionId": name, "Ttl": seconds, "TtlUnit": "second"});
-        if let Some(policy) = &self.kit.config().policy {
+        if let Some(policy) = &self.kit.config.policy {
             request["Envs"] = json!([{"Key": Policy::VARIABLE, "Value": json!(policy).to_string()}]);
         }
         self.kit.call(Api::Sessions, "CreateSession", &request).await
     }
 
-    async fn wait_until_ready(&self, first: &Info) -> Result<Endpoint, Error> {
+    async fn wait_until_ready(&self, found: &Info) -> Result<Endpoint, Error> {
         let id =
-            first.session_id.as_ref().ok_or_else(|| Error::Sandbox("the sandbox has no id".to_owned()))?;
+            found.session_id.as_ref().ok_or_else(|| Error::Sandbox("the sandbox has no id".to_owned()))?;
         let request = json!({"ToolId": self.tool_id, "SessionId": id});
         let mut backoff = Backoff::polling(Duration::from_secs(1));
         loop {
@@ -141,11 +142,11 @@ impl Hosted {
                 return Err(Error::Sandbox(format!("the sandbox did not start: its status is `{ending}`")));
             }
             if now.is("ready") {
-                let urls = [&now.endpoint, &first.endpoint, &now.internal_endpoint, &first.internal_endpoint];
+                let urls = [&now.endpoint, &found.endpoint, &now.internal_endpoint, &found.internal_endpoint];
                 let url = urls.into_iter().flatten().find_map(|url| http::parse_url(url));
                 let url =
                     url.ok_or_else(|| Error::reply("GetSession", "the sandbox has no HTTP endpoint"))?;
-                return Ok(Endpoint::new(self.kit.http().clone(), url));
+                return Ok(Endpoint::new(self.kit.http.clone(), url));
             }
             backoff.pause().await;
         }

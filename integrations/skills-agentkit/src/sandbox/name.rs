@@ -6,7 +6,7 @@
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-/// A sandbox that replaces another has the first one's name, this, and a digest.
+/// A sandbox that replaces another is named `<first one's name>_r_<digest>`.
 const SUCCESSOR: &str = "_r_";
 const DIGEST_CHARS: usize = 12;
 

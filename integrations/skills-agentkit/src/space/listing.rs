@@ -49,7 +49,7 @@ pub(super) async fn list(kit: &AgentKit, space_id: &str) -> Result<Vec<Listed>, 
         }
         listing => listing?,
     };
-    if let Some(policy) = &kit.config().policy {
+    if let Some(policy) = &kit.config.policy {
         skills.retain(|listed| policy.allows(space_id, &listed.id));
     }
     Ok(skills)

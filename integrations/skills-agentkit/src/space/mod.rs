@@ -71,11 +71,10 @@ impl SkillSpace {
     }
 
     async fn listing(&self) -> Result<Arc<Listing>, SourceError> {
-        let kept = self.listing.read().await.clone();
-        match kept {
-            Some(kept) => Ok(kept),
-            None => self.list_again().await,
+        if let Some(kept) = self.listing.read().await.clone() {
+            return Ok(kept);
         }
+        self.list_again().await
     }
 
     async fn list_again(&self) -> Result<Arc<Listing>, SourceError> {
@@ -100,7 +99,8 @@ impl SkillSpace {
         match entry.whole.get_or_try_init(|| self.fetch(name, &entry.listed)).await {
             Ok(skill) => Ok(Some(skill.into())),
             Err(SourceError::UnknownSkill(_)) => Ok(None),
-            // This version can never be used, so it needs no governance, and must not take the others with it.
+            // A broken skill must not fail the whole listing. It can never be loaded, so its tools and guardrails
+            // need not be known.
             Err(error) if is_broken(&error) => {
                 tracing::warn!(space = self.id, skill = name, %error, "a skill cannot be used");
                 Ok(Some(Frontmatter::new(name, entry.listed.description.as_deref().unwrap_or_default())))
@@ -119,7 +119,7 @@ impl SkillSpace {
     }
 }
 
-/// Whether the fault is in the skill's ZIP, and not in the way to it.
+/// Whether the skill's ZIP itself is at fault, as opposed to the service or the network.
 fn is_broken(error: &SourceError) -> bool {
     match error {
         SourceError::Other(cause) => matches!(cause.downcast_ref(), Some(Error::Archive { .. })),
@@ -169,7 +169,7 @@ impl AgentKit {
     /// # Errors
     /// If the variable holds something that is not the id of a space.
     pub fn skill_spaces(&self) -> Result<MergedSource, Error> {
-        let mut ids = self.config().space_ids.split(',').map(str::trim).filter(|id| !id.is_empty());
+        let mut ids = self.config.space_ids.split(',').map(str::trim).filter(|id| !id.is_empty());
         ids.try_fold(MergedSource::new(), |merged, id| Ok(merged.with(SkillSpace::new(self, id)?)))
     }
 }

@@ -66,13 +66,9 @@ impl fmt::Display for Finding {
 
 /// The findings of [`check`](crate::check()). `Debug` shows them as `Display` does, one to a line.
 #[derive(Clone, PartialEq, Eq)]
-pub struct CheckError(Vec<Finding>);
+pub struct CheckError(pub(super) Vec<Finding>);
 
 impl CheckError {
-    pub(super) fn new(findings: Vec<Finding>) -> Self {
-        Self(findings)
-    }
-
     /// At least one, in order of skill, file and position.
     pub fn findings(&self) -> &[Finding] {
         &self.0

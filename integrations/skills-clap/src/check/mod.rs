@@ -50,7 +50,7 @@ pub fn check(skills: &SkillSet, command: Command) -> Result<(), CheckError> {
             findings.extend(mistakes.into_iter().map(|mistake| Finding::new(&path, text, mistake)));
         }
     }
-    if findings.is_empty() { Ok(()) } else { Err(CheckError::new(findings)) }
+    if findings.is_empty() { Ok(()) } else { Err(CheckError(findings)) }
 }
 
 /// The path and text of each Markdown file of `skill`.

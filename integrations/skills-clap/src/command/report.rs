@@ -1,5 +1,6 @@
 //! What `install`, `uninstall` and `status` found and did in each folder.
 
+use std::fmt::Debug;
 use std::path::Path;
 
 use serde_json::{Value, json};
@@ -34,7 +35,7 @@ impl Report {
         report
     }
 
-    /// Runs `operation` in a deprecated folder too, where only the owner's copies are worth a line.
+    /// Runs `operation` in a deprecated folder too. There, only the copies that this program installed are reported.
     pub(super) fn and_earlier(
         mut self,
         folder: Option<Folder>,
@@ -56,7 +57,7 @@ impl Report {
     }
 
     pub(super) fn print_states(&self, format: Format) -> Result<(), String> {
-        let lines: Vec<_> = self.skills().map(|skill| line(state(skill), skill)).collect();
+        let lines: Vec<_> = self.skills().map(|skill| line(name(skill.state()), skill)).collect();
         format
             .print(&columns(&lines), &self.rows.iter().map(|(skill, agents)| object(skill, agents)).collect())
     }
@@ -64,15 +65,15 @@ impl Report {
     pub(super) fn print_outcomes(&self, format: Format, is_dry_run: bool) -> Result<(), String> {
         let label = |skill: &InstalledSkill| match (skill.outcome(), skill.state()) {
             (InstallOutcome::Unchanged, InstallState::Missing) => "not installed".to_owned(),
-            (InstallOutcome::Unchanged, _) => outcome(skill),
-            (InstallOutcome::Kept, _) => format!("kept ({})", state(skill)),
-            _ if is_dry_run => format!("would be {}", outcome(skill)),
-            _ => outcome(skill),
+            (InstallOutcome::Unchanged, _) => name(skill.outcome()),
+            (InstallOutcome::Kept, _) => format!("kept ({})", name(skill.state())),
+            _ if is_dry_run => format!("would be {}", name(skill.outcome())),
+            _ => name(skill.outcome()),
         };
         let lines: Vec<_> = self.skills().map(|skill| line(label(skill), skill)).collect();
         let objects = self.rows.iter().map(|(skill, agents)| {
             let mut object = object(skill, agents);
-            object["outcome"] = outcome(skill).into();
+            object["outcome"] = name(skill.outcome()).into();
             object
         });
         format.print(&columns(&lines), &objects.collect())
@@ -101,15 +102,10 @@ fn line(label: String, skill: &InstalledSkill) -> (String, String) {
 }
 
 fn object(skill: &InstalledSkill, agents: &[&str]) -> Value {
-    json!({"name": skill.name(), "path": skill.path().to_string_lossy(), "agents": agents, "state": state(skill)})
+    json!({"name": skill.name(), "path": skill.path().to_string_lossy(), "agents": agents, "state": name(skill.state())})
 }
 
-/// The variant's name in lower case. It is part of the JSON output, so the tests pin each one.
-fn state(skill: &InstalledSkill) -> String {
-    format!("{:?}", skill.state()).to_lowercase()
-}
-
-/// The variant's name in lower case, which is part of the JSON output too.
-fn outcome(skill: &InstalledSkill) -> String {
-    format!("{:?}", skill.outcome()).to_lowercase()
+/// The name of a state or an outcome. These are part of the JSON output, so the tests pin each one.
+fn name(variant: impl Debug) -> String {
+    format!("{variant:?}").to_lowercase()
 }
