@@ -145,6 +145,9 @@ impl Server {
     /// Asks the client's user about a call that a guardrail holds, in the place of [`approve_with`](Self::approve_with).
     ///
     /// Only for a client that you trust: nothing proves that it asked anyone.
+    ///
+    /// The user has ten minutes to decide, and the call is then denied. Up to 256 calls of stateless clients can wait
+    /// at once, over all clients, and further ones are denied.
     pub fn approve_by_elicitation(self) -> Self {
         Self { approver: Approver::Elicitation, ..self }
     }

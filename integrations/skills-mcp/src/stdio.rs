@@ -25,6 +25,8 @@ impl Server {
     /// Nothing else may write to the standard output meanwhile. The files that calls make in `outputs` are copied to a
     /// temporary folder that outlives the server.
     ///
+    /// A message may have up to 16 MiB. Once the standard input closes, running calls get 1.5 seconds to finish.
+    ///
     /// # Errors
     /// If the handshake cannot be answered, or `upload_file` is the name of one of the runtime's tools.
     pub async fn serve_stdio(mut self) -> io::Result<()> {

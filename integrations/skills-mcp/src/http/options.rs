@@ -79,7 +79,7 @@ impl Http {
         self
     }
 
-    /// Requires `Authorization: Bearer <token>` on every request.
+    /// Requires `Authorization: Bearer <token>` on every request. The token is compared in constant time.
     pub fn bearer_token(self, token: impl Into<String>) -> Self {
         Self { token: Some(token.into()), ..self }
     }
@@ -87,9 +87,9 @@ impl Http {
     /// Asks `authenticate` about every request, after any bearer token has been checked. `None` refuses it.
     ///
     /// A session keeps the context of the request that opened it, and is tied to the [`Caller`](crate::Caller) in
-    /// that context. Without one, any header may be what tells clients apart. So the session is tied to them all, but
-    /// for those that HTTP, MCP and tracing change from request to request. If a proxy adds another that changes, give
-    /// a `Caller` or use [`credential_header`](Self::credential_header).
+    /// that context. Without one, any header may be what tells clients apart. So the session is tied to all of them,
+    /// except those that HTTP, MCP and tracing change from request to request. If a proxy adds another that changes,
+    /// give a `Caller` or use [`credential_header`](Self::credential_header).
     pub fn authenticate<F>(self, authenticate: impl Fn(HeaderMap) -> F + Send + Sync + 'static) -> Self
     where
         F: Future<Output = Option<Context>> + Send + 'static,
@@ -139,7 +139,8 @@ impl Http {
 
     /// Caps the open connections; by default two for each session, and 64 more. Further ones wait.
     ///
-    /// Keep it well below the process's limit on descriptors.
+    /// At the cap, a connection is closed if it has been open for a second without sending its first byte. Keep the
+    /// cap well below the process's limit on descriptors.
     pub fn max_connections(self, count: usize) -> Self {
         Self { max_connections: Some(count), ..self }
     }
