@@ -102,7 +102,8 @@ fn line(label: String, skill: &InstalledSkill) -> (String, String) {
 }
 
 fn object(skill: &InstalledSkill, agents: &[&str]) -> Value {
-    json!({"name": skill.name(), "path": skill.path().to_string_lossy(), "agents": agents, "state": name(skill.state())})
+    let state = name(skill.state());
+    json!({"name": skill.name(), "path": skill.path().to_string_lossy(), "agents": agents, "state": state})
 }
 
 /// The name of a state or an outcome. These are part of the JSON output, so the tests pin each one.
