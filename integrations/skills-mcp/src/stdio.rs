@@ -25,6 +25,8 @@ impl Server {
     /// Nothing else may write to the standard output meanwhile. The files that calls make in `outputs` are copied to a
     /// temporary folder that outlives the server.
     ///
+    /// A message may have up to 16 MiB. Once the standard input closes, running calls get 1.5 seconds to finish.
+    ///
     /// # Errors
     /// If the handshake cannot be answered, or `upload_file` is the name of one of the runtime's tools.
     pub async fn serve_stdio(mut self) -> io::Result<()> {
@@ -66,8 +68,8 @@ impl Server {
 
 /// An input whose blocking reads run on threads that nothing waits for.
 ///
-/// A read of a terminal or a socket cannot be cancelled. On the program's own runtime it would hold up the shutdown,
-/// and a program that cuts that short also cuts short the deletion of a large workspace.
+/// A read of a terminal or a socket cannot be cancelled, so the program's own runtime would wait for it when it shuts
+/// down. A time limit on that shutdown is no cure, since it would also interrupt the deletion of a large workspace.
 struct Detached<R> {
     input: R,
     threads: Option<Runtime>,
