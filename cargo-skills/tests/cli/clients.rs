@@ -92,3 +92,24 @@ fn on_stdio_an_output_has_a_path_that_outlives_the_server() {
     assert!(path.ends_with("/a/b c"), "{path}");
     assert_eq!(project.read(path), "brewed\n");
 }
+
+#[test]
+#[ignore = "needs Landlock"]
+fn a_later_output_replaces_its_saved_copy_unless_the_user_has_edited_that() {
+    let project = Project::new().skill("tea", "Brew tea.", "").file("tmp/other", "");
+    let project = project.file("skills/tea/run.sh", "echo \"$1\" > outputs/cup");
+    let mut server =
+        Server::start(project.command(&["serve", "--scripts"]).env("TMPDIR", project.path("tmp")));
+    server.initialize();
+    let mut brew = |tea: &str| {
+        let arguments = json!({"name": "tea", "path": "run.sh", "args": [tea]});
+        let answer =
+            server.ask_in_session("tools/call", &json!({"name": "run_skill_script", "arguments": arguments}));
+        answer["content"][0]["text"].as_str().unwrap().rsplit('`').nth(1).unwrap().to_owned()
+    };
+    let first = brew("green");
+    assert_eq!(brew("jasmine"), first);
+    std::fs::write(&first, "jasmine, with honey\n").unwrap();
+    let second = brew("mint");
+    assert_eq!([project.read(&first), project.read(&second)], ["jasmine, with honey\n", "mint\n"]);
+}

@@ -1,6 +1,9 @@
 //! Copies of a session's outputs that outlive the server, for a user who is on this machine.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
 use std::{fs, io};
 
 use skills_runtime::{ToolOutput, Workspace};
@@ -10,9 +13,17 @@ use tokio::task::spawn_blocking;
 /// How many files an answer names.
 const NAMED_FILES: usize = 20;
 
-/// The folder of one session's copies, which is made with the first of them.
+/// One session's copies.
 #[derive(Default)]
-pub(crate) struct Saved(Mutex<Option<PathBuf>>);
+pub(crate) struct Saved(Arc<Mutex<Copies>>);
+
+#[derive(Default)]
+struct Copies {
+    /// It is made with the first copy.
+    folder: Option<PathBuf>,
+    /// The size and the time of each copy when it was written.
+    written: HashMap<PathBuf, (u64, SystemTime)>,
+}
 
 impl Saved {
     /// Copies the files that a call has made, and gives the lines to add to its answer, which say where they are.
@@ -34,15 +45,31 @@ impl Saved {
     }
 
     async fn copy(&self, workspace: &Workspace, path: &str) -> io::Result<PathBuf> {
-        let mut slot = self.0.lock().await;
+        let mut copies = Arc::clone(&self.0).lock_owned().await;
         let bytes = workspace.read(path).await?;
-        let folder = match &*slot {
-            Some(folder) => folder,
-            None => slot.insert(spawn_blocking(private_folder).await??),
-        };
-        let copy = folder.join(path.strip_prefix("outputs/").unwrap_or(path));
-        spawn_blocking(move || write(&copy, &bytes).map(|()| copy)).await?
+        let name = path.strip_prefix("outputs/").unwrap_or(path).to_owned();
+        spawn_blocking(move || copies.write(&name, &bytes)).await?
     }
+}
+
+impl Copies {
+    /// Replaces any earlier copy of this `name`. If the user has changed that, it stays, and a new folder is used.
+    fn write(&mut self, name: &str, bytes: &[u8]) -> io::Result<PathBuf> {
+        let is_edited = |copy: PathBuf| stamp(&copy).is_ok_and(|now| self.written.get(&copy) != Some(&now));
+        let folder = match self.folder.take().filter(|folder| !is_edited(folder.join(name))) {
+            Some(folder) => folder,
+            None => private_folder()?,
+        };
+        let copy = self.folder.insert(folder).join(name);
+        copy.parent().map(fs::create_dir_all).transpose()?;
+        fs::write(&copy, bytes)?;
+        self.written.insert(copy.clone(), stamp(&copy)?);
+        Ok(copy)
+    }
+}
+
+fn stamp(file: &Path) -> io::Result<(u64, SystemTime)> {
+    file.metadata().and_then(|file| Ok((file.len(), file.modified()?)))
 }
 
 fn private_folder() -> io::Result<PathBuf> {
@@ -50,9 +77,4 @@ fn private_folder() -> io::Result<PathBuf> {
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
     Ok(builder.prefix("skills-outputs-").tempdir()?.keep())
-}
-
-fn write(file: &Path, bytes: &[u8]) -> io::Result<()> {
-    file.parent().map(fs::create_dir_all).transpose()?;
-    fs::write(file, bytes)
 }
