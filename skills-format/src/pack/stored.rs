@@ -97,7 +97,7 @@ impl<A: Stored, B: Stored> Stored for (A, B) {
 /// As the keys and values of a skill's `governance`.
 impl Stored for SkillGovernance {
     fn write(&self, to: &mut Writer) {
-        to.list(&Vec::from_iter(governance::entries(*self)), |to, (key, value)| {
+        to.list(&governance::entries(*self).collect::<Vec<_>>(), |to, (key, value)| {
             to.bytes(key);
             to.bytes(value);
         });

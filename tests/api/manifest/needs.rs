@@ -1,7 +1,7 @@
 //! What a skill needs: in its table, in the lock and in a session.
 
 use serde_json::json;
-use skills_runtime::{Context, Scripts, SkillRuntime, SkillSet, skills};
+use skills_runtime::{Context, SkillRuntime, SkillSet, skills};
 
 use super::{copy_of, edit, errors, load};
 use crate::load::fixture::{Folder, document, rules};
@@ -80,7 +80,8 @@ async fn a_failed_script_names_what_is_lacking_and_nothing_is_installed_unasked(
     folder
         .write("skills/slugs/SKILL.md", document("slugs", requires, ""))
         .write("skills/slugs/x.sh", "exit $1");
-    let scripts = Scripts::unconfined().env("SET", "1").environments_in(folder.join("packages"));
+    let scripts =
+        skills_runtime::Scripts::unconfined().env("SET", "1").environments_in(folder.join("packages"));
     let runtime = SkillRuntime::builder(&load(&folder)).scripts(scripts).build().unwrap();
     let session = runtime.session(Context::new()).await;
     let call = |code| json!({"name": "slugs", "path": "x.sh", "args": [code]});

@@ -132,12 +132,7 @@ impl Source {
         }
     }
 
-    /// Whether `skills` lets the skill in `folder` through. To ask about many folders, use [`Self::selection`].
-    pub fn takes(&self, folder: &InspectedFolder) -> bool {
-        self.skills.as_ref().is_none_or(|chosen| chosen.iter().any(|name| folder.names().contains(&&**name)))
-    }
-
-    /// A function that answers as [`takes`](Self::takes) does, in a time that does not grow with `skills`.
+    /// A function that tells whether `skills` lets the skill in a folder through.
     pub fn selection(&self) -> impl Fn(&InspectedFolder) -> bool {
         let chosen: HashSet<&str> = self.skills.iter().flatten().map(String::as_str).collect();
         move |folder| self.skills.is_none() || folder.names().iter().any(|name| chosen.contains(name))

@@ -18,8 +18,8 @@ pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
     let names = || given.iter().map(String::as_str);
     let meant = |name: &str| names().find(|&given| given == name).or_else(|| suggest::likely(name, names()));
     let mentions = skills.iter().flat_map(|skill| &skill.mentions.guardrails);
-    let named: HashSet<&str> = mentions.filter_map(|mention| meant(&mention.name)).collect();
-    for name in given.iter().filter(|name| !named.contains(name.as_str())) {
+    let used: HashSet<&str> = mentions.filter_map(|mention| meant(&mention.name)).collect();
+    for name in given.iter().filter(|name| !used.contains(name.as_str())) {
         findings.add(
             format!("no skill names the guardrail {}, so it never runs", code(name)),
             "name it in a skill's `governance.guardrails`",
