@@ -55,8 +55,8 @@ impl Consumers {
 
 pub(super) fn rebuild() -> Result<Vec<Figure>> {
     let mut consumers = Consumers::built(1_000)?;
-    let after_code = rounds(7, || consumers.after_code_edit())?;
-    let after_skill = rounds(7, || consumers.after_skill_edit())?;
+    let after_code = rounds(15, || consumers.after_code_edit())?;
+    let after_skill = rounds(15, || consumers.after_skill_edit())?;
     Ok(rebuild_figures("1,000", &after_code, &after_skill))
 }
 
