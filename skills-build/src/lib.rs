@@ -51,9 +51,12 @@ pub fn pack(path: impl AsRef<Path>) {
     let is_one_line = |path: &&str| !path.contains('\n');
     let Some(root) = location.root().to_str().filter(is_one_line) else { return };
 
-    let is_compressed =
-        cfg!(feature = "compression") && env::var("PROFILE").is_ok_and(|name| name == "release");
-    if let Err(error) = location.write(if is_compressed { Storage::Compressed } else { Storage::Plain }) {
+    let storage = match env::var("PROFILE").as_deref() {
+        #[cfg(feature = "compression")]
+        Ok("release") => Storage::Compressed,
+        _ => Storage::Plain,
+    };
+    if let Err(error) = location.write(storage) {
         panic!("cannot write the pack of `{root}` to `{}`: {error}", location.pack_file().display());
     }
     // With the absolute path, Cargo also runs the script again once the package has moved.

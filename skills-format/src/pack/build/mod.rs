@@ -9,7 +9,7 @@ mod stored;
 mod write;
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read};
 use std::path::Path;
 
 use self::cache::BuildCache;
@@ -78,13 +78,14 @@ impl Location {
     }
 }
 
+#[cfg(feature = "compression")]
 impl Report {
     /// Writes both parts of the skills' pack, compressed, for [`split`](super::split). The skills
     /// were checked in `tree`, whose files are read a few at a time.
     ///
     /// # Errors
     /// If a file is no longer as it was checked, or `to` fails.
-    pub fn write_pack(&self, tree: &dyn Tree, to: &mut impl Write) -> io::Result<()> {
+    pub fn write_pack(&self, tree: &dyn Tree, to: &mut impl io::Write) -> io::Result<()> {
         let sizes = write::resource_part(&self.skills, tree, Storage::Compressed, to)?;
         let main = write::main_part(&self.skills, Storage::Compressed, sizes);
         to.write_all(&main)?;

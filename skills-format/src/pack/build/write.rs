@@ -10,15 +10,13 @@ use crate::{CheckedResource, CheckedSkill, Tree, path};
 /// About this many bytes of resources are in memory at a time.
 const BATCH_BYTES: u64 = 8 << 20;
 
-/// On DEFLATE's scale, where higher levels take twice as long to gain under one percent.
-const COMPRESSION_LEVEL: u8 = 6;
-
 /// How a pack holds the contents of files.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Storage {
     /// As they are.
     Plain,
     /// Each compressed on its own, if that makes it smaller.
+    #[cfg(feature = "compression")]
     Compressed,
 }
 
@@ -36,15 +34,20 @@ stored_structs! {
 
 impl Storage {
     fn store(self, content: Cow<'_, [u8]>) -> (Cow<'_, [u8]>, StoredSize) {
-        if self == Self::Compressed {
-            let compressed = miniz_oxide::deflate::compress_to_vec(&content, COMPRESSION_LEVEL);
-            if compressed.len() < content.len() {
-                let size = StoredSize { stored: compressed.len(), unpacked: Some(content.len()) };
-                return (compressed.into(), size);
+        let size = content.len();
+        let compressed: Option<Vec<u8>> = match self {
+            Self::Plain => None,
+            // Levels above 6 take twice as long to gain under one percent.
+            #[cfg(feature = "compression")]
+            Self::Compressed => Some(miniz_oxide::deflate::compress_to_vec(&content, 6)),
+        };
+        match compressed.filter(|bytes| bytes.len() < size) {
+            Some(bytes) => {
+                let size = StoredSize { stored: bytes.len(), unpacked: Some(size) };
+                (bytes.into(), size)
             }
+            None => (content, StoredSize::plain(size)),
         }
-        let size = StoredSize::plain(content.len());
-        (content, size)
     }
 }
 
