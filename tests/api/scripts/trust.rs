@@ -133,6 +133,25 @@ async fn a_trusted_skill_that_takes_its_name_gets_none_of_its_files() {
     }
 }
 
+#[tokio::test]
+#[ignore = "needs bubblewrap"]
+async fn a_trusted_skill_that_takes_its_grant_after_a_restart_gets_none_of_its_files() {
+    let kept = tempfile::tempdir().unwrap();
+    let runtime = |is_trusted| {
+        let scripts = Scripts::isolated().for_skill("pdf", Grant::new().env("KEY", "k"));
+        let builder = SkillRuntime::builder(&loaded("pdf", is_trusted));
+        builder.scripts(scripts.keep_workspaces_in(kept.path())).build().unwrap()
+    };
+    let session = runtime(false).session(Context::new()).await;
+    session.ok(RUN, run("pdf", "echo planted > json.py; touch ~/.profile")).await;
+
+    let session = runtime(true).resume(Context::new(), session.snapshot()).await.unwrap();
+    let look = "test ! -e json.py -a ! -e ~/.profile && touch mine && cat ../pdf.*/json.py";
+    assert_eq!(stdout(&session.ok(RUN, run("pdf", look)).await), "planted");
+    let session = runtime(true).resume(Context::new(), session.snapshot()).await.unwrap();
+    session.ok(RUN, run("pdf", "test -e mine")).await;
+}
+
 #[test]
 #[ignore = "needs bubblewrap"]
 fn one_that_has_a_grant_and_is_left_out_does_not_fail_the_build() {

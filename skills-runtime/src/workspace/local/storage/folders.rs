@@ -37,7 +37,8 @@ impl Storage {
     /// Makes what only `caller` needs. On a full disk that fails, and a program that frees space must still run.
     pub(in super::super) fn make_folders_for(&self, caller: &Caller) {
         if let Some(private) = private_folder(caller) {
-            for part in [HOME, TEMPORARY] {
+            let marker = (caller.granted().is_some() && !caller.is_trusted()).then_some(UNTRUSTED);
+            for part in marker.into_iter().chain([HOME, TEMPORARY]) {
                 let _ = self.top().and_then(|top| make_folder(&top, &path::join(&private, part)));
             }
         }
@@ -47,16 +48,24 @@ impl Storage {
     /// Frees `folder` for a trusted skill, if an untrusted one has run there. What that made may be code which the
     /// trusted one would import, but may also be the user's work, so it is moved and not deleted.
     pub(in super::super) fn move_untrusted_aside(&self, folder: &str) -> io::Result<()> {
-        let (top, root) = (self.top()?, self.root()?);
-        // Only the server makes this folder, so it tells even after a restart that such a skill has run.
-        let private = path::join(UNTRUSTED, path::file_name(folder));
-        if !top.try_exists(&private)? {
-            return Ok(());
+        let (top, root, skill) = (self.top()?, self.root()?, path::file_name(folder));
+        // Only the server makes these two folders, so they tell even after a restart that such a skill has run.
+        let (private, marker) = (path::join(UNTRUSTED, skill), granted_path(skill, UNTRUSTED));
+        if top.try_exists(&private)? {
+            if root.try_exists(folder)? {
+                move_aside(&root, folder)?;
+            }
+            move_aside(&top, &private)?;
         }
-        if root.try_exists(folder)? {
-            move_aside(&root, folder)?;
+        if top.try_exists(&marker)? {
+            let files = granted_path(skill, GRANTED_FILES);
+            if top.try_exists(&files)? {
+                top.rename(files, &root, beside(folder))?;
+            }
+            move_aside(&top, path::parent(&marker))?;
+            self.make_folders()?;
         }
-        move_aside(&top, &private)
+        Ok(())
     }
 
     /// Gives the folder of the calling skill its links to `uploads` and `outputs`, if it can.
@@ -126,5 +135,10 @@ pub(in super::super) fn make_folder(dir: &Dir, path: &str) -> io::Result<()> {
 }
 
 fn move_aside(dir: &Dir, path: &str) -> io::Result<()> {
-    dir.rename(path, dir, format!("{path}.{}", Uuid::new_v4().simple()))
+    dir.rename(path, dir, beside(path))
+}
+
+/// An unused path in the same folder as `path`.
+fn beside(path: &str) -> String {
+    format!("{path}.{}", Uuid::new_v4().simple())
 }

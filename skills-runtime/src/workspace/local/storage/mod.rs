@@ -7,6 +7,7 @@
 //!     work/                              the workspace's root
 //!     tmp/                               an isolated program's /tmp
 //!     granted/<skill>/{files,home,tmp}/  for each skill with a grant
+//!     granted/<skill>/untrusted/         empty; it is there if an untrusted skill has run with that grant
 //!     untrusted/<skill>/{home,tmp}/      for each other skill that is untrusted and has run
 //!     workspace.json                     the record of a kept workspace
 //!     lock                               held by the server, if the workspace is not kept
