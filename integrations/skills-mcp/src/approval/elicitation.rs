@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use futures_util::TryFutureExt;
 use rmcp::model::{
     ClientResult, ElicitRequest, ElicitRequestParams, ElicitResult, ElicitationAction, ElicitationSchema,
 };
+use rmcp::service::{PeerRequestOptions, RequestHandle};
 use skills_runtime::{Decision, PendingApproval};
 
 use super::undecided;
@@ -31,9 +33,11 @@ pub(super) async fn ask(pending: &PendingApproval, request: &RequestContext) -> 
     if is_stateless(request) {
         return None;
     }
-    let answer = tokio::time::timeout(TIMEOUT, request.peer.send_request(question(pending).into())).await;
-    Some(match answer {
-        Ok(Ok(ClientResult::ElicitResult(result))) => decision(&result),
+    // With this timeout `rmcp` also cancels the request, so that the client closes its form.
+    let options = PeerRequestOptions::with_timeout(TIMEOUT);
+    let sent = request.peer.send_request_with_option(question(pending).into(), options);
+    Some(match sent.and_then(RequestHandle::await_response).await {
+        Ok(ClientResult::ElicitResult(result)) => decision(&result),
         _ => undecided(),
     })
 }

@@ -47,6 +47,22 @@ async fn a_client_with_a_session_is_asked_while_the_call_waits() {
     }
 }
 
+#[tokio::test(start_paused = true)]
+async fn a_form_that_nobody_answers_is_withdrawn() {
+    let (mut client, mut initialize) = (Client::new(asking(), HANDSHAKE), wire::initialize());
+    initialize["capabilities"] = json!({"elicitation": {}});
+    client.ask("initialize", initialize).await;
+    client.send("tools/call", call("refund")).await;
+    let question = client.read().await;
+
+    let mut messages = [client.read().await, client.read().await];
+    messages.sort_by_key(|message| message.get("result").is_some());
+    let [withdrawal, answer] = messages;
+    assert_eq!(withdrawal["method"], "notifications/cancelled");
+    assert_eq!(withdrawal["params"]["requestId"], question["id"]);
+    assert!(text(&answer).ends_with("no decision came"));
+}
+
 #[tokio::test]
 async fn a_client_that_cannot_ask_is_not_asked() {
     for mut client in [Client::connect(asking()).await, Client::new(asking(), STATELESS)] {
