@@ -33,21 +33,24 @@ jobs:
     strategy:
       matrix:
         include:
-          - { os: ubuntu-latest, target: x86_64-unknown-linux-gnu, static: true }
+          # A bundle is a copy of the program, so a static one runs on any distribution.
+          - { os: ubuntu-latest, target: x86_64-unknown-linux-musl }
           - { os: macos-latest, target: aarch64-apple-darwin }
-          - { os: windows-latest, target: x86_64-pc-windows-msvc, static: true }
+          - { os: windows-latest, target: x86_64-pc-windows-msvc, flags: -C target-feature=+crt-static }
     runs-on: ${{ matrix.os }}
     permissions:
       contents: write
     env:
-      # A bundle is a copy of the program, so a static one runs on any distribution.
-      RUSTFLAGS: ${{ matrix.static && '-C target-feature=+crt-static' || '' }}
+      RUSTFLAGS: ${{ matrix.flags }}
       CARGO_PROFILE_RELEASE_STRIP: true
     steps:
       - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - run: rustup toolchain install 1.95 --profile minimal --target ${{ matrix.target }} && rustup default 1.95
       - if: runner.os == 'Linux'
-        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0 && .ci/static
+        run: |
+          sudo apt-get update && sudo apt-get install --yes musl-tools
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+          .ci/static
       - uses: taiki-e/upload-rust-binary-action@v1
         with:
           bin: cargo-skills
