@@ -1,9 +1,7 @@
 //! What a script says should run it.
 
 use crate::path;
-
-/// What an editor may put before a file's first line.
-pub const BYTE_ORDER_MARK: char = '\u{feff}';
+use crate::text::BYTE_ORDER_MARK;
 
 /// What runs TypeScript. `node` does from 22.18.
 pub const TYPESCRIPT: &[&str] = &["bun", "tsx", "node"];

@@ -21,6 +21,7 @@ pub mod path;
 pub mod provenance;
 pub mod secret_files;
 pub mod suggest;
+pub mod text;
 pub mod unsupported;
 pub mod validate;
 pub mod yaml_text;

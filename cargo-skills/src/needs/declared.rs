@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use serde_json::Value;
-use skills_format::interpreter::BYTE_ORDER_MARK;
 use skills_format::manifest::declarations::{self, LISTS};
 use skills_format::needs::{npm_package, python_package};
 use skills_format::path;
+use skills_format::text::BYTE_ORDER_MARK;
 use skills_runtime::{Requires, Skill};
 use toml_edit::{DocumentMut, Item};
 

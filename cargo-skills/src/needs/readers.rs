@@ -6,9 +6,10 @@ use std::process::Command;
 use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use skills_format::interpreter::{BYTE_ORDER_MARK, extension};
+use skills_format::interpreter::extension;
 use skills_format::manifest::declarations::may_declare;
 use skills_format::path;
+use skills_format::text::{BYTE_ORDER_MARK, plain_text};
 use skills_runtime::{Resource, Skill};
 
 use super::{Import, node_scripts, programs, python_scripts};
@@ -43,8 +44,9 @@ pub(super) fn python(skill: &Skill) -> Result<Reading> {
     }
     let may_be_list =
         |file: &&Resource| !lists.is_empty() && matches!(&*extension(file.path()), "txt" | "in");
-    let input =
-        json!({"scripts": scripts, "lists": lists, "texts": texts(skill.resources().filter(may_be_list))});
+    let texts: BTreeMap<_, _> =
+        skill.resources().filter(may_be_list).map(|file| (file.path(), plain_text(file.bytes()))).collect();
+    let input = json!({"scripts": scripts, "lists": lists, "texts": texts});
     // `-I` keeps the current folder, which may be a skill's, off Python's path.
     read(&["python3", "python"], &["-I", "-c", include_str!("read.py")], &input)
 }

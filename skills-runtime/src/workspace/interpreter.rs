@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use skills_format::interpreter::{BYTE_ORDER_MARK, Interpreter, extension};
+use skills_format::interpreter::{Interpreter, extension};
 use skills_format::path;
+use skills_format::text::BYTE_ORDER_MARK;
 
 use crate::Resource;
 use crate::model::shared::Shared;

@@ -251,6 +251,17 @@ fn a_dependency_with_no_wheel_is_named_and_no_older_release_is_taken_in_silence(
 
 #[test]
 #[ignore = "needs uv and pip"]
+fn a_requirements_file_from_powershell_keeps_its_versions() {
+    let shop = Shop::new(&[]);
+    shop.publish("plain", "2.0", "plain", &[]);
+    let list: Vec<u8> = "\u{feff}plain==1.0\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    std::fs::write(shop.project.path("skills/kit/requirements.txt"), list).unwrap();
+    shop.run("sync").exits(0);
+    assert_has(&shop.project.read("skills.lock"), "plain==1.0");
+}
+
+#[test]
+#[ignore = "needs uv and pip"]
 fn a_requirements_file_is_read_as_pip_does_but_its_addresses_are_not_followed() {
     let list = "\u{feff}# Ends in \\\r\nplain\r\n--index-url http://me:hunter22@127.0.0.1:1/\r\n-rmore.txt\r\n-e .\r\n\
         elsewhere @ http://127.0.0.1:1/x.whl\r\n";

@@ -2,9 +2,10 @@
 //! changed without understanding it.
 
 use super::sha256;
-use crate::interpreter::{BYTE_ORDER_MARK, extension};
+use crate::interpreter::extension;
 use crate::needs::Requires;
 use crate::path;
+use crate::text::BYTE_ORDER_MARK;
 
 /// The place that stands for the frontmatter and the skill's table together. No file has this path.
 pub const LISTS: &str = "requires:";
