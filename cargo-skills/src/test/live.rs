@@ -171,6 +171,7 @@ impl Live {
             let file = evals.path(&Evals::recording_file(&case.id));
             save(&file, &recording).with_context(|| format!("cannot write `{}`", file.display()))?;
             result.notes.push("recorded".to_owned());
+            result.notes.extend(recording.note_on_variation());
         }
         if self.has_baseline {
             let others = self.runtime.skills().filter(|skill| skill.name() != name);

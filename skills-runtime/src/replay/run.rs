@@ -43,7 +43,14 @@ impl Recording {
         let passed_over: BTreeSet<_> = passed_over.map(|(call, _)| quoted(&call.tool)).collect();
         let notes = passed_over.iter().map(|tool| format!("without {tool}"));
         let is_old = self.is_older_than(&evals.skill);
-        Replayed::Passed(notes.chain(is_old.then(|| "older than its instructions".to_owned())).collect())
+        let notes = notes.chain(is_old.then(|| "older than its instructions".to_owned()));
+        Replayed::Passed(notes.chain(self.note_on_variation()).collect())
+    }
+
+    /// Says so if the text of some answer is not compared, since a replay then proves less.
+    pub fn note_on_variation(&self) -> Option<String> {
+        let varies = self.calls.iter().any(|call| call.varies);
+        varies.then(|| "an answer varies, so its text is not compared".to_owned())
     }
 
     /// Replays a new recording once, and stops counting what varies.

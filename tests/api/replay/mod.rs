@@ -36,7 +36,10 @@ async fn version_1_replays_with_the_tools_that_are_named() {
     let runtime = runtime(&SKILLS, Scripts::sandboxed());
     let report = runtime.replay(SAMPLE, Context::new().with(Fee(0)), &["refund"]).await.unwrap();
     assert_eq!((report.passed(), report.skipped()), (1, 1));
-    assert!(report.to_string().contains("1.json ... ok\n"), "{report}");
+    assert!(
+        report.to_string().contains("1.json ... ok, an answer varies, so its text is not compared\n"),
+        "{report}"
+    );
 
     let dearer = Context::new().with(Fee(5));
     let error = runtime.replay(SAMPLE, dearer.clone(), &["refund"]).await.unwrap_err();

@@ -59,6 +59,7 @@ fn of_an_answer_that_varies_only_the_exit_code_and_the_files_count() {
         fs::write(project.path("skills/sums/run.sh"), script).unwrap();
         project.run(&["test"]).exits(code);
     };
+    project.run(&["test"]).exits(0).prints("ok, an answer varies, so its text is not compared");
     runs("echo other; echo other > outputs/a.txt", 0);
     runs("echo other > outputs/a.txt; exit 3", 1);
     runs("echo other", 1);
