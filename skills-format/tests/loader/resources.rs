@@ -25,11 +25,18 @@ fn a_shebang_makes_a_file_executable() {
 #[test]
 fn secrets_are_told_from_samples() {
     let key = "-----BEGIN RSA PRIVATE KEY-----\n";
-    for (file, text) in [(".env", ""), (".env.local", ""), ("r/id_rsa", ""), ("server.pem", key)] {
+    for (file, text) in [
+        (".env", ""),
+        (".env.local", ""),
+        (".env-prod", ""),
+        (".env (1)", ""),
+        ("r/id_rsa", ""),
+        ("server.pem", key),
+    ] {
         let report = Fixture::new().skill("a").file(&format!("a/{file}"), text).check();
         assert_eq!(found(&report), [format!("secret-file a/{file}")]);
     }
-    for file in [".env.example", ".env.local.sample", "id_rsa.pub", "server.pem"] {
+    for file in [".env.example", ".env_sample", ".env.local.sample", "id_rsa.pub", "server.pem"] {
         let fixture = Fixture::new().skill("a").file(&format!("a/{file}"), "-----BEGIN CERTIFICATE-----\n");
         assert_eq!(paths(&loaded(&fixture)), [file]);
     }
@@ -54,6 +61,8 @@ fn likely_secrets_are_told_from_samples_and_from_texts_about_them() {
         "credentials.json",
         "gcp-credentials.json",
         "credentials.json.bak",
+        "credentials (1).json",
+        "secrets.prod.yaml",
         "prod.env.local",
         ".dev.vars",
         ".aws/credentials",

@@ -186,6 +186,10 @@ impl Prepared {
         let mut sections = vec![format!("exit code: {exit_code}")];
         sections.extend(streams.sections(self.runner.output_limit));
         sections.extend(invocation.proxy.iter().flat_map(|proxy| proxy.notes()));
+        if let Some(visit) = &invocation.visit {
+            let [_, errors] = streams.texts();
+            sections.extend(visit.note_on_secret(&errors));
+        }
         if let Some(limit) = exceeded {
             sections.push(format!("[The call failed: {limit}.]"));
         } else if let Some(names) = interpreter.filter(|_| exit_code != 0) {

@@ -1,7 +1,6 @@
 //! Reads the text of a `SKILL.md`: its fences, its YAML, the fields in that, and its Markdown.
 
 pub(crate) mod checklist;
-pub(crate) mod credentials;
 mod fence;
 pub(crate) mod fields;
 mod fix;

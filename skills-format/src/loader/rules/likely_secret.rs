@@ -1,39 +1,25 @@
 //! A file of a kind that holds logins, with a credential in it.
 
 use super::{Fact, Findings, Phrase, code};
-use crate::loader::parse::credentials::{has_credential, is_random};
 use crate::loader::scan::{Resource, is_lfs_pointer};
-use crate::secret_files::{Name, is_in_login_place, is_sample};
-
-/// Files about these may as well hold a design's tokens, or the words of a login form.
-const DOUBTFUL_SUBJECTS: [&str; 5] = ["token", "tokens", "auth", "secret", "key"];
+use crate::secret_files::{Name, holds_credential, is_sample};
+use crate::text::plain_text;
 
 pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
     let Fact::Resource(file) = fact else { return };
-    if file.names().any(|name| holds_credential(name, file)) && !is_sample(file.path) && !file.is_secret() {
+    if file.names().any(|name| holds_login(name, file)) && !is_sample(file.path) && !file.is_secret() {
         // The finding has no line, since showing that would put the secret in a build's log.
         let message = format!("{} holds a credential, and the model could read it", code(file.name));
         findings.add(message, Phrase::or_exclude("move it out of the skill"));
     }
 }
 
-/// Whether `file`, which goes by `name`, is of a kind that holds logins and has one in it.
-fn holds_credential(name: &str, file: &Resource<'_>) -> bool {
-    let name = Name::new(name);
-    // Without the NULs and the byte order mark, the UTF-16 that PowerShell writes reads as other text does.
-    let text = || String::from_utf8_lossy(&file.bytes).replace(['\0', '\u{fffd}', '\u{feff}'], "");
-    match (name.as_str(), name.extension()) {
-        (".htpasswd", _) => text().lines().any(|line| line.contains(":$") || line.contains(":{SHA}")),
-        (".vault-token" | ".token" | "token" | "token.txt", _) => is_random(text().trim()),
-        (_, "csv") if name.is_about(&["credentials", "accesskeys"]) => {
-            text().split([',', '\r', '\n', '"']).any(is_random)
-        }
-        (_, "pickle" | "pkl") if name.is_about(&["token", "credentials"]) => text().contains("refresh_token"),
-        // A key store is encrypted, so its name is all that there is to go by.
-        _ if name.is_key_store() => file.size > 0 && !is_lfs_pointer(&file.bytes),
-        _ if name.is_login_file() || is_in_login_place(file.path) => has_credential(&text(), false),
-        _ => name.is_settings() && name.is_about(&DOUBTFUL_SUBJECTS) && has_credential(&text(), true),
+fn holds_login(name: &str, file: &Resource<'_>) -> bool {
+    if Name::new(name).is_key_store() {
+        // It is encrypted, so its name is all that there is to go by.
+        return file.size > 0 && !is_lfs_pointer(&file.bytes);
     }
+    holds_credential(name, file.path, || plain_text(&file.bytes))
 }
 
 pub(super) const EXPLANATION: &str = r"# likely-secret

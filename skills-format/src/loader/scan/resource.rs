@@ -4,7 +4,7 @@ use super::{File, Note};
 use crate::limits::FILE_BYTES;
 use crate::loader::tree::Tree;
 use crate::path;
-use crate::secret_files::is_secret_name;
+use crate::secret_files::{is_private_key, is_secret_name};
 
 /// What is read of each file at first. Most text files end before this.
 const START_BYTES: u64 = 32 << 10;
@@ -69,11 +69,6 @@ impl<'a> Resource<'a> {
 fn starts_as_text(start: &[u8]) -> bool {
     // An error without a length is a character that the limit cut in two.
     str::from_utf8(start).err().is_none_or(|error| error.error_len().is_none())
-}
-
-fn is_private_key(head: &[u8]) -> bool {
-    head.starts_with(b"-----BEGIN ")
-        && String::from_utf8_lossy(head).lines().next().is_some_and(|line| line.contains("PRIVATE KEY"))
 }
 
 pub(crate) fn is_lfs_pointer(bytes: &[u8]) -> bool {

@@ -1,11 +1,12 @@
 //! What the tools cannot do in a project.
 
 use std::fs;
+use std::process::Command;
 
 use serde_json::json;
 
 use super::Project;
-use crate::scripts::{pass_time, until};
+use crate::scripts::{pass_time, stdout, until};
 use crate::session::fixture::{Expect, assert_has};
 
 const PROTECTED: [&str; 9] = [
@@ -135,6 +136,79 @@ async fn a_secret_cannot_be_read_by_any_name_in_this_call_or_the_next() {
         assert_eq!(project.read(path), "MINE");
     }
     assert_has(&project.run("cat .env.example").await, "MINE");
+}
+
+#[tokio::test]
+#[ignore = "needs bubblewrap"]
+async fn a_copy_of_a_secret_is_hidden_too() {
+    let copies = [
+        ".env~",
+        "#.env#",
+        "..env.swp",
+        ".env copy",
+        ".env-production",
+        ".npmrc~",
+        "credentials (1).json",
+        "credentials - Copy.json",
+        "secrets.prod.yaml",
+        ".ssh/github",
+    ];
+    let project = Project::with(&[&copies[..], &[".env_example"]].concat()).await;
+    assert_eq!(stdout(&project.run("grep -Rsl MINE . | sort").await), "./.env_example");
+}
+
+#[tokio::test]
+#[ignore = "needs bubblewrap"]
+async fn keys_and_settings_are_hidden_if_their_text_has_a_secret() {
+    let (certificate, key) = ("-----BEGIN CERTIFICATE-----\nMINE\n", "-----BEGIN PRIVATE KEY-----\nMINE\n");
+    let (reference, token) =
+        (r#"{"MINE": {"API_TOKEN": "${TOKEN}"}}"#, r#"{"MINE": {"API_TOKEN": "a1b2c3d4e5f6g7"}}"#);
+    let both = format!("{certificate}{key}");
+    let files = [
+        ("server.key", certificate, key),
+        ("tls.pem", certificate, &both),
+        ("id_ed25519_work", certificate, key),
+        (".mcp.json", reference, token),
+        (".claude/settings.local.json", reference, token),
+        ("config/master.key", certificate, "MINE0a1b2c3d4e5f"),
+        ("auth.json", reference, token),
+        ("mail-templates/prod.env", reference, token),
+    ];
+    let project = Project::with(&files.map(|(path, ..)| path)).await;
+    assert_has(&project.run("mkfifo pipe.pem").await, "exit code: 0");
+    for (path, public, secret) in files {
+        fs::write(project.path(path), public).unwrap();
+        assert_has(&project.run(&format!("cat {path}")).await, "MINE");
+
+        fs::write(project.path(path), secret).unwrap();
+        let answer = project.run(&format!("cat {path}")).await;
+        assert!(!answer.contains("MINE"), "{answer}");
+        assert_has(&answer, &format!("`{path}` may hold a secret"));
+        assert_has(&project.session.error("read_file", json!({"path": path})).await, "secret");
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs bubblewrap"]
+async fn git_works_without_the_logins_in_its_settings() {
+    let project = Project::with(&["notes", ".git/modules/lib/HEAD"]).await;
+    let git = |args: &[&str]| Command::new("git").args(args).current_dir(project.path("")).output().unwrap();
+    assert!(git(&["init"]).status.success());
+    for file in [".git/config", ".git/modules/lib/config"] {
+        for (key, value) in [
+            ("remote.origin.url", "https://MINE@example.com/a"),
+            ("http.extraHeader", "Authorization: basic MINE"),
+            ("sendemail.smtpPass", "MINE1234"),
+            ("user.email", "kept@example.com"),
+        ] {
+            assert!(git(&["config", "--file", file, key, value]).status.success());
+        }
+    }
+    let answer =
+        project.run("git status --short; git config user.email; ! grep -r MINE .git --include=config").await;
+    assert_eq!(stdout(&answer), "?? notes\nkept@example.com");
+    assert_has(&project.session.error("read_file", json!({"path": ".git/config"})).await, "secret");
+    assert_has(&project.read(".git/config"), "https://MINE@");
 }
 
 #[tokio::test]

@@ -6,6 +6,7 @@
 
 mod files;
 mod names;
+mod secrets;
 mod set_aside;
 mod survey;
 mod visit;
@@ -18,6 +19,8 @@ use std::{env, iter};
 
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
+#[cfg(target_os = "linux")]
+pub(super) use self::secrets::Cover;
 pub(in crate::workspace) use self::visit::{Changes, Visit};
 use super::environment::installation_of;
 use super::real;

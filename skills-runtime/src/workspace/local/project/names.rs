@@ -60,8 +60,14 @@ pub(super) fn is_named(path: &Path, name: &str) -> bool {
     path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
 }
 
-/// Whether a survey looks into `folder`. Of a repository's own folder, only the hooks matter.
+/// Whether a survey looks into `folder`. Of a repository's own folders, only the hooks and the submodules' matter.
 pub(super) fn is_surveyed(folder: &Path) -> bool {
-    let is_in_git = folder.parent().is_some_and(|parent| is_named(parent, ".git"));
-    if is_in_git { folder.ends_with("hooks") } else { !PACKAGES.iter().any(|name| folder.ends_with(name)) }
+    let is_submodule = |parent: &Path| {
+        parent.ancestors().any(|above| is_named(above, ".git")) && parent.join("HEAD").exists()
+    };
+    if folder.parent().is_some_and(|parent| is_named(parent, ".git") || is_submodule(parent)) {
+        folder.ends_with("hooks") || folder.ends_with("modules")
+    } else {
+        !PACKAGES.iter().any(|name| folder.ends_with(name))
+    }
 }

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use skills_format::path::SKILL_FILE;
-use skills_format::secret_files::may_be_secret;
 
+use super::secrets::{self, Cover};
 use super::{Project, names};
 
 #[derive(Default)]
@@ -22,8 +22,8 @@ pub(in super::super) struct Survey {
     pub(in super::super) protected: BTreeMap<PathBuf, Option<Link>>,
     /// Real paths. The target of a broken link is among them, though it does not exist.
     pub(in super::super) read_only: BTreeSet<PathBuf>,
-    /// The real paths of files with the names of secrets.
-    pub(in super::super) secrets: BTreeSet<PathBuf>,
+    /// The real paths of files that hold secrets.
+    pub(in super::super) secrets: BTreeMap<PathBuf, Cover>,
     /// The folders that could not be read. They are hidden whole, since a script could unlock them.
     pub(in super::super) closed: BTreeSet<PathBuf>,
 }
@@ -82,16 +82,20 @@ impl Survey {
         let (path, kind) = (folder.join(entry.file_name()), entry.file_type().ok()?);
         let is_protected = names::is_protected(&path) || project.fixed.contains(&path);
         let relative = project.relative(&path);
-        let is_secret = !kind.is_dir() && may_be_secret(&relative);
+        let cover = if kind.is_dir() {
+            None
+        } else {
+            secrets::cover(project, &relative, is_protected || is_in_protected)
+        };
         // Without its link, the next survey would not know a secret's file for what it is.
-        if is_protected || (kind.is_symlink() && (is_in_protected || is_secret)) {
+        if is_protected || (kind.is_symlink() && (is_in_protected || cover.is_some())) {
             self.protect(project, &path);
         }
         if kind.is_dir() {
             return names::is_surveyed(&path).then_some((path, is_protected || is_in_protected));
         }
-        if is_secret {
-            self.secrets.extend(project.real(&path).filter(|real| real.is_file()));
+        if let Some(cover) = cover {
+            self.secrets.extend(project.real(&path).filter(|real| real.is_file()).map(|real| (real, cover)));
         }
         if self.has_files && !is_protected && !is_in_protected {
             let stamp = entry.metadata().and_then(|file| Ok((file.len(), file.modified()?)));
@@ -117,7 +121,7 @@ impl Survey {
     }
 
     pub(super) fn is_hidden(&self, real: &Path) -> bool {
-        self.secrets.contains(real) || self.is_closed(real)
+        self.secrets.contains_key(real) || self.is_closed(real)
     }
 
     pub(super) fn is_closed(&self, real: &Path) -> bool {

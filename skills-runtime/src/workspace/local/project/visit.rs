@@ -9,6 +9,7 @@ use std::{fs, thread};
 use serde_json::Value;
 
 use super::Project;
+use super::secrets::Cover;
 use super::set_aside::{SetAside, symlink, unlock};
 use super::survey::{Link, Survey};
 use crate::wording::quoted;
@@ -76,6 +77,17 @@ impl Visit {
                 undone,
             }
         })
+    }
+
+    /// Explains the first hidden file that a program's `errors` name, since its own complaint gives no cause.
+    pub(in crate::workspace) fn note_on_secret(&self, errors: &str) -> Option<String> {
+        let mut hidden = self.before.secrets.iter().filter(|(_, cover)| matches!(cover, Cover::Unreadable));
+        let file = hidden
+            .find_map(|(file, _)| Some(self.project.relative(file)).filter(|it| errors.contains(it)))?;
+        Some(format!(
+            "[{} may hold a secret, so it cannot be read here. Leave it out; with git, by `-- ':!FILE'`.]",
+            quoted(&file)
+        ))
     }
 
     /// Background processes outlive bubblewrap by a moment. The sandbox's first process ends only after all of them.

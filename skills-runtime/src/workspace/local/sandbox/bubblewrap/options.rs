@@ -39,8 +39,7 @@ impl Options {
     }
 
     /// Makes a read-only file at `place` that holds `text`.
-    #[cfg(feature = "network")]
-    pub(in crate::workspace) fn bind_text(&mut self, text: &str, place: &str) -> io::Result<()> {
+    pub(in crate::workspace) fn bind_text(&mut self, text: &str, place: impl AsRef<OsStr>) -> io::Result<()> {
         self.pass("--ro-bind-data", in_memory(text.as_bytes())?.into());
         self.add([place]);
         Ok(())

@@ -8,6 +8,7 @@ use std::path::Path;
 
 use super::options::{Options, Permission};
 use crate::workspace::local::Visit;
+use crate::workspace::local::project::Cover;
 
 /// Adds to `options`, in which the view has already mounted the whole project.
 pub(super) fn mount(options: &mut Options, visit: &Visit) -> io::Result<()> {
@@ -17,8 +18,12 @@ pub(super) fn mount(options: &mut Options, visit: &Visit) -> io::Result<()> {
     // A script must not rename a folder above something guarded, or the next survey would look in the wrong place.
     // The kernel refuses to rename a mount point, even one that another mount covers. So each such folder gets a
     // mount, and the project is mounted over them all. It stays one mount, in which files can move between folders.
-    let guarded =
-        survey.read_only.iter().chain(&survey.secrets).chain(&survey.closed).chain(survey.protected.keys());
+    let guarded = survey
+        .read_only
+        .iter()
+        .chain(survey.secrets.keys())
+        .chain(&survey.closed)
+        .chain(survey.protected.keys());
     let above = guarded.flat_map(|path| path.ancestors().skip(1).take_while(|folder| folder != root));
     let pinned: BTreeSet<&Path> =
         above.filter(|folder| !survey.is_read_only(folder) && folder.is_dir()).collect();
@@ -28,9 +33,12 @@ pub(super) fn mount(options: &mut Options, visit: &Visit) -> io::Result<()> {
     for path in survey.read_only.iter().filter(|path| !is_in_read_only(path)) {
         options.add(["--ro-bind-try".as_ref(), &**path, path]);
     }
-    // No device can be opened on such a mount, so reading gives an error and not an empty file.
-    for file in &survey.secrets {
-        options.add(["--ro-bind".as_ref(), "/dev/null".as_ref(), &**file]);
+    for (file, cover) in &survey.secrets {
+        match cover {
+            // No device can be opened on such a mount, so reading gives an error and not an empty file.
+            Cover::Unreadable => options.add(["--ro-bind".as_ref(), "/dev/null".as_ref(), &**file]),
+            Cover::Text(text) => options.bind_text(text, file)?,
+        }
     }
     for folder in &survey.closed {
         options.add(["--tmpfs".as_ref(), &**folder, "--remount-ro".as_ref(), folder]);

@@ -2,6 +2,11 @@
 //!
 //! All of those write `key: value` or `key = value`, so one search serves, and it works on a file that is not valid.
 
+use super::{Name, is_in_login_place};
+
+/// Files about these may as well hold a design's tokens, or the words of a login form.
+const DOUBTFUL_SUBJECTS: [&str; 5] = ["token", "tokens", "auth", "secret", "key"];
+
 /// A key that ends in one of these holds a credential, whatever its value looks like.
 const SECRET_KEYS: [&str; 11] = [
     "token",
@@ -52,10 +57,31 @@ const PLACEHOLDERS: [&str; 10] =
 /// No more of a key or a value than this is looked at, so that one long line costs no more than many short ones.
 const WORD_BYTES: usize = 200;
 
+/// Whether `file`, which goes by `name`, is of a kind that holds logins and has one in it. No other kind is read.
+pub fn holds_credential(name: &str, file: &str, text: impl FnOnce() -> String) -> bool {
+    let name = Name::new(name);
+    match (name.as_str(), name.extension()) {
+        (".htpasswd", _) => text().lines().any(|line| line.contains(":$") || line.contains(":{SHA}")),
+        (".vault-token" | ".token" | "token" | "token.txt" | "master.key", _) => is_random(text().trim()),
+        (_, "csv") if name.is_about(&["credentials", "accesskeys"]) => {
+            text().split([',', '\r', '\n', '"']).any(is_random)
+        }
+        (_, "pickle" | "pkl") if name.is_about(&["token", "credentials"]) => text().contains("refresh_token"),
+        _ if name.is_login_file() || is_in_login_place(file) => has_credential(&text(), false),
+        _ => name.is_settings() && name.is_about(&DOUBTFUL_SUBJECTS) && has_credential(&text(), true),
+    }
+}
+
+/// Whether `head` starts with the heading of a PEM private key.
+pub fn is_private_key(head: &[u8]) -> bool {
+    head.starts_with(b"-----BEGIN ")
+        && String::from_utf8_lossy(head).lines().next().is_some_and(|line| line.contains("PRIVATE KEY"))
+}
+
 /// Whether some value in `text` looks like a credential.
 ///
 /// With `must_be_random`, for a file that may be something else altogether, it must also look generated.
-pub(crate) fn has_credential(text: &str, must_be_random: bool) -> bool {
+pub fn has_credential(text: &str, must_be_random: bool) -> bool {
     text.lines().any(|line| {
         // A comment may hold an old token, but more often holds prose.
         let must_be_random = must_be_random || line.trim_start().starts_with(['#', ';']);
@@ -69,7 +95,7 @@ pub(crate) fn has_credential(text: &str, must_be_random: bool) -> bool {
 }
 
 /// Whether `value` looks as if a machine had made it up.
-pub(crate) fn is_random(value: &str) -> bool {
+fn is_random(value: &str) -> bool {
     let is_mixed = |word: &str| {
         word.len() >= 12 && word.contains(char::is_numeric) && word.contains(char::is_alphabetic)
     };

@@ -1,5 +1,8 @@
-//! The names of files that hold secrets. The loader keeps them out of a skill, and the sandbox hides them in a project.
+//! The files that hold secrets. The loader keeps them out of a skill, and the sandbox hides them in a project.
 
+mod credentials;
+
+pub use self::credentials::{has_credential, holds_credential, is_private_key};
 use crate::path;
 
 const SECRET_NAMES: &[&str] = &[
@@ -41,7 +44,8 @@ const EXTENSIONS: [&str; 4] = ["env", "kubeconfig", "tfstate", "tfvars"];
 const KEY_STORES: [&str; 4] = ["p12", "pfx", "jks", "keystore"];
 
 /// Where tools keep their logins under names that say nothing, as parts of a path.
-const PLACES: [&str; 9] = [
+const PLACES: [&str; 10] = [
+    "/.ssh/",
     "/.kube/",
     "/.aws/",
     "/.azure/",
@@ -54,7 +58,10 @@ const PLACES: [&str; 9] = [
 ];
 
 /// A private version or a backup holds what the file itself would.
-const COPY_SUFFIXES: [&str; 5] = [".local", ".bak", ".backup", ".old", ".orig"];
+const COPY_SUFFIXES: [&str; 6] = [".local", ".bak", ".backup", ".old", ".orig", "~"];
+
+/// What browsers and file managers put before a copy's extension, as in `token (1).json`.
+const COPY_MARKS: [&str; 3] = [" - copy", " copy", " ("];
 
 /// Files of settings count if their name ends in one of `SUBJECTS`, hyphens and underscores aside.
 const SETTINGS: [&str; 5] = ["json", "yaml", "yml", "toml", "ini"];
@@ -85,13 +92,14 @@ pub fn may_be_secret(file: &str) -> bool {
 /// Whether `name` all but proves that its file holds a secret.
 pub fn is_secret_name(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
-    match name.strip_prefix(".env.") {
-        Some(kind) => !kind.split('.').any(|word| SAMPLE_WORDS.contains(&word)),
+    let is_separator = |c: char| !c.is_alphanumeric();
+    match name.strip_prefix(".env").and_then(|rest| rest.strip_prefix(is_separator)) {
+        Some(kind) => !kind.split(is_separator).any(|word| SAMPLE_WORDS.contains(&word)),
         None => SECRET_NAMES.contains(&name.as_str()),
     }
 }
 
-/// A file's name in lower case, without the suffix that marks a copy.
+/// A file's name in lower case, without what marks it as a copy.
 #[derive(Debug)]
 pub struct Name(String);
 
@@ -99,13 +107,22 @@ impl Name {
     /// Reads `name`, which has no folder in it.
     pub fn new(name: &str) -> Self {
         let mut name = name.to_ascii_lowercase();
+        // Emacs and Vim keep unsaved text under these names.
+        let between = |start, end| name.strip_prefix(start)?.strip_suffix(end);
+        if let Some(edited) = between('#', "#").or(between('.', ".swp")) {
+            name = edited.to_owned();
+        }
+        if let Some(start) = COPY_MARKS.iter().find_map(|mark| name.find(mark)) {
+            let end = name[start..].find('.').map_or(name.len(), |dot| start + dot);
+            name.replace_range(start..end, "");
+        }
         let original = COPY_SUFFIXES.iter().find_map(|suffix| name.strip_suffix(suffix));
         name.truncate(original.map_or(name.len(), str::len));
         Self(name)
     }
 
     /// All of it.
-    pub fn as_str(&self) -> &str {
+    fn as_str(&self) -> &str {
         &self.0
     }
 
@@ -118,14 +135,14 @@ impl Name {
         self.0.rsplit_once('.').map_or(&self.0, |(stem, _)| stem)
     }
 
-    /// Whether its stem ends in one of `subjects`, hyphens and underscores aside.
-    pub fn is_about(&self, subjects: &[&str]) -> bool {
+    /// Whether a part of its stem between dots ends in one of `subjects`, hyphens and underscores aside.
+    fn is_about(&self, subjects: &[&str]) -> bool {
         let stem = self.stem().replace(['-', '_'], "");
-        subjects.iter().any(|subject| stem.ends_with(subject))
+        stem.split('.').any(|part| subjects.iter().any(|subject| part.ends_with(subject)))
     }
 
     /// Whether it has the extension of a file of settings.
-    pub fn is_settings(&self) -> bool {
+    fn is_settings(&self) -> bool {
         SETTINGS.contains(&self.extension())
     }
 
@@ -135,7 +152,7 @@ impl Name {
     }
 
     /// Whether some tool keeps logins in files of this name.
-    pub fn is_login_file(&self) -> bool {
+    fn is_login_file(&self) -> bool {
         NAMES.contains(&self.as_str())
             || EXTENSIONS.contains(&self.extension())
             || (self.is_settings() && (self.stem().starts_with("client_secret") || self.is_about(&SUBJECTS)))
@@ -143,7 +160,7 @@ impl Name {
 }
 
 /// Whether `file` is where some tool keeps its logins under a name that says nothing.
-pub fn is_in_login_place(file: &str) -> bool {
+fn is_in_login_place(file: &str) -> bool {
     // Nearly no path has a hidden folder, and this runs for every file.
     (file.starts_with('.') || file.contains("/.")) && {
         let file = format!("/{}", file.to_ascii_lowercase());
