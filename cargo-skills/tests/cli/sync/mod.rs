@@ -250,6 +250,17 @@ fn a_dependency_with_no_wheel_is_named_and_no_older_release_is_taken_in_silence(
 }
 
 #[test]
+#[ignore = "needs uv and bubblewrap"]
+fn packages_are_compiled_even_where_python_is_told_to_write_no_bytecode() {
+    let shop = Shop::new(&[(
+        "kit/run.py",
+        "import greet, os\nprint('compiled', os.path.exists(greet.__cached__))\n",
+    )]);
+    Run::of(shop.command("sync").env("PYTHONDONTWRITEBYTECODE", "1")).exits(0);
+    assert_has(&shop.call("serve --scripts --offline", "kit", "run.py"), "compiled True");
+}
+
+#[test]
 #[ignore = "needs uv and pip"]
 fn a_requirements_file_from_powershell_keeps_its_versions() {
     let shop = Shop::new(&[]);

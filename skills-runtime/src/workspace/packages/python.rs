@@ -1,6 +1,5 @@
 //! A virtual environment with a skill's Python packages.
 
-use std::env;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -43,9 +42,7 @@ impl Recipe for Packages<'_> {
         // To compile the packages, `uv` would start the new environment's Python, which runs their `.pth` files.
         let safely = ["--require-hashes", "--no-deps", "--no-build", "--no-compile-bytecode"];
         uv()?.run(&[&["pip", "install", "--python", "./venv", "-r", "locked.txt"][..], &safely].concat())?;
-        if env::var_os("PYTHONDONTWRITEBYTECODE").is_none_or(|value| value.is_empty()) {
-            compile(&self.entry(folder), &folder.join("venv/lib"));
-        }
+        compile(&self.entry(folder), &folder.join("venv/lib"));
         Ok(())
     }
 }
