@@ -33,7 +33,7 @@ pub(crate) fn escaped(text: &str) -> String {
 /// [`escaped`], but for `&`, which is common in a file's name and which a model must repeat as it is.
 pub(crate) fn escaped_path(path: &str) -> String {
     // Fitting a catalogue to its budget escapes each description many times, and most have nothing to escape.
-    if path.bytes().all(|byte| matches!(byte, b' '..=b';' | b'=' | b'?'..=b'~')) {
+    if path.trim_end_matches('…').bytes().all(|byte| matches!(byte, b' '..=b';' | b'=' | b'?'..=b'~')) {
         return path.to_owned();
     }
     let mut escaped = String::with_capacity(path.len());

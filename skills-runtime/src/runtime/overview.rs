@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use tokio::runtime::Handle;
 
 use super::Registry;
-use crate::SkillSet;
+use crate::{SkillCatalog, SkillSet};
 
 /// Freeing a set this large, with its search index, takes milliseconds.
 const LARGE_SET: usize = 500;
@@ -21,6 +21,8 @@ pub(crate) struct Overview {
     /// A random number for each skill, which stays the same until a replacement of the set changes that skill.
     pub(crate) revisions: Vec<u64>,
     unhidden_set: OnceLock<SkillSet>,
+    /// The catalogue of the runs that share `unhidden`.
+    pub(crate) catalog: OnceLock<SkillCatalog>,
 }
 
 impl Overview {
@@ -31,6 +33,7 @@ impl Overview {
             unhidden: set.iter().map(|skill| !skill.is_hidden()).collect(),
             revisions: (0..set.len()).map(|position| random.hash_one(position)).collect(),
             unhidden_set: OnceLock::new(),
+            catalog: OnceLock::new(),
         }
     }
 }

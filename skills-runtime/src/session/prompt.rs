@@ -1,5 +1,7 @@
 //! The text that a session gives the model: the system prompt, and the instructions of active skills.
 
+use std::sync::Arc;
+
 use super::route::Target;
 use super::run::Run;
 use super::{Session, SessionRun};
@@ -79,7 +81,13 @@ impl Session {
     }
 
     fn catalog_of(&self, run: &Run) -> SkillCatalog {
-        SkillCatalog::new(run.visible(&run.listed), &self.settings().budget)
+        let overview = &run.registry.overview;
+        let fit = || SkillCatalog::new(run.visible(&run.listed), &self.settings().budget);
+        if Arc::ptr_eq(&run.listed, &overview.unhidden) {
+            overview.catalog.get_or_init(fit).clone()
+        } else {
+            fit()
+        }
     }
 }
 
