@@ -28,7 +28,9 @@ pub fn likely<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> 
 
 /// Whether two words differ by at most one slip of the keys, letter case aside.
 pub fn within_one_typo(a: &str, b: &str) -> bool {
-    a.len().abs_diff(b.len()) <= char::MAX.len_utf8() && strsim::osa_distance(&folded(a), &folded(b)) <= 1
+    // A slip adds or drops one character, which in ASCII is one byte.
+    let slip_bytes = if a.is_ascii() && b.is_ascii() { 1 } else { char::MAX.len_utf8() };
+    a.len().abs_diff(b.len()) <= slip_bytes && strsim::osa_distance(&folded(a), &folded(b)) <= 1
 }
 
 fn folded(word: &str) -> String {

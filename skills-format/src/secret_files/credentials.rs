@@ -58,8 +58,7 @@ const PLACEHOLDERS: [&str; 10] =
 const WORD_BYTES: usize = 200;
 
 /// Whether `file`, which goes by `name`, is of a kind that holds logins and has one in it. No other kind is read.
-pub fn holds_credential(name: &str, file: &str, text: impl FnOnce() -> String) -> bool {
-    let name = Name::new(name);
+pub fn holds_credential(name: &Name, file: &str, text: impl FnOnce() -> String) -> bool {
     match (name.as_str(), name.extension()) {
         (".htpasswd", _) => text().lines().any(|line| line.contains(":$") || line.contains(":{SHA}")),
         (".vault-token" | ".token" | "token" | "token.txt" | "master.key", _) => is_random(text().trim()),

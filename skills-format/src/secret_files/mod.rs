@@ -112,7 +112,9 @@ impl Name {
         if let Some(edited) = between('#', "#").or(between('.', ".swp")) {
             name = edited.to_owned();
         }
-        if let Some(start) = COPY_MARKS.iter().find_map(|mark| name.find(mark)) {
+        if name.contains(' ')
+            && let Some(start) = COPY_MARKS.iter().find_map(|mark| name.find(mark))
+        {
             let end = name[start..].find('.').map_or(name.len(), |dot| start + dot);
             name.replace_range(start..end, "");
         }

@@ -19,12 +19,18 @@ pub(crate) fn keys() -> impl Iterator<Item = &'static str> {
 
 /// The governance key that `written` is, or is a near miss of.
 pub(crate) fn meant_key(written: &str) -> Option<&'static str> {
-    keys().find(|key| within_one_typo(&written.replace('_', "-"), key) || have_same_letters(written, key))
+    keys().find(|key| is_spelling_of(written, key))
+}
+
+/// Whether `written` is `key`, or a near miss of it.
+pub(crate) fn is_spelling_of(written: &str, key: &str) -> bool {
+    within_one_typo(&written.replace('_', "-"), key) || have_same_letters(written, key)
 }
 
 /// Whether this entry of a map was meant as `governance` with its settings, wherever it stands.
 pub(crate) fn is_block(key: &Node, value: &Node) -> bool {
-    within_one_typo(&key.to_key(), "governance")
+    !value.entries().is_empty()
+        && within_one_typo(&key.to_key(), "governance")
         && value.entries().iter().any(|(inner, _)| meant_key(&inner.to_key()).is_some())
 }
 

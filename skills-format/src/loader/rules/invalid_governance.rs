@@ -42,7 +42,13 @@ fn check_stray_keys(root: &Node, findings: &mut Findings<'_>) {
             let written = key.to_key().to_lowercase();
             // As in `governance_timeout`.
             let joined = written.strip_prefix("governance").and_then(|rest| rest.strip_prefix(['-', '_']));
-            let Some(name) = governance::meant_key(joined.unwrap_or(&written)) else { continue };
+            // Most skills have no governance, and need be searched for only one key.
+            let may_matter =
+                is_governed || joined.is_some() || governance::is_spelling_of(&written, GUARDRAILS);
+            let Some(name) = may_matter.then(|| governance::meant_key(joined.unwrap_or(&written))).flatten()
+            else {
+                continue;
+            };
             // `metadata` may hold anything, so it takes more to be sure there.
             let is_meant = if is_top {
                 is_governed || name == GUARDRAILS

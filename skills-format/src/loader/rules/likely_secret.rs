@@ -15,11 +15,12 @@ pub(super) fn check(fact: Fact<'_>, findings: &mut Findings<'_>) {
 }
 
 fn holds_login(name: &str, file: &Resource<'_>) -> bool {
-    if Name::new(name).is_key_store() {
+    let name = Name::new(name);
+    if name.is_key_store() {
         // It is encrypted, so its name is all that there is to go by.
         return file.size > 0 && !is_lfs_pointer(&file.bytes);
     }
-    holds_credential(name, file.path, || plain_text(&file.bytes))
+    holds_credential(&name, file.path, || plain_text(&file.bytes))
 }
 
 pub(super) const EXPLANATION: &str = r"# likely-secret

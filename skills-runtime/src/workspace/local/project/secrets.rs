@@ -45,7 +45,7 @@ pub(super) fn cover(project: &Project, file: &str, is_protected: bool) -> Option
     // A certificate may come before the key.
     let holds_key = || may_be_key(name) && text().lines().any(|line| is_private_key(line.as_bytes()));
     let holds_variable = || is_protected && SETTINGS.contains(&name) && has_credential(&text(), false);
-    let holds_secret = || holds_key() || holds_variable() || holds_credential(name, file, text);
+    let holds_secret = || holds_key() || holds_variable() || holds_credential(&Name::new(name), file, text);
     (may_be_secret(file) || (holds_secret() && !is_sample(name))).then_some(Cover::Unreadable)
 }
 
