@@ -44,9 +44,9 @@ pub(super) fn python(skill: &Skill) -> Result<Reading> {
     }
     let may_be_list =
         |file: &&Resource| !lists.is_empty() && matches!(&*extension(file.path()), "txt" | "in");
-    let texts: BTreeMap<_, _> =
+    let list_texts: BTreeMap<_, _> =
         skill.resources().filter(may_be_list).map(|file| (file.path(), plain_text(file.bytes()))).collect();
-    let input = json!({"scripts": scripts, "lists": lists, "texts": texts});
+    let input = json!({"scripts": scripts, "lists": lists, "texts": list_texts});
     // `-I` keeps the current folder, which may be a skill's, off Python's path.
     read(&["python3", "python"], &["-I", "-c", include_str!("read.py")], &input)
 }

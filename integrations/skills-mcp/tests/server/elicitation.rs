@@ -15,6 +15,13 @@ fn asking() -> Server {
     server(runtime().tool(guarded("refund", || Verdict::ask("over the limit")))).approve_by_elicitation()
 }
 
+async fn client_with_forms() -> Client {
+    let (mut client, mut initialize) = (Client::new(asking(), HANDSHAKE), wire::initialize());
+    initialize["capabilities"] = json!({"elicitation": {}});
+    client.ask("initialize", initialize).await;
+    client
+}
+
 fn stateless_call() -> Value {
     json!({"name": "refund", "arguments": {"cents": 5}, "_meta": {CAPABILITIES: {"elicitation": {"form": {}}}}})
 }
@@ -29,9 +36,7 @@ fn retry(question: &Value, action: &str) -> Value {
 
 #[tokio::test]
 async fn a_client_with_a_session_is_asked_while_the_call_waits() {
-    let (mut client, mut initialize) = (Client::new(asking(), HANDSHAKE), wire::initialize());
-    initialize["capabilities"] = json!({"elicitation": {}});
-    client.ask("initialize", initialize).await;
+    let mut client = client_with_forms().await;
     for (action, answer) in [("accept", "refund"), ("decline", DENIED)] {
         client.send("tools/call", json!({"name": "refund", "arguments": {"to": "a\nb"}})).await;
         let question = client.read().await;
@@ -49,9 +54,7 @@ async fn a_client_with_a_session_is_asked_while_the_call_waits() {
 
 #[tokio::test(start_paused = true)]
 async fn a_form_that_nobody_answers_is_withdrawn() {
-    let (mut client, mut initialize) = (Client::new(asking(), HANDSHAKE), wire::initialize());
-    initialize["capabilities"] = json!({"elicitation": {}});
-    client.ask("initialize", initialize).await;
+    let mut client = client_with_forms().await;
     client.send("tools/call", call("refund")).await;
     let question = client.read().await;
 

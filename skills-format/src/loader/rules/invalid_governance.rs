@@ -43,12 +43,10 @@ fn check_stray_keys(root: &Node, findings: &mut Findings<'_>) {
             // As in `governance_timeout`.
             let joined = written.strip_prefix("governance").and_then(|rest| rest.strip_prefix(['-', '_']));
             // Most skills have no governance, and need be searched for only one key.
-            let may_matter =
-                is_governed || joined.is_some() || governance::is_spelling_of(&written, GUARDRAILS);
-            let Some(name) = may_matter.then(|| governance::meant_key(joined.unwrap_or(&written))).flatten()
-            else {
+            if !is_governed && joined.is_none() && !governance::is_spelling_of(&written, GUARDRAILS) {
                 continue;
-            };
+            }
+            let Some(name) = governance::meant_key(joined.unwrap_or(&written)) else { continue };
             // `metadata` may hold anything, so it takes more to be sure there.
             let is_meant = if is_top {
                 is_governed || name == GUARDRAILS

@@ -39,21 +39,19 @@ pub(super) fn cover(project: &Project, file: &str, is_protected: bool) -> Option
     let (name, text) = (path::file_name(file), || read(project, file).unwrap_or_default());
     if name == "config" && file.split('/').any(|folder| folder == ".git") {
         let text = text();
-        let public = text.split_inclusive('\n').filter(|line| !has_git_login(line));
-        return text.lines().any(has_git_login).then(|| Cover::Text(public.collect()));
+        let public: String = text.split_inclusive('\n').filter(|line| !has_git_login(line)).collect();
+        return (public != text).then_some(Cover::Text(public));
     }
-    // A certificate may come before the key.
-    let holds_key = || may_be_key(name) && text().lines().any(|line| is_private_key(line.as_bytes()));
-    let holds_variable = || is_protected && SETTINGS.contains(&name) && has_credential(&text(), false);
-    let holds_secret = || holds_key() || holds_variable() || holds_credential(&Name::new(name), file, text);
-    (may_be_secret(file) || (holds_secret() && !is_sample(name))).then_some(Cover::Unreadable)
-}
-
-fn may_be_key(name: &str) -> bool {
-    match Name::new(name).extension() {
+    let original = Name::new(name);
+    let may_be_key = match original.extension() {
         "" => name.starts_with("id_"),
         extension => ["key", "pem"].contains(&extension),
-    }
+    };
+    // A certificate may come before the key.
+    let holds_key = || may_be_key && text().lines().any(|line| is_private_key(line.as_bytes()));
+    let holds_variable = || is_protected && SETTINGS.contains(&name) && has_credential(&text(), false);
+    let holds_secret = || holds_key() || holds_variable() || holds_credential(&original, file, text);
+    (may_be_secret(file) || (holds_secret() && !is_sample(name))).then_some(Cover::Unreadable)
 }
 
 /// A token may stand alone before the `@` of a URL, or be part of a header.
